@@ -1,0 +1,76 @@
+//! The command line. Exit status: 0 no errors, 1 errors found, 2 could not run.
+
+mod check;
+mod export;
+mod game;
+mod options;
+mod output;
+mod summary;
+
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+use anyhow::Result;
+use clap::{Parser, Subcommand};
+
+use crate::report::printable;
+use output::Output;
+
+/// SQLite recurses on deeply nested expressions.
+const STACK_BYTES: usize = 16 << 20;
+
+/// Check Civilization VII mods without launching the game
+#[derive(Parser)]
+#[command(name = "civmod", version, arg_required_else_help = true, max_term_width = 120)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+    #[command(flatten)]
+    global: options::Global,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Report what is wrong with a mod, in every age
+    Check(check::Args),
+    /// Write the merged SQLite database
+    Export(export::Args),
+    /// Show the game data in use, make a catalog of it, or clear the cache
+    Game(game::Args),
+}
+
+/// How a command that ran has ended.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Verdict {
+    Passed,
+    Failed,
+}
+
+impl Verdict {
+    fn failed_if(failed: bool) -> Self {
+        if failed { Self::Failed } else { Self::Passed }
+    }
+}
+
+pub fn main() -> ExitCode {
+    let cli = Cli::parse();
+    rayon::ThreadPoolBuilder::new().stack_size(STACK_BYTES).use_current_thread().build_global().ok();
+    let mut output = Output::new();
+    let result = run(&cli, &mut output).and_then(|verdict| Ok(output.flush().map(|()| verdict)?));
+    match result {
+        Ok(Verdict::Passed) => ExitCode::SUCCESS,
+        Ok(Verdict::Failed) => ExitCode::from(1),
+        Err(error) => {
+            writeln!(io::stderr(), "error: {}", printable(&format!("{error:#}"))).ok();
+            ExitCode::from(2)
+        }
+    }
+}
+
+fn run(Cli { command, global }: &Cli, output: &mut Output) -> Result<Verdict> {
+    match command {
+        Command::Check(args) => check::run(args, global, output),
+        Command::Export(args) => export::run(args, global, output),
+        Command::Game(args) => game::run(args, global, output),
+    }
+}

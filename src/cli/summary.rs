@@ -1,0 +1,67 @@
+//! What a report says about the game data, and about what could not be judged.
+
+use itertools::Itertools;
+
+use crate::game::Game;
+use crate::lint::{Outcome, Withheld};
+use crate::load::{Merged, Workspace};
+use crate::report::{Summary, display_path};
+use crate::source::wording::{count, names};
+
+pub fn summarize(subject: String, game: &Game, outcome: &Outcome) -> Summary {
+    let mut summary = Summary::new(subject, game.describe(), &outcome.diagnostics);
+    summary.withheld = outcome.withheld.values().sum();
+    let unjudged = outcome.withheld.get(&Withheld::Catalog).copied().unwrap_or(0);
+    if summary.withheld > unjudged {
+        let absent = outcome
+            .withheld
+            .keys()
+            .flat_map(|reason| if let Withheld::Unavailable(mods) = reason { &mods[..] } else { &[] });
+        let (findings, mods) =
+            (count(summary.withheld - unjudged, "possible finding"), names(absent.sorted().dedup(), "or"));
+        summary
+            .remarks
+            .push(format!("Withheld {findings} that {mods} could explain. Pass `--with FOLDER` to load other mods."));
+    }
+    if unjudged > 0 {
+        summary.remarks.push(format!(
+            "Could not judge {}: the catalog lacks the values. `--game DIR` judges them against an install.",
+            count(unjudged, "place")
+        ));
+    }
+    if game.catalog().is_some() && summary.errors + summary.warnings > 0 {
+        summary.remarks.push("For a newer game, pass `--game DIR`, or run `civmod game catalog -o FILE` where it is installed and name that file in civmod.toml.".to_owned());
+    }
+    summary
+}
+
+/// What a command that builds one database should say about it.
+pub fn merge_remarks(workspace: &Workspace, merged: &Merged) -> Vec<String> {
+    let (kept, dropped) = workspace.distinct_subjects();
+    let rivals = dropped.iter().filter_map(|loser| {
+        let winner = kept.iter().find(|module| module.id == loser.id)?;
+        Some(format!(
+            "Two mods are named `{}`: used {}, not {}.",
+            loser.id,
+            display_path(&winner.source.path),
+            display_path(&loser.source.path)
+        ))
+    });
+    let skipped = merged
+        .skipped
+        .iter()
+        .map(|group| if kept.len() > 1 { format!("{}/{}", group.module.id, group.id) } else { group.id.to_string() })
+        .collect_vec();
+    let unavailable = &merged.configuration.unavailable;
+    let remarks = [
+        (!skipped.is_empty()).then(|| {
+            format!("Skipped {} whose criteria are not met: {}.", count(skipped.len(), "group"), names(&skipped, "and"))
+        }),
+        (!unavailable.is_empty())
+            .then(|| format!("Not found, so not loaded: {}. Pass `--with FOLDER`.", names(unavailable, "and"))),
+        workspace.game.catalog().map(|_| PARTIAL.to_owned()),
+    ];
+    rivals.chain(remarks.into_iter().flatten()).collect()
+}
+
+const PARTIAL: &str = "This data is partial: a catalog has the game's keys and references, and its other values are NULL. `--game DIR` gives them all.";

@@ -1,0 +1,164 @@
+//! The folder of built images. It is disposable: any failure here only costs a rebuild.
+
+use std::fs::{self, File};
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use std::sync::Once;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::time::{Duration, SystemTime};
+
+use xxhash_rust::xxh3::xxh3_64;
+
+use crate::source::write_atomically;
+
+const MAX_ENTRIES: usize = 6;
+const DAY: Duration = Duration::from_secs(24 * 60 * 60);
+const MAX_IDLE_DAYS: u32 = 30;
+/// Its time says when an entry was last used.
+const MARKER: &str = "used";
+
+pub struct Cache {
+    pub folder: PathBuf,
+}
+
+/// One version of one game, as built by this program.
+pub struct Entry {
+    pub folder: PathBuf,
+    created: Once,
+    distrusted: AtomicBool,
+}
+
+impl Cache {
+    pub fn from_environment() -> Self {
+        let chosen = std::env::var_os("CIVMOD_CACHE_DIR").filter(|folder| !folder.is_empty()).map(PathBuf::from);
+        Self { folder: chosen.unwrap_or_else(|| dirs::cache_dir().unwrap_or_else(std::env::temp_dir).join("civmod")) }
+    }
+
+    pub(super) fn entry(&self, game: &str, stamp: u64) -> Entry {
+        // Another build of civmod may load the same files differently.
+        let program =
+            std::env::current_exe().and_then(fs::metadata).map(|program| (program.len(), program.modified().ok())).ok();
+        let owner = xxh3_64(format!("{game} {} {program:?}", env!("CARGO_PKG_VERSION")).as_bytes());
+        let folder = self.folder.join(format!("game-{owner:016x}-{stamp:016x}"));
+        if idle_time(&folder).is_some_and(|idle| idle > DAY) {
+            mark_used(&folder);
+        }
+        Entry { folder, created: Once::new(), distrusted: AtomicBool::new(false) }
+    }
+
+    /// Only folders that civmod made: the cache may have been pointed at a folder that holds other things.
+    pub fn entries(&self) -> Vec<PathBuf> {
+        let paths = fs::read_dir(&self.folder).into_iter().flatten().flatten().map(|entry| entry.path());
+        paths.filter(|path| owner(path).is_some()).collect()
+    }
+
+    pub fn size(&self) -> u64 {
+        let files = self.entries().into_iter().flat_map(|entry| fs::read_dir(entry).into_iter().flatten().flatten());
+        files.filter_map(|file| file.metadata().ok()).map(|metadata| metadata.len()).sum()
+    }
+
+    pub fn clear(&self) -> io::Result<()> {
+        self.entries().iter().try_for_each(fs::remove_dir_all)
+    }
+
+    /// Drops earlier versions of the same game, long-idle entries, and all but the most recently used.
+    fn prune(&self, current: &Path) {
+        let others = self.entries().into_iter().filter(|entry| entry != current);
+        let mut others: Vec<(Duration, PathBuf)> =
+            others.map(|entry| (idle_time(&entry).unwrap_or_default(), entry)).collect();
+        others.sort();
+        for (rank, (idle, entry)) in others.iter().enumerate() {
+            if owner(entry) == owner(current) || *idle > MAX_IDLE_DAYS * DAY || rank + 1 >= MAX_ENTRIES {
+                fs::remove_dir_all(entry).ok();
+            }
+        }
+    }
+}
+
+impl Entry {
+    /// Where to read an item from, unless the entry has proved damaged.
+    pub(super) fn path(&self, key: u64) -> Option<PathBuf> {
+        (!self.distrusted.load(Relaxed)).then(|| self.file(key))
+    }
+
+    pub(super) fn store(&self, key: u64, write: impl FnOnce(&mut File) -> io::Result<()>) {
+        self.created.call_once(|| {
+            fs::create_dir_all(&self.folder).ok();
+            mark_used(&self.folder);
+            self.remove_abandoned_drafts();
+            self.folder.parent().into_iter().for_each(|folder| Cache { folder: folder.to_owned() }.prune(&self.folder));
+        });
+        write_atomically(&self.file(key), write).ok();
+    }
+
+    pub(super) fn read(&self, key: u64) -> Option<Vec<u8>> {
+        let mut bytes = fs::read(self.path(key)?).ok()?;
+        let checksum = bytes.split_off(bytes.len().checked_sub(8)?);
+        (checksum == xxh3_64(&bytes).to_le_bytes()).then_some(bytes)
+    }
+
+    pub(super) fn write(&self, key: u64, bytes: &[u8]) {
+        self.store(key, |file| file.write_all(&[bytes, &xxh3_64(bytes).to_le_bytes()].concat()));
+    }
+
+    /// Everything is built again, and replaces what is stored.
+    pub(super) fn distrust(&self) {
+        self.distrusted.store(true, Relaxed);
+    }
+
+    fn file(&self, key: u64) -> PathBuf {
+        self.folder.join(format!("{key:016x}"))
+    }
+
+    /// A killed run leaves its draft behind. A live one finishes within seconds.
+    fn remove_abandoned_drafts(&self) {
+        let files = fs::read_dir(&self.folder).into_iter().flatten().flatten();
+        let drafts = files.filter(|file| file.file_name().to_string_lossy().starts_with('.')).map(|file| file.path());
+        drafts
+            .filter(|draft| age(draft).is_some_and(|age| age > DAY / 24))
+            .for_each(|draft| drop(fs::remove_file(draft)));
+    }
+}
+
+fn owner(entry: &Path) -> Option<&str> {
+    let (owner, stamp) = entry.file_name()?.to_str()?.strip_prefix("game-")?.split_once('-')?;
+    [owner, stamp]
+        .iter()
+        .all(|part| part.len() == 16 && part.bytes().all(|byte| byte.is_ascii_hexdigit()))
+        .then_some(owner)
+}
+
+fn age(path: &Path) -> Option<Duration> {
+    SystemTime::now().duration_since(fs::metadata(path).ok()?.modified().ok()?).ok()
+}
+
+fn idle_time(entry: &Path) -> Option<Duration> {
+    age(&entry.join(MARKER)).or_else(|| age(entry))
+}
+
+fn mark_used(entry: &Path) {
+    fs::write(entry.join(MARKER), "\n").ok();
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn pruning_drops_old_versions_and_idle_entries_and_nothing_foreign() {
+        let folder = tempfile::tempdir().unwrap();
+        let cache = Cache { folder: folder.path().to_owned() };
+        let stored = |game, stamp| {
+            let entry = cache.entry(game, stamp);
+            entry.store(1, |_| Ok(()));
+            entry.folder
+        };
+        fs::create_dir(folder.path().join("game-saves")).unwrap();
+        let (before_patch, idle, other) = (stored("a", 1), stored("b", 1), stored("c", 1));
+        File::create(idle.join(MARKER)).unwrap().set_modified(SystemTime::now() - 40 * DAY).unwrap();
+        let patched = stored("a", 2);
+        assert_eq!([&before_patch, &idle, &other, &patched].map(|entry| entry.exists()), [false, false, true, true]);
+        cache.clear().unwrap();
+        assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
+    }
+}

@@ -1,0 +1,96 @@
+//! Tables and columns that patches after the built-in catalog are known to have added.
+
+use std::collections::BTreeMap;
+use std::sync::LazyLock;
+
+use serde::Deserialize;
+
+use super::definition::Definition;
+use crate::mirror::{Column, Table};
+use crate::modinfo::Database;
+
+type Columns = BTreeMap<String, Vec<String>>;
+
+#[derive(Deserialize)]
+pub struct LaterAdditions {
+    #[serde(rename = "about")]
+    _about: String,
+    #[serde(flatten)]
+    databases: BTreeMap<Database, Additions>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Additions {
+    columns: Columns,
+    tables: Columns,
+    /// Columns that a newer game no longer requires.
+    optional: Columns,
+    /// Columns whose foreign or primary key a newer game dropped or widened.
+    relaxed: Columns,
+}
+
+impl LaterAdditions {
+    pub fn known() -> &'static Self {
+        static KNOWN: LazyLock<LaterAdditions> = LazyLock::new(|| {
+            serde_json::from_str(include_str!("../../../schemas/later-additions.json"))
+                .expect("a test parses this file")
+        });
+        &KNOWN
+    }
+
+    pub fn has_table(&self, database: Database, table: &str) -> bool {
+        self.databases.get(&database).is_some_and(|additions| find(&additions.tables, table).is_some())
+    }
+
+    pub fn extends(&self, database: Database, table: &str) -> bool {
+        self.databases.get(&database).is_some_and(|additions| find(&additions.columns, table).is_some())
+    }
+
+    pub fn has_column(&self, database: Database, table: &str, column: &str) -> bool {
+        self.databases.get(&database).is_some_and(|additions| lists(&additions.columns, table, column))
+    }
+
+    pub fn made_optional(&self, database: Database, table: &str, column: &str) -> bool {
+        self.databases.get(&database).is_some_and(|additions| lists(&additions.optional, table, column))
+    }
+
+    pub fn relaxed(&self, database: Database, table: &str, column: &str) -> bool {
+        self.databases.get(&database).is_some_and(|additions| lists(&additions.relaxed, table, column))
+    }
+
+    /// Adds them with no constraints and no known values.
+    pub(super) fn extend(&self, database: Database, definition: &mut Definition) {
+        let Some(additions) = self.databases.get(&database) else { return };
+        let column = |name: &String| Column { name: name.clone(), unknown: true, ..Column::default() };
+        for table in &mut definition.tables {
+            let added: Vec<Column> = find(&additions.columns, &table.name)
+                .into_iter()
+                .flatten()
+                .filter(|name| table.column(name).is_none())
+                .map(column)
+                .collect();
+            table.columns.extend(added);
+            for column in &mut table.columns {
+                column.not_null &= !lists(&additions.optional, &table.name, &column.name);
+            }
+        }
+        for (name, columns) in &additions.tables {
+            if !definition.tables.iter().any(|table| table.name.eq_ignore_ascii_case(name)) {
+                definition.tables.push(Table {
+                    name: name.clone(),
+                    columns: columns.iter().map(column).collect(),
+                    ..Table::default()
+                });
+            }
+        }
+    }
+}
+
+fn find<'a>(columns: &'a Columns, table: &str) -> Option<&'a Vec<String>> {
+    columns.iter().find(|(name, _)| name.eq_ignore_ascii_case(table)).map(|(_, columns)| columns)
+}
+
+fn lists(columns: &Columns, table: &str, column: &str) -> bool {
+    find(columns, table).is_some_and(|names| names.iter().any(|name| name.eq_ignore_ascii_case(column)))
+}

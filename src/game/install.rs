@@ -1,0 +1,202 @@
+//! An installed game: its modules, its schema files, and a stamp that changes with a patch.
+
+use std::collections::BTreeSet;
+use std::fs;
+use std::hash::Hash;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use anyhow::{Context, Result, bail};
+use rayon::prelude::*;
+use xxhash_rust::xxh3::Xxh3;
+
+use super::engine;
+use super::locate::{FOLDER_NAME, STEAM_APP};
+use crate::mirror::{Builder, OriginFile};
+use crate::modinfo::{ActionKind, Database, Module, Step};
+use crate::ops::Script;
+use crate::source::{Lookup, Source, has_extension};
+
+const MAC_RESOURCES: &str = "CivilizationVII.app/Contents/Resources";
+const SCHEMAS: &str = "Base/Assets/schema";
+const ROOT_TEXT: &str = "Base/Assets/Text/en_US";
+/// The game has no schema file for this database; these are the columns that shipped rows use.
+const VISUAL_REMAPS: &str = "CREATE TABLE VisualRemaps (ID TEXT, DisplayName TEXT, Kind TEXT, `From` TEXT, `To` TEXT)";
+
+pub struct Install {
+    /// The folder that holds `Base` and `DLC`.
+    pub root: PathBuf,
+}
+
+impl Install {
+    pub fn at(root: &Path) -> Result<Self> {
+        Ok(Self { root: dunce::canonicalize(root).with_context(|| format!("cannot open {}", root.display()))? })
+    }
+
+    /// The install in, just below or just above `path`.
+    pub fn near(path: &Path) -> Result<Self> {
+        let given = dunce::canonicalize(path).with_context(|| format!("cannot open the game at {}", path.display()))?;
+        let below = ["", "common", "steamapps/common", "Steam/steamapps/common"]
+            .map(|library| given.join(library).join(FOLDER_NAME));
+        let inside_bundle = ["Contents/Resources", "Resources"].map(|rest| given.join(rest));
+        let candidates = given.ancestors().map(Path::to_owned).chain(below).chain(inside_bundle);
+        match candidates.into_iter().find_map(|folder| Self::root_in(&folder)) {
+            Some(root) => Self::at(&root),
+            None => bail!(
+                "{} is not a Civilization VII install: looked for `Base/modules` and `{SCHEMAS}/gameplay` in it, above it, and below it in \
+                 `{FOLDER_NAME}`, `steamapps/common` and `{MAC_RESOURCES}`. Name the folder that holds `Base`, a catalog file, or `builtin`",
+                path.display()
+            ),
+        }
+    }
+
+    /// The data root of a game that is installed in `folder`.
+    pub(super) fn root_in(folder: &Path) -> Option<PathBuf> {
+        let is_root =
+            |root: &PathBuf| root.join("Base/modules").is_dir() && root.join(SCHEMAS).join("gameplay").is_dir();
+        [folder.to_owned(), folder.join(MAC_RESOURCES)].into_iter().find(is_root)
+    }
+
+    /// Whether a file is the game's program rather than a catalog.
+    pub(super) fn is_program(path: &Path) -> bool {
+        has_extension(path, "exe")
+            || path.components().any(|part| part.as_os_str() == "Binaries" || part.as_os_str() == "MacOS")
+    }
+
+    /// The Steam library that holds the game.
+    pub fn steam_library(&self) -> Option<&Path> {
+        self.root
+            .ancestors()
+            .find(|folder| folder.file_name().is_some_and(|name| name.eq_ignore_ascii_case("steamapps")))?
+            .parent()
+    }
+
+    /// The data files carry no version, so this comes from Steam or the macOS bundle.
+    pub fn build(&self) -> Option<String> {
+        let value_after = |path: PathBuf, key: &str, open: &str, close: char| {
+            let text = fs::read_to_string(path).ok()?;
+            Some(text.split_once(key)?.1.split_once(open)?.1.split_once(close)?.0.to_owned())
+        };
+        let bundle = value_after(
+            self.root.with_file_name("Info.plist"),
+            "<key>CFBundleShortVersionString</key>",
+            "<string>",
+            '<',
+        );
+        bundle.or_else(|| {
+            let manifest = self.steam_library()?.join(format!("steamapps/appmanifest_{STEAM_APP}.acf"));
+            Some(format!("Steam build {}", value_after(manifest, "\"buildid\"", "\"", '"')?))
+        })
+    }
+
+    pub(super) fn describe(&self) -> String {
+        format!(
+            "the game at {}{}",
+            self.root.display(),
+            self.build().map(|build| format!(" ({build})")).unwrap_or_default()
+        )
+    }
+
+    /// The modules, a name for this install, and its stamp.
+    pub(super) fn scan(&self) -> Result<(Vec<Arc<Module>>, String, u64)> {
+        let folders = |parent: &str| entries(&self.root.join(parent));
+        let base = folders("Base/modules").into_iter().map(|folder| (folder, false));
+        let dlc = folders("DLC").into_iter().map(|folder| (folder, true));
+        let read = |(folder, dlc): (PathBuf, bool)| {
+            let holders = if dlc { vec![folder.join("modules"), folder] } else { vec![folder] };
+            let modinfos =
+                holders.iter().flat_map(|holder| entries(holder)).filter(|path| has_extension(path, "modinfo"));
+            modinfos.map(|path| read_module(&path, dlc)).collect::<Result<Vec<_>>>()
+        };
+        let found: Vec<Vec<(Module, u64)>> =
+            base.chain(dlc).collect::<Vec<_>>().into_par_iter().with_max_len(1).map(read).collect::<Result<_>>()?;
+        let mut stamp = Xxh3::new();
+        for folder in Database::ALL
+            .into_iter()
+            .filter_map(|database| self.schema_folder(database))
+            .chain([self.root.join(ROOT_TEXT)])
+        {
+            folder_stamp(&folder).hash(&mut stamp);
+        }
+        let modules = found.into_iter().flatten().map(|(module, module_stamp)| {
+            module_stamp.hash(&mut stamp);
+            Arc::new(module)
+        });
+        Ok((modules.collect(), self.root.display().to_string(), stamp.digest()))
+    }
+
+    fn schema_folder(&self, database: Database) -> Option<PathBuf> {
+        let name = match database {
+            Database::Text => "localization",
+            Database::VisualRemaps => return None,
+            other => other.name(),
+        };
+        Some(self.root.join(SCHEMAS).join(name))
+    }
+
+    /// Creates a database's tables and the rows that come before any module's.
+    pub(super) fn start(&self, builder: &mut Builder, database: Database) -> Result<()> {
+        let Some(folder) = self.schema_folder(database) else {
+            builder.apply(
+                OriginFile::new(engine::MODULE, "", None),
+                &Script::parse(Source::new("schema.sql", VISUAL_REMAPS)),
+            );
+            return Ok(());
+        };
+        let mut paths: Vec<PathBuf> = entries(&folder).into_iter().filter(|path| has_extension(path, "sql")).collect();
+        if database == Database::Text {
+            paths.extend(entries(&self.root.join(ROOT_TEXT)).into_iter().filter(|path| has_extension(path, "xml")));
+        }
+        for path in paths {
+            let name = path.strip_prefix(&self.root)?.to_string_lossy().replace('\\', "/");
+            builder.apply(OriginFile::new(engine::MODULE, &name, Some(path.clone())), &Script::parse(read(&path)?));
+        }
+        if database == Database::Gameplay { engine::seed(builder) } else { Ok(()) }
+    }
+
+    /// A shipped file, or `None` if the install lacks it.
+    pub(super) fn file(step: &Step) -> Result<Option<(Arc<OriginFile>, Script)>> {
+        let Lookup::Found { path, .. } = step.find() else { return Ok(None) };
+        let script = Script::parse(read(&path)?);
+        Ok(Some((OriginFile::new(&step.module().id, &step.item().written, Some(path)), script)))
+    }
+}
+
+fn read(path: &Path) -> Result<Arc<Source>> {
+    Source::read(path).with_context(|| format!("cannot read the game's file {}", path.display()))
+}
+
+fn entries(folder: &Path) -> Vec<PathBuf> {
+    let mut paths: Vec<PathBuf> =
+        fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path()).collect();
+    paths.sort();
+    paths
+}
+
+/// The stamp covers the modinfo and the folders of its data files. Translations have their own.
+fn read_module(path: &Path, dlc: bool) -> Result<(Module, u64)> {
+    let module = Module { shipped: true, dlc, ..Module::parse(read(path)?) };
+    let data =
+        module.items().filter(|(_, action, item)| matches!(action.kind, ActionKind::Data(_)) && item.locale.is_none());
+    let mut stamp = Xxh3::new();
+    stamp.update(module.source.text.as_bytes());
+    let folders: BTreeSet<&str> =
+        data.map(|(.., item)| item.path().rsplit_once(['/', '\\']).map_or("", |(folder, _)| folder)).collect();
+    for folder in folders {
+        module.folder.find_folder(folder).map(|folder| folder_stamp(&folder)).hash(&mut stamp);
+    }
+    Ok((module, stamp.digest()))
+}
+
+/// The names, sizes and times of a folder's data files. On Windows the listing alone gives these.
+fn folder_stamp(folder: &Path) -> u64 {
+    let stamp = |entry: fs::DirEntry| {
+        let name = entry.file_name();
+        let metadata =
+            (has_extension(&name, "xml") || has_extension(&name, "sql")).then(|| entry.metadata().ok())??;
+        let mut stamp = Xxh3::new();
+        (name, metadata.len(), metadata.modified().ok()).hash(&mut stamp);
+        Some(stamp.digest())
+    };
+    fs::read_dir(folder).into_iter().flatten().flatten().filter_map(stamp).fold(0, u64::wrapping_add)
+}

@@ -1,0 +1,172 @@
+//! The game's data, from an install or a catalog. It hands out base images, and knows no mod under test.
+
+mod bases;
+mod cache;
+pub mod catalog;
+mod conventions;
+mod engine;
+mod install;
+mod locate;
+mod translations;
+
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, OnceLock};
+
+use anyhow::{Result, bail};
+pub use bases::BaseRequest;
+pub use cache::Cache;
+use catalog::Catalog;
+pub use conventions::{Conventions, Signature, Usage};
+pub use install::Install;
+pub use locate::{Machine, System};
+use rustc_hash::FxHashMap;
+pub use translations::Translations;
+
+use crate::mirror::Image;
+use crate::modinfo::{Ages, Database, Lineup, Module, Scope, Setting};
+
+/// The display language whose text every other falls back to.
+pub const ENGLISH: &str = "en_US";
+
+pub struct Game {
+    pub data: Data,
+    /// In the order found: the base modules, then DLC.
+    pub modules: Vec<Arc<Module>>,
+    pub ages: Ages,
+    pub cache: cache::Entry,
+    /// Whether a first build draws a progress bar on a terminal.
+    pub show_progress: bool,
+    images: Mutex<FxHashMap<u64, Image>>,
+    conventions: OnceLock<Arc<Conventions>>,
+}
+
+pub enum Data {
+    Install(Install),
+    Catalog(Catalog),
+}
+
+/// Which game data to use.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Choice {
+    /// The install on this machine, or else the built-in catalog.
+    Detect,
+    Builtin,
+    /// An install or a catalog file.
+    Path(PathBuf),
+}
+
+impl Choice {
+    /// A relative path is taken from `folder`.
+    pub fn parse(text: impl AsRef<Path>, folder: &Path) -> Self {
+        let text = text.as_ref();
+        if text.as_os_str().eq_ignore_ascii_case("builtin") { Self::Builtin } else { Self::Path(folder.join(text)) }
+    }
+}
+
+impl Game {
+    pub fn open(choice: &Choice, cache: &Cache, show_progress: bool) -> Result<Self> {
+        let data = match choice {
+            Choice::Builtin => Data::Catalog(Catalog::builtin()?),
+            Choice::Detect => match Machine::this().find_install() {
+                Some(root) => Data::Install(Install::at(&root)?),
+                None => Data::Catalog(Catalog::builtin()?),
+            },
+            Choice::Path(path) if path.is_file() && !Install::is_program(path) => Data::Catalog(Catalog::read(path)?),
+            Choice::Path(path) => Data::Install(Install::near(path)?),
+        };
+        let (modules, identity, stamp) = match &data {
+            Data::Install(install) => install.scan()?,
+            Data::Catalog(catalog) => (catalog.modules(), catalog.identity(), catalog.stamp),
+        };
+        let cache = cache.entry(&identity, stamp);
+        let mut game = Self {
+            data,
+            modules,
+            ages: Ages::default(),
+            cache,
+            show_progress,
+            images: Mutex::default(),
+            conventions: OnceLock::new(),
+        };
+        game.ages = match &game.data {
+            Data::Catalog(catalog) => catalog.ages(),
+            Data::Install(_) => game.with_sound_cache(Self::read_ages)?,
+        };
+        Ok(game)
+    }
+
+    /// Runs `work`, and runs it again on a rebuilt cache if it met a damaged one.
+    pub fn with_sound_cache<T>(&self, work: impl Fn(&Self) -> Result<T>) -> Result<T> {
+        let result = work(self);
+        {
+            let mut images = self.images.lock().expect("remembering an image does not panic");
+            if !images.values().any(Image::is_damaged) {
+                return result;
+            }
+            self.cache.distrust();
+            images.clear();
+        }
+        work(self)
+    }
+
+    pub fn module(&self, id: &str) -> Option<&Arc<Module>> {
+        self.modules.iter().find(|module| module.id == id)
+    }
+
+    pub fn is_dlc(&self, id: &str) -> bool {
+        self.module(id).is_some_and(|module| module.dlc)
+    }
+
+    pub fn catalog(&self) -> Option<&Catalog> {
+        if let Data::Catalog(catalog) = &self.data { Some(catalog) } else { None }
+    }
+
+    /// What is in use, for a summary line.
+    pub fn describe(&self) -> String {
+        match &self.data {
+            Data::Install(install) => install.describe(),
+            Data::Catalog(catalog) => catalog.describe(),
+        }
+    }
+
+    /// The setting of a game with every shipped module and no mod.
+    pub fn setting(&self, age: Option<usize>) -> Setting {
+        let mods = self.modules.iter().map(|module| (module.id.clone(), module.versions())).collect();
+        Setting { ages: self.ages.clone(), age, mods, ..Setting::default() }
+    }
+
+    /// What the unmodded game loads into a database. `age` is `None` for the shell.
+    pub fn unmodded(&self, database: Database, age: Option<usize>) -> BaseRequest {
+        BaseRequest::of(&self.modules, database, &self.setting(age))
+    }
+
+    /// The unmodded database. `age` is `None` for the shell.
+    pub fn base(&self, database: Database, age: Option<usize>) -> Result<Image> {
+        Ok(self.bases(&[self.unmodded(database, age)])?.remove(0))
+    }
+
+    /// Each scope and age that the game has databases for.
+    pub fn situations(&self) -> impl Iterator<Item = (Scope, Option<usize>)> + use<> {
+        self.ages.indices().map(|age| (Scope::Game, Some(age))).chain([(Scope::Shell, None)])
+    }
+
+    /// Builds whatever the cache lacks of the unmodded databases.
+    pub fn prepare(&self) -> Result<Vec<Image>> {
+        let requests =
+            self.situations().flat_map(|(scope, age)| scope.databases().map(|database| self.unmodded(database, age)));
+        self.bases(&requests.collect::<Vec<_>>())
+    }
+
+    pub fn lineup(&self) -> Lineup {
+        Lineup::new(&self.modules)
+    }
+
+    fn read_ages(&self) -> Result<Ages> {
+        let listing = "SELECT AgeType FROM Ages GROUP BY AgeType ORDER BY min(SortIndex), min(rowid)";
+        let ages = self.base(Database::Frontend, None)?.strings(listing, &[]);
+        if ages.is_empty() {
+            bail!("{} defines no ages in its setup data; verify the game's files", self.describe());
+        }
+        Ok(Ages(ages.into_iter().map(Into::into).collect()))
+    }
+}

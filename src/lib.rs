@@ -1,0 +1,12 @@
+//! A checker and toolchain for Civilization VII mod data. `docs/architecture.md` is the map.
+
+pub mod cli;
+pub mod config;
+pub mod game;
+pub mod lint;
+pub mod load;
+pub mod mirror;
+pub mod modinfo;
+pub mod ops;
+pub mod report;
+pub mod source;

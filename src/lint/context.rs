@@ -1,0 +1,233 @@
+//! What every rule may ask about the mods under test and the game.
+
+use std::sync::{Arc, Mutex, OnceLock};
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::game::catalog::{Catalog, LaterAdditions};
+use crate::game::{Conventions, Game, Translations};
+use crate::load::{Loaded, Workspace, World, is_data_file};
+use crate::mirror::Image;
+use crate::modinfo::{ActionKind, Database, Group, Module};
+use crate::ops::Op;
+use crate::source::{Diagnostic, Lookup, Names, Severity, is_near};
+
+pub struct Context<'a> {
+    pub workspace: &'a Workspace,
+    pub game: &'a Game,
+    pub subjects: &'a [Arc<Module>],
+    /// The default configurations come first.
+    pub worlds: &'a [World],
+    pub conventions: Arc<Conventions>,
+    pub(super) translations: FxHashMap<String, Translations>,
+    names: Memo<(u64, String, String), Names>,
+    files: Memo<usize, Vec<String>>,
+    newer_game: OnceLock<bool>,
+    own_words: OnceLock<FxHashSet<String>>,
+    misnamed: OnceLock<FxHashSet<String>>,
+}
+
+type Memo<K, V> = Mutex<FxHashMap<K, Arc<V>>>;
+
+fn recall<K: Eq + std::hash::Hash, V>(memo: &Memo<K, V>, key: K, make: impl FnOnce() -> V) -> Arc<V> {
+    let lock = || memo.lock().expect("remembering does not panic");
+    if let Some(known) = lock().get(&key) {
+        return Arc::clone(known);
+    }
+    let made = Arc::new(make());
+    Arc::clone(lock().entry(key).or_insert(made))
+}
+
+impl<'a> Context<'a> {
+    pub(super) fn new(workspace: &'a Workspace, subjects: &'a [Arc<Module>], worlds: &'a [World]) -> Self {
+        Self {
+            workspace,
+            game: &workspace.game,
+            subjects,
+            worlds,
+            conventions: Arc::default(),
+            translations: FxHashMap::default(),
+            names: Memo::default(),
+            files: Memo::default(),
+            newer_game: OnceLock::new(),
+            own_words: OnceLock::new(),
+            misnamed: OnceLock::new(),
+        }
+    }
+
+    pub fn is_subject(&self, module: &Arc<Module>) -> bool {
+        self.subjects.iter().any(|subject| Arc::ptr_eq(subject, module))
+    }
+
+    /// One database in each world that has it.
+    pub fn every(&self, database: Database) -> impl Iterator<Item = (&'a World, &'a Loaded)> + use<'a> {
+        self.worlds.iter().filter_map(move |world| Some((world, &**world.get(database)?)))
+    }
+
+    /// The unmodded database, for its schema.
+    pub fn unmodded(&self, database: Database) -> Option<Image> {
+        self.game.base(database, (database == Database::Gameplay).then_some(0)).ok()
+    }
+
+    /// The relative paths of a mod's files.
+    pub fn files_of(&self, module: &Arc<Module>) -> Arc<Vec<String>> {
+        recall(
+            &self.files,
+            Arc::as_ptr(module) as usize,
+            || if module.loose { Vec::new() } else { module.folder.files() },
+        )
+    }
+
+    /// The file that an item which names none most likely meant.
+    pub fn file_meant(&self, module: &Arc<Module>, path: &str) -> Option<String> {
+        let (files, path) = (self.files_of(module), path.replace('\\', "/"));
+        let name = |path: &str| path.rsplit('/').next().unwrap_or_default().to_lowercase();
+        let is_listed = |file: &&String| module.items().any(|(.., item)| item.path().eq_ignore_ascii_case(file));
+        let with_extension =
+            files.iter().find(|file| file.rsplit_once('.').is_some_and(|(stem, _)| stem.eq_ignore_ascii_case(&path)));
+        let unlisted =
+            || files.iter().filter(|file| (is_near(&path, file) || name(file) == name(&path)) && !is_listed(file));
+        with_extension.or_else(|| unlisted().min_by_key(|file| strsim::osa_distance(&path, file))).cloned()
+    }
+
+    /// Whether a name occurs in a file that would load but for a mistake in the modinfo, which is reported there.
+    pub fn is_in_misnamed_file(&self, name: &str) -> bool {
+        let texts = self.misnamed.get_or_init(|| {
+            let mut texts = Vec::new();
+            for module in self.subjects {
+                let data = || {
+                    module
+                        .items()
+                        .filter(|(_, action, _)| matches!(action.kind, ActionKind::Data(_) | ActionKind::Unknown))
+                };
+                let missing =
+                    data().map(|(.., item)| item.path()).filter(|path| module.folder.find(path) == Lookup::Missing);
+                let never_runs = |group: &Group| {
+                    group.scope.is_none()
+                        || group.criteria.is_some()
+                            && module
+                                .criteria_of(group)
+                                .is_none_or(|criteria| criteria.members.iter().any(|member| member.condition.is_none()))
+                };
+                let stranded = data()
+                    .filter(|(group, action, _)| never_runs(group) || action.kind == ActionKind::Unknown)
+                    .map(|(.., item)| item.path().to_owned());
+                let unread = if module.damaged {
+                    self.files_of(module)
+                        .iter()
+                        .filter(|file| is_data_file(file.as_ref()) && !data().any(|(.., item)| item.path() == *file))
+                        .cloned()
+                        .collect()
+                } else {
+                    Vec::new()
+                };
+                for path in
+                    missing.take(100).filter_map(|path| self.file_meant(module, path)).chain(stranded).chain(unread)
+                {
+                    if let Lookup::Found { path, .. } = module.folder.find(&path) {
+                        texts.extend(self.workspace.files.read(&path).map(|source| source.text.clone()));
+                    }
+                }
+            }
+            texts.iter().flat_map(|text| text.split(['"', '\'', '<', '>'])).map(|word| word.trim().to_owned()).collect()
+        });
+        texts.contains(name)
+    }
+
+    /// The value in a column that `written` most likely misspells. The mods' own come first.
+    pub fn nearest(&self, loaded: &Loaded, table: &str, column: &str, written: &str) -> Option<String> {
+        let key = |image: &Image| (image.id(), table.to_owned(), column.to_owned());
+        let own = || loaded.own_rows(table).filter_map(|row| row.text(column).map(str::to_owned)).collect();
+        let own = recall(&self.names, (!loaded.id(), table.to_owned(), column.to_owned()), own);
+        own.nearest(written).map(str::to_owned).or_else(|| {
+            let base = &loaded.mirror.base;
+            let shipped = recall(&self.names, key(base), || base.distinct(table, column).into_iter().collect());
+            shipped.nearest(written).filter(|meant| loaded.has(table, column, *meant)).map(str::to_owned)
+        })
+    }
+
+    /// Whether the mods use a table or column that only patches after the built-in catalog have.
+    pub fn targets_newer_game(&self) -> bool {
+        *self.newer_game.get_or_init(|| {
+            let later = LaterAdditions::known();
+            let uses = |database, op: &Op| match op.statement() {
+                Some(statement) => {
+                    let words: Vec<_> = statement.lexemes().take(500).map(|lexeme| lexeme.unquoted()).collect();
+                    words.iter().any(|table| {
+                        later.has_table(database, table)
+                            || later.extends(database, table)
+                                && words.iter().any(|column| later.has_column(database, table, column))
+                    })
+                }
+                None => {
+                    later.has_table(database, &op.table)
+                        || op
+                            .fields()
+                            .iter()
+                            .chain(op.filter())
+                            .any(|field| later.has_column(database, &op.table, &field.name))
+                }
+            };
+            self.worlds.iter().map(World::main).any(|loaded| loaded.own_ops().any(|(_, op)| uses(loaded.database, op)))
+        })
+    }
+
+    /// Whether the data in use is known to be older than the game that the mods were written for.
+    pub fn is_outdated(&self) -> bool {
+        self.game.catalog().is_some_and(Catalog::is_builtin) && self.targets_newer_game()
+    }
+
+    /// An unknown name may be a newer game's, unless it is a slip or plainly the mod's own.
+    pub fn allow_for_newer_game(&self, finding: Diagnostic, name: &str, meant: Option<&str>) -> Diagnostic {
+        if !self.is_outdated() || meant.is_some_and(|meant| is_slip(name, meant)) || self.is_own_coinage(name) {
+            return finding;
+        }
+        finding
+            .at_most(Severity::Warning)
+            .help("This mod is for a newer game than the built-in catalog, and that game may have it.")
+    }
+
+    /// Whether a name has a word that the mods' own types have and none of the game's do.
+    pub fn is_own_coinage(&self, name: &str) -> bool {
+        let own = self.own_words.get_or_init(|| {
+            let words = |name: &str| {
+                name.split('_')
+                    .filter(|word| word.len() > 1 && word.starts_with(char::is_alphabetic))
+                    .map(str::to_owned)
+                    .collect::<Vec<_>>()
+            };
+            let gameplay = || {
+                self.every(Database::Gameplay)
+                    .filter(|(world, _)| world.configuration.difference.is_none())
+                    .map(|(_, loaded)| loaded)
+            };
+            // A word that only one type has is no mark of the mod.
+            let types: FxHashSet<&str> =
+                gameplay().flat_map(|loaded| loaded.own_rows("Types")).filter_map(|row| row.own_text("Type")).collect();
+            let counts = itertools::Itertools::counts(types.into_iter().flat_map(words));
+            let mut own: FxHashSet<String> =
+                counts.into_iter().filter(|(_, count)| *count > 1).map(|(word, _)| word).collect();
+            for shipped in gameplay().flat_map(|loaded| loaded.mirror.base.distinct("Types", "Type")) {
+                for word in shipped.split('_') {
+                    own.remove(word);
+                }
+            }
+            own
+        });
+        name.split('_').any(|word| own.contains(word))
+    }
+}
+
+/// A near miss that is unlikely to be another real name, as a different number or short last word would be.
+pub fn is_slip(written: &str, meant: &str) -> bool {
+    let letters = |name: &str| name.replace(|letter: char| letter.is_ascii_digit() || letter == '_', "");
+    let differ_in_numbers = letters(written) == letters(meant) && written.replace('_', "") != meant.replace('_', "");
+    let differs = |(a, b): &(&str, &str)| !a.eq_ignore_ascii_case(b);
+    let same_words = written.split('_').count() == meant.split('_').count();
+    let words_are_near = written
+        .split('_')
+        .zip(meant.split('_'))
+        .filter(differs)
+        .all(|(a, b)| a.len().max(b.len()) > 3 && is_near(a, b));
+    !differ_in_numbers && if same_words { words_are_near } else { strsim::osa_distance(written, meant) == 1 }
+}

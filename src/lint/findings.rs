@@ -1,0 +1,174 @@
+//! Collecting what rules find, and reducing it to one diagnostic per cause.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use arcstr::ArcStr;
+use indexmap::IndexMap;
+use itertools::Itertools;
+
+use crate::load::World;
+use crate::source::{Diagnostic, Location, Related};
+
+/// Why a possible finding was not reported.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Withheld {
+    /// These declared mods were not found, and could explain it.
+    Unavailable(Vec<ArcStr>),
+    /// It depends on values that the catalog does not hold.
+    Catalog,
+}
+
+/// What one run of one rule found.
+#[derive(Default)]
+pub struct Findings {
+    pub(super) found: Vec<(Diagnostic, Extent)>,
+    pub(super) withheld: Vec<(Withheld, Location)>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Extent {
+    Anywhere,
+    Everywhere,
+}
+
+#[derive(Default)]
+pub struct Outcome {
+    /// In file and line order.
+    pub diagnostics: Vec<Diagnostic>,
+    pub withheld: BTreeMap<Withheld, usize>,
+}
+
+impl Findings {
+    pub fn push(&mut self, diagnostic: Diagnostic) {
+        self.found.push((diagnostic, Extent::Anywhere));
+    }
+
+    /// Reports it only if it is found in every configuration that loads its file.
+    pub fn push_if_everywhere(&mut self, diagnostic: Diagnostic) {
+        self.found.push((diagnostic, Extent::Everywhere));
+    }
+
+    pub fn withhold(&mut self, reason: Withheld, location: Location) {
+        self.withheld.push((reason, location));
+    }
+}
+
+impl Extend<Diagnostic> for Findings {
+    fn extend<I: IntoIterator<Item = Diagnostic>>(&mut self, diagnostics: I) {
+        diagnostics.into_iter().for_each(|diagnostic| self.push(diagnostic));
+    }
+}
+
+impl Outcome {
+    /// Joins findings from several worlds. Each batch comes with the worlds that it holds for.
+    pub(super) fn gather(worlds: &[World], batches: Vec<(Findings, Vec<usize>)>) -> Self {
+        let place = |location: &Location| (location.path().as_os_str().to_owned(), location.span);
+        let mut merged: IndexMap<_, (Diagnostic, Extent, BTreeSet<usize>)> = IndexMap::new();
+        let mut withheld = BTreeMap::new();
+        for (findings, holders) in batches {
+            for (diagnostic, extent) in findings.found {
+                let key = (diagnostic.rule, place(&diagnostic.location), diagnostic.message.clone());
+                let severity = diagnostic.severity;
+                let (known, _, found_in) = merged.entry(key).or_insert((diagnostic, extent, BTreeSet::new()));
+                known.severity = known.severity.min(severity);
+                found_in.extend(&holders);
+            }
+            for (reason, location) in findings.withheld {
+                withheld.entry(place(&location)).or_insert(reason);
+            }
+        }
+        let mut outcome = Self::default();
+        let mut loaders = rustc_hash::FxHashMap::default();
+        for ((_, place, _), (mut diagnostic, extent, found_in)) in merged {
+            let loads_file = |world: &&World| {
+                world
+                    .databases
+                    .iter()
+                    .flat_map(|loaded| loaded.own_scripts())
+                    .any(|(_, script)| script.source.path == place.0)
+            };
+            if extent == Extent::Everywhere
+                && found_in.len()
+                    < *loaders.entry(place.0.clone()).or_insert_with(|| worlds.iter().filter(loads_file).count())
+            {
+                continue;
+            }
+            withheld.remove(&place);
+            let configurations = || found_in.iter().map(|&world| &worlds[world].configuration);
+            diagnostic.ages = configurations()
+                .filter_map(|found| Some((found.setting.age?, found.age()?)))
+                .sorted()
+                .dedup()
+                .map(|(_, age)| age.to_string())
+                .collect();
+            diagnostic.configurations = configurations()
+                .map(|found| found.difference.clone())
+                .unique()
+                .collect::<Option<_>>()
+                .unwrap_or_default();
+            outcome.diagnostics.push(diagnostic);
+        }
+        withheld.into_values().for_each(|reason| *outcome.withheld.entry(reason).or_default() += 1);
+        outcome
+    }
+
+    pub fn absorb(&mut self, other: Self) {
+        self.diagnostics.extend(other.diagnostics);
+        other.withheld.into_iter().for_each(|(reason, count)| *self.withheld.entry(reason).or_default() += count);
+    }
+
+    pub fn count(&self, severity: crate::source::Severity) -> usize {
+        self.diagnostics.iter().filter(|diagnostic| diagnostic.severity == severity).count()
+    }
+}
+
+/// Sorts diagnostics, and folds those of one rule and cause into the gravest and first of them.
+pub fn merge_causes(mut diagnostics: Vec<Diagnostic>) -> Vec<Diagnostic> {
+    let order = |a: &Diagnostic, b: &Diagnostic| {
+        (a.location.key(), a.rule, &a.message).cmp(&(b.location.key(), b.rule, &b.message))
+    };
+    diagnostics.sort_by(|a, b| a.severity.cmp(&b.severity).then_with(|| order(a, b)));
+    let mut first_of = rustc_hash::FxHashMap::default();
+    let mut merged: Vec<Diagnostic> = Vec::new();
+    for mut diagnostic in diagnostics {
+        let first = diagnostic
+            .cause
+            .take()
+            .map_or(merged.len(), |cause| *first_of.entry((diagnostic.rule, cause)).or_insert(merged.len()));
+        match merged.get_mut(first) {
+            Some(first) => fold(first, diagnostic),
+            None => merged.push(diagnostic),
+        }
+    }
+    merged.sort_by(order);
+    merged
+}
+
+fn fold(first: &mut Diagnostic, other: Diagnostic) {
+    if other.location.key() == first.location.key() {
+        let known =
+            |related: &Related| first.related.iter().any(|earlier| earlier.location.key() == related.location.key());
+        let new = other.related.into_iter().filter(|related| !known(related)).collect_vec();
+        first.related.extend(new);
+    } else {
+        let message = if other.message == first.message { "also here".to_owned() } else { other.message };
+        first.related.push(Related { location: other.location, message });
+        if let (Some(fix), Some(same)) = (&mut first.fix, other.fix) {
+            fix.edits.extend(same.edits.into_iter().filter(|_| same.title == fix.title && same.certain == fix.certain));
+        }
+    }
+    if other.ages.iter().any(|age| !first.ages.contains(age)) {
+        // The longer list keeps the ages' order.
+        let (long, short) = if other.ages.len() > first.ages.len() {
+            (other.ages, std::mem::take(&mut first.ages))
+        } else {
+            (std::mem::take(&mut first.ages), other.ages)
+        };
+        first.ages = long.into_iter().chain(short).unique().collect();
+    }
+    if first.configurations.is_empty() || other.configurations.is_empty() {
+        first.configurations.clear();
+    } else {
+        first.configurations = first.configurations.drain(..).chain(other.configurations).unique().collect();
+    }
+}

@@ -1,0 +1,13 @@
+//! The rules, and running them over loaded worlds. Prints nothing.
+
+mod absence;
+mod context;
+mod findings;
+mod rule;
+mod rules;
+mod run;
+
+pub use context::Context;
+pub use findings::{Findings, Outcome, Withheld, merge_causes};
+pub use rule::{Check, Rule};
+pub use run::{Selection, age_for, check, check_worlds, load_errors};

@@ -1,0 +1,47 @@
+//! What a rule is.
+
+use std::sync::Arc;
+
+use super::{Context, Findings, rules};
+use crate::load::{Loaded, World};
+use crate::modinfo::Module;
+use crate::source::{Diagnostic, Location, Severity};
+
+pub struct Rule {
+    pub name: &'static str,
+    /// The highest that it reports. A finding that is less sure may be lower.
+    pub severity: Severity,
+    /// One sentence: what it reports.
+    pub what: &'static str,
+    pub why: &'static str,
+    /// Files that it reports, each after a line `--- path`. They run as tests, as `good` does.
+    pub bad: &'static str,
+    pub good: &'static str,
+    pub check: Check,
+}
+
+#[derive(Clone, Copy)]
+pub enum Check {
+    /// Reported while files are read.
+    Reading,
+    /// Runs once for each mod.
+    Mod(fn(&Context<'_>, &Arc<Module>, &mut Findings)),
+    /// Runs for each configuration.
+    World(fn(&Context<'_>, &World, &mut Findings)),
+    /// Runs for each distinct database that a mod wrote to, with the first world that has it.
+    Database(fn(&Context<'_>, &World, &Loaded, &mut Findings)),
+}
+
+impl Rule {
+    pub fn all() -> impl Iterator<Item = &'static Self> + Clone {
+        rules::LOAD_RULES.iter().chain(rules::SILENT_RULES).copied()
+    }
+
+    pub fn named(name: &str) -> Option<&'static Self> {
+        Self::all().find(|rule| rule.name == name)
+    }
+
+    pub fn at(&self, location: Location, message: impl Into<String>) -> Diagnostic {
+        Diagnostic::new(self.name, self.severity, location, message)
+    }
+}

@@ -1,0 +1,167 @@
+//! Loading a mod in every configuration and running the rules on it.
+
+use std::sync::Arc;
+
+use anyhow::Result;
+use itertools::Itertools;
+use rayon::prelude::*;
+
+use super::{Check, Context, Findings, Outcome, Rule, Withheld, merge_causes, rules};
+use crate::load::{Loaded, Merged, Workspace, World};
+use crate::mirror::Recovery;
+use crate::modinfo::{Database, Module};
+use crate::source::Severity;
+
+/// Which rules to run.
+pub type Selection<'a> = &'a (dyn Fn(&Rule) -> bool + Sync);
+
+/// Checks `subjects` loaded together. Findings of one cause are still separate: see `merge_causes`.
+pub fn check(
+    workspace: &Workspace,
+    subjects: &[Arc<Module>],
+    age: Option<usize>,
+    selection: Selection<'_>,
+) -> Result<Outcome> {
+    let has_rows = subjects
+        .iter()
+        .flat_map(|module| module.items())
+        .any(|(_, action, _)| action.name.eq_ignore_ascii_case(Database::Gameplay.action()));
+    let load = || workspace.worlds(subjects, workspace.configurations(subjects)?, Recovery::Repair);
+    let (worlds, _) = rayon::join(load, || has_rows.then(|| workspace.game.cached_conventions()));
+    let mut outcome = check_worlds(workspace, subjects, &worlds?, selection)?;
+    let is_loose = subjects.iter().all(|module| module.loose);
+    if let Some(age) = age.or_else(|| is_loose.then(|| best_age(workspace, &outcome))) {
+        let age = workspace.game.ages.0[age].to_string();
+        outcome.diagnostics.retain(|diagnostic| diagnostic.ages.is_empty() || diagnostic.ages.contains(&age));
+        outcome.diagnostics.iter_mut().for_each(|diagnostic| diagnostic.ages.retain(|other| *other == age));
+    }
+    Ok(outcome)
+}
+
+/// The age asked for, or for loose files the one that fits them best.
+pub fn age_for(workspace: &Workspace, subjects: &[Arc<Module>], asked: Option<usize>) -> Result<Option<usize>> {
+    if asked.is_some() || !subjects.iter().any(|module| module.loose) {
+        return Ok(asked);
+    }
+    let worlds = workspace.worlds(subjects, workspace.configurations(subjects)?, Recovery::Repair)?;
+    Ok(Some(best_age(workspace, &check_worlds(workspace, subjects, &worlds, &is_load_rule)?)))
+}
+
+/// What would make the game refuse these databases, one diagnostic per cause.
+pub fn load_errors(workspace: &Workspace, subjects: &[Arc<Module>], merged: &[Merged]) -> Result<Outcome> {
+    let worlds = merged
+        .iter()
+        .map(|merged| World {
+            configuration: merged.configuration.clone(),
+            databases: vec![Arc::clone(&merged.loaded)],
+        })
+        .collect_vec();
+    let mut outcome = check_worlds(workspace, subjects, &worlds, &is_load_rule)?;
+    outcome.diagnostics.retain(|diagnostic| diagnostic.severity == Severity::Error);
+    outcome.diagnostics = merge_causes(outcome.diagnostics);
+    Ok(outcome)
+}
+
+fn is_load_rule(rule: &Rule) -> bool {
+    rules::LOAD_RULES.iter().any(|load_rule| load_rule.name == rule.name)
+}
+
+/// The first age in which loose files have the fewest mistakes.
+fn best_age(workspace: &Workspace, outcome: &Outcome) -> usize {
+    let faults = |age: &str, severity| {
+        outcome
+            .diagnostics
+            .iter()
+            .filter(|found| found.severity == severity && found.ages.iter().any(|other| other == age))
+            .count()
+    };
+    workspace
+        .game
+        .ages
+        .0
+        .iter()
+        .position_min_by_key(|age| (faults(age, Severity::Error), faults(age, Severity::Warning)))
+        .unwrap_or(0)
+}
+
+pub fn check_worlds(
+    workspace: &Workspace,
+    subjects: &[Arc<Module>],
+    worlds: &[World],
+    selection: Selection<'_>,
+) -> Result<Outcome> {
+    let mut context = Context::new(workspace, subjects, worlds);
+    if worlds.iter().any(|world| world.main().own_scripts().next().is_some())
+        && Rule::all().any(|rule| !is_load_rule(rule) && selection(rule))
+    {
+        context.conventions = workspace.game.conventions()?;
+    }
+    let languages = rules::languages_inserted(worlds)
+        .into_par_iter()
+        .map(|language| Ok((workspace.game.translations(&language)?, language)));
+    context.translations = languages
+        .collect::<Result<Vec<_>>>()?
+        .into_iter()
+        .map(|(translations, language)| (language, translations))
+        .collect();
+    let (context, rules) = (&context, &Rule::all().filter(|rule| selection(rule)).collect_vec());
+
+    let in_world = |(index, world): (usize, &World)| {
+        let holders = |loaded: &Arc<Loaded>| {
+            worlds
+                .iter()
+                .positions(|world| world.databases.iter().any(|other| Arc::ptr_eq(other, loaded)))
+                .collect_vec()
+        };
+        let written = world.databases.iter().filter(|loaded| loaded.own_scripts().next().is_some());
+        let first_here =
+            written.map(|loaded| (loaded, holders(loaded))).filter(|(_, holders)| holders[0] == index).collect_vec();
+        let mut batches: Vec<_> = first_here
+            .into_par_iter()
+            .map(|(loaded, holders)| (in_database(context, rules, world, loaded), holders))
+            .collect();
+        let mut findings = Findings::default();
+        for rule in rules.iter().filter(|_| world.databases.iter().all(|loaded| !loaded.journal().aborted)) {
+            if let Check::World(check) = rule.check {
+                check(context, world, &mut findings);
+            }
+        }
+        batches.push((findings, vec![index]));
+        batches
+    };
+    let in_mods = || {
+        let mut findings = Findings::default();
+        for module in subjects {
+            findings.extend(module.problems.iter().cloned());
+            let browser_text =
+                module.browser_text.iter().map(|item| workspace.script(module, item, module.folder.find(item.path())));
+            browser_text.for_each(|input| findings.extend(input.script.problems.iter().cloned()));
+            for rule in rules {
+                if let Check::Mod(check) = rule.check {
+                    check(context, module, &mut findings);
+                }
+            }
+        }
+        findings
+    };
+    let (mut batches, per_mod): (Vec<_>, _) =
+        rayon::join(|| worlds.par_iter().enumerate().with_max_len(1).flat_map_iter(in_world).collect(), in_mods);
+    batches.push((per_mod, Vec::new()));
+    let mut outcome = Outcome::gather(worlds, batches);
+    outcome.diagnostics.retain(|diagnostic| Rule::named(diagnostic.rule).is_none_or(selection));
+    Ok(outcome)
+}
+
+fn in_database(context: &Context<'_>, rules: &[&Rule], world: &World, loaded: &Loaded) -> Findings {
+    let mut findings = Findings::default();
+    findings.extend(loaded.own_scripts().flat_map(|(_, script)| script.problems.iter().cloned()));
+    for &op in loaded.journal().unjudged.iter().filter(|&&op| loaded.is_own(op)) {
+        findings.withhold(Withheld::Catalog, loaded.journal().head(op));
+    }
+    for rule in rules {
+        if let Check::Database(check) = rule.check {
+            check(context, world, loaded, &mut findings);
+        }
+    }
+    findings
+}

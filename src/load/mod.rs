@@ -1,0 +1,17 @@
+//! From paths to loaded databases: which mods, in which configurations, on which base.
+
+mod configuration;
+mod coverage;
+mod discover;
+mod loaded;
+mod loose;
+mod single;
+mod workspace;
+mod world;
+
+pub use configuration::Configuration;
+pub use discover::{is_data_file, modinfos_under, owning_modinfos};
+pub use loaded::{Loaded, OwnRow};
+pub use single::{Choices, Merged, Purpose};
+pub use workspace::{Inputs, UNREADABLE_RULE, Workspace};
+pub use world::World;

@@ -1,0 +1,232 @@
+//! Every database of a configuration, loaded. Work that configurations have in common is done once.
+
+use std::sync::Arc;
+
+use anyhow::Result;
+use itertools::Itertools;
+use rayon::prelude::*;
+
+use super::{Configuration, Loaded, Workspace};
+use crate::game::{BaseRequest, ENGLISH};
+use crate::mirror::{Image, Input, Mirror, Recovery, share_prefixes};
+use crate::modinfo::{Database, Module, Step};
+
+pub struct World {
+    pub configuration: Configuration,
+    /// The scope's databases in English, then again for each other display language that a mod lists files for.
+    pub databases: Vec<Arc<Loaded>>,
+}
+
+impl World {
+    /// A database in English. Gameplay and frontend are each in one scope only.
+    pub fn get(&self, database: Database) -> Option<&Arc<Loaded>> {
+        self.databases.iter().find(|loaded| loaded.database == database)
+    }
+
+    /// Gameplay or frontend.
+    pub fn main(&self) -> &Arc<Loaded> {
+        &self.databases[0]
+    }
+}
+
+/// One database to load: the game's files that the base holds, and what comes on top.
+struct Job {
+    base: BaseRequest,
+    locale: Option<String>,
+    steps: Vec<Step>,
+    inputs: Vec<Input>,
+}
+
+impl Workspace {
+    pub fn worlds(
+        &self,
+        subjects: &[Arc<Module>],
+        configurations: Vec<Configuration>,
+        recovery: Recovery,
+    ) -> Result<Vec<World>> {
+        let mut plans = Vec::new();
+        for (world, configuration) in configurations.iter().enumerate() {
+            let all = configuration
+                .scope
+                .databases()
+                .map(|database| (database, configuration.lineup.data_steps(&configuration.groups, database)));
+            plans.extend(all.iter().map(|(database, steps)| (world, *database, None, in_language(steps, ENGLISH))));
+            for (database, steps) in &all {
+                let locales = steps
+                    .iter()
+                    .filter(|step| is_subject(subjects, step))
+                    .filter_map(|step| step.item().locale.as_ref());
+                let locales = locales
+                    .filter(|locale| !locale.eq_ignore_ascii_case(ENGLISH))
+                    .unique_by(|locale| locale.to_lowercase());
+                plans.extend(
+                    locales.map(|locale| (world, *database, Some(locale.to_string()), in_language(steps, locale))),
+                );
+            }
+        }
+        self.read_ahead(plans.iter().flat_map(|(.., steps)| steps));
+        let (owners, jobs): (Vec<usize>, Vec<Job>) = plans
+            .into_iter()
+            .map(|(world, database, locale, steps)| Ok((world, self.job(database, locale, steps)?)))
+            .collect::<Result<_>>()?;
+        let bases = self.game.bases(&jobs.iter().map(|job| job.base.clone()).collect_vec())?;
+        let mut worlds = configurations
+            .into_iter()
+            .map(|configuration| World { configuration, databases: Vec::new() })
+            .collect_vec();
+        for (world, loaded) in owners.into_iter().zip(run(subjects, jobs, &bases, recovery)?) {
+            worlds[world].databases.push(loaded);
+        }
+        Ok(worlds)
+    }
+
+    pub(super) fn load_one(
+        &self,
+        subjects: &[Arc<Module>],
+        configuration: &Configuration,
+        database: Database,
+        recovery: Recovery,
+        exportable: bool,
+    ) -> Result<Arc<Loaded>> {
+        let all = configuration.lineup.data_steps(&configuration.groups, database);
+        // An export has no display language, so it takes every language that the mods list files for.
+        let locales = all
+            .iter()
+            .filter(|step| exportable && !step.module().shipped)
+            .filter_map(|step| step.item().locale.as_deref())
+            .unique()
+            .collect_vec();
+        let has_text = |step: &Step| !step.module().shipped || self.game.catalog().is_none();
+        let wanted = |step: &&Step| {
+            step.loads_in(ENGLISH)
+                || database == Database::Text && has_text(step) && locales.iter().any(|locale| step.loads_in(locale))
+        };
+        let steps = all.iter().filter(wanted).cloned().collect_vec();
+        self.read_ahead(steps.iter());
+        let job = self.job(database, None, steps)?;
+        let base = if exportable {
+            self.game.exportable_base(&job.base)?
+        } else {
+            self.game.bases(std::slice::from_ref(&job.base))?.remove(0)
+        };
+        Ok(run(subjects, vec![job], &[base], recovery)?.remove(0))
+    }
+
+    pub fn input(&self, step: &Step) -> Input {
+        self.script(step.module(), step.item(), step.find())
+    }
+
+    fn read_ahead<'a>(&self, steps: impl Iterator<Item = &'a Step>) {
+        let files = steps
+            .filter(|step| !step.module().shipped)
+            .unique_by(|step| (Arc::as_ptr(step.module()), step.item().written.as_str()));
+        files.collect_vec().into_par_iter().for_each(|step| drop(self.input(step)));
+    }
+
+    /// The base is the game's files up to the first of a mod's. A mod's file that comes among them is moved
+    /// after them if that changes nothing; otherwise the rest of the game's are replayed on top.
+    fn job(&self, database: Database, locale: Option<String>, steps: Vec<Step>) -> Result<Job> {
+        let is_shipped = |step: &Step| step.module().shipped;
+        let (prefix, last) = (
+            steps.iter().take_while(|step| is_shipped(step)).count(),
+            steps.iter().rposition(is_shipped).map_or(0, |last| last + 1),
+        );
+        let (shipped, own): (Vec<Step>, Vec<Step>) = steps.iter().cloned().partition(is_shipped);
+        let mut base = BaseRequest { database, steps: shipped, keep: true };
+        let mut steps = steps;
+        if prefix < last && self.game.catalog().is_none() && !self.is_independent(&base, &steps[prefix..last])? {
+            base = BaseRequest { database, steps: steps.drain(..prefix).collect(), keep: prefix == 0 };
+            steps.par_iter().for_each(|step| drop(self.input(step)));
+        } else {
+            steps = own;
+        }
+        Ok(Job { inputs: steps.iter().map(|step| self.input(step)).collect(), base, locale, steps })
+    }
+
+    /// Whether the mods' files among `steps` name none of the game's tables, except as a foreign key's parent.
+    fn is_independent(&self, base: &BaseRequest, steps: &[Step]) -> Result<bool> {
+        let age = (base.database == Database::Gameplay).then_some(0);
+        let schema = Arc::clone(self.game.base(base.database, age)?.schema());
+        let touches_game = |op: &crate::ops::Op| match op.statement() {
+            Some(statement) => {
+                let introduces_table = [
+                    "INTO", "UPDATE", "FROM", "JOIN", "TABLE", "EXISTS", "ON", "VIEW", "IGNORE", "REPLACE", "TRIGGER",
+                    ".",
+                ];
+                let reads = statement.lexemes().any(|word| word.is("SELECT"));
+                let may_name_table = |before: &crate::ops::sql::Lexeme<'_>| {
+                    introduces_table.iter().any(|word| before.is(word)) || reads && before.is(",")
+                };
+                statement
+                    .lexemes()
+                    .tuple_windows()
+                    .any(|(before, name)| may_name_table(&before) && schema.table(&name.unquoted()).is_some())
+            }
+            None => schema.table(&op.table).is_some(),
+        };
+        Ok(!steps
+            .iter()
+            .filter(|step| !step.module().shipped)
+            .any(|step| self.input(step).script.ops.iter().any(touches_game)))
+    }
+}
+
+/// The game's translations are not loaded: see `Game::translations`.
+fn in_language(steps: &[Step], language: &str) -> Vec<Step> {
+    steps.iter().filter(|step| step.loads_in(if step.module().shipped { ENGLISH } else { language })).cloned().collect()
+}
+
+fn is_subject(subjects: &[Arc<Module>], step: &Step) -> bool {
+    subjects.iter().any(|subject| Arc::ptr_eq(subject, step.module()))
+}
+
+impl Job {
+    /// Translations alone meet nothing of the base's, so one age's result serves for the others.
+    fn depends_on_base(&self) -> bool {
+        let translates = |op: &crate::ops::Op| {
+            op.field("Language").and_then(|field| field.value.as_text()).is_some_and(|language| language != ENGLISH)
+        };
+        let mut localized = self.steps.iter().zip(&self.inputs).filter(|(step, _)| step.item().locale.is_some());
+        self.locale.is_none() || !localized.all(|(_, input)| input.script.ops.iter().all(translates))
+    }
+}
+
+fn run(subjects: &[Arc<Module>], jobs: Vec<Job>, bases: &[Image], recovery: Recovery) -> Result<Vec<Arc<Loaded>>> {
+    let same = |a: usize, b: usize| {
+        jobs[a].locale == jobs[b].locale
+            && jobs[a].inputs == jobs[b].inputs
+            && (bases[a].id() == bases[b].id() || !jobs[a].depends_on_base())
+    };
+    let first_alike =
+        (0..jobs.len()).map(|job| (0..job).find(|&earlier| same(earlier, job)).unwrap_or(job)).collect_vec();
+    let by_base = (0..jobs.len())
+        .filter(|&job| first_alike[job] == job)
+        .into_group_map_by(|&job| bases[job].id())
+        .into_values()
+        .sorted()
+        .collect_vec();
+    let apply = |mirror: &Mirror, inputs: &[Input]| mirror.apply(inputs, recovery);
+    let load = |batch: &Vec<usize>| {
+        share_prefixes(
+            &Mirror::new(bases[batch[0]].clone()),
+            &batch.iter().map(|&job| &jobs[job].inputs[..]).collect_vec(),
+            &apply,
+        )
+    };
+    let mirrors: Vec<Vec<Mirror>> = by_base.par_iter().with_max_len(1).map(load).collect::<rusqlite::Result<_>>()?;
+    let mut mirrors: rustc_hash::FxHashMap<usize, Mirror> =
+        by_base.into_iter().flatten().zip(mirrors.into_iter().flatten()).collect();
+    let mut loaded: Vec<Arc<Loaded>> = Vec::new();
+    for (index, job) in jobs.into_iter().enumerate() {
+        let own = job
+            .steps
+            .iter()
+            .map(|step| is_subject(subjects, step) && (job.locale.is_none() || step.item().locale.is_some()))
+            .collect();
+        loaded.push(match mirrors.remove(&index) {
+            Some(mirror) => Arc::new(Loaded::new(job.base.database, job.locale, mirror, job.steps, own)),
+            None => Arc::clone(&loaded[first_alike[index]]),
+        });
+    }
+    Ok(loaded)
+}

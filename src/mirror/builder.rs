@@ -1,0 +1,108 @@
+//! Building the game's own image, whose faults are noted and never reported as a mod's.
+
+use std::sync::Arc;
+
+use super::origin::{Origins, Record};
+use super::session::Session;
+use super::{Image, OriginFile, Resumable, Schema, Table};
+use crate::ops::{Script, Value};
+use crate::source::{Severity, Span};
+
+/// Enough to show what is wrong with an install.
+const MAX_FAULTS: usize = 50;
+/// One statement inserts this many rows, when there are enough to repay preparing it.
+const BATCH_ROWS: usize = 32;
+
+pub struct Builder {
+    session: Session,
+    origins: Origins,
+}
+
+/// An image that more files may be added to.
+#[derive(Clone, Default)]
+pub struct Draft {
+    pub image: Image,
+    lost_temporary: bool,
+}
+
+impl Resumable for Draft {
+    fn can_resume(&self) -> bool {
+        !self.lost_temporary
+    }
+}
+
+impl Builder {
+    pub fn resume(draft: &Draft) -> rusqlite::Result<Self> {
+        Ok(Self { session: Session::begin(&draft.image, false)?, origins: Origins::clone(draft.image.origins()) })
+    }
+
+    pub fn apply(&mut self, file: Arc<OriginFile>, script: &Script) {
+        self.origins.files.push(file);
+        for problem in script.problems.iter().filter(|problem| problem.severity == Severity::Error) {
+            self.fault(problem.location.line(), &problem.message);
+        }
+        for op in &script.ops {
+            let line = script.source.line(op.head.start);
+            match self.session.run(op) {
+                Ok(()) => self.record(op.head, line),
+                Err(error) => self.fault(line, &error.to_string()),
+            }
+        }
+    }
+
+    pub fn lacks_file(&mut self) {
+        self.origins.lacks_files = true;
+    }
+
+    /// Runs definitions that were generated from `tables`, and takes those as the schema.
+    pub fn define(
+        &mut self,
+        statements: impl IntoIterator<Item = String>,
+        tables: Vec<Arc<Table>>,
+    ) -> rusqlite::Result<()> {
+        statements.into_iter().try_for_each(|sql| self.session.statement(&sql))?;
+        self.session.describe(Schema::described(tables))
+    }
+
+    pub fn schema(&mut self) -> rusqlite::Result<Arc<Schema>> {
+        self.session.schema().cloned()
+    }
+
+    /// Inserts rows that come from no file, given as one run of values. Rows already there stay.
+    pub fn insert(
+        &mut self,
+        file: &Arc<OriginFile>,
+        table: &str,
+        columns: &[&str],
+        values: &[Value],
+    ) -> rusqlite::Result<()> {
+        if self.origins.files.last() != Some(file) {
+            self.origins.files.push(Arc::clone(file));
+        }
+        let batch_values = BATCH_ROWS * columns.len();
+        let batched = if values.len() < 8 * batch_values { 0 } else { values.len() - values.len() % batch_values };
+        for batch in values[..batched].chunks(batch_values).chain(values[batched..].chunks(columns.len())) {
+            self.session.insert_all(table, columns, batch)?;
+            self.record(Span::default(), 0);
+        }
+        Ok(())
+    }
+
+    pub fn finish(self) -> rusqlite::Result<Draft> {
+        let (image, lost_temporary) = self.session.finish(Arc::new(self.origins))?;
+        Ok(Draft { image, lost_temporary })
+    }
+
+    fn record(&mut self, span: Span, line: u32) {
+        let file = self.origins.files.len() - 1;
+        for change in &self.session.changes {
+            self.origins.set(&change.table, Record::new(change.rowid, file, span, line));
+        }
+    }
+
+    fn fault(&mut self, line: u32, message: &str) {
+        if let Some(file) = self.origins.files.last().filter(|_| self.origins.faults.len() < MAX_FAULTS) {
+            self.origins.faults.push(format!("{}/{}:{line}: {message}", file.module, file.name));
+        }
+    }
+}

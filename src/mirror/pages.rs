@@ -1,0 +1,123 @@
+//! A file's bytes as shared, copy-on-write pages.
+
+use std::ops::Range;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
+use memmap2::Mmap;
+
+pub const PAGE_BYTES: usize = 4096;
+
+type Page = [u8; PAGE_BYTES];
+
+/// A cache file. Each page is checked when first read, since checking all would outlast a whole run.
+pub struct Mapped {
+    map: Mmap,
+    checksums: Vec<(u32, AtomicBool)>,
+    damaged: AtomicBool,
+}
+
+impl Mapped {
+    pub fn new(map: Mmap, checksums: Vec<u32>) -> Self {
+        let checksums = checksums.into_iter().map(|sum| (sum, AtomicBool::new(false))).collect();
+        Self { map, checksums, damaged: AtomicBool::new(false) }
+    }
+
+    pub fn bytes(&self, range: Range<usize>) -> Option<&[u8]> {
+        let sound = (range.start / PAGE_BYTES..range.end.div_ceil(PAGE_BYTES)).all(|page| self.verify(page).is_some());
+        if !sound {
+            self.damaged.store(true, Relaxed);
+        }
+        self.map.get(range).filter(|_| sound)
+    }
+
+    pub fn is_damaged(&self) -> bool {
+        self.damaged.load(Relaxed)
+    }
+
+    fn verify(&self, page: usize) -> Option<()> {
+        let (expected, verified) = self.checksums.get(page)?;
+        if !verified.load(Relaxed) {
+            let bytes = self.map.get(page * PAGE_BYTES..(page + 1) * PAGE_BYTES)?;
+            (crc32fast::hash(bytes) == *expected).then(|| verified.store(true, Relaxed))?;
+        }
+        Some(())
+    }
+}
+
+#[derive(Clone, Default)]
+pub struct Pages {
+    /// The cache file below, and how many of its pages still show through.
+    base: Option<(Arc<Mapped>, usize)>,
+    written: Vec<Option<Arc<Page>>>,
+    len: usize,
+}
+
+impl Pages {
+    pub fn over(mapped: Arc<Mapped>, len: usize) -> Self {
+        Self { base: Some((mapped, len.div_ceil(PAGE_BYTES))), written: Vec::new(), len }
+    }
+
+    pub fn len(&self) -> usize {
+        self.len
+    }
+
+    pub fn is_damaged(&self) -> bool {
+        self.base.as_ref().is_some_and(|(mapped, _)| mapped.is_damaged())
+    }
+
+    /// `None` if the cache file is damaged there.
+    pub fn page(&self, index: usize) -> Option<&[u8]> {
+        match (self.written.get(index), &self.base) {
+            (Some(Some(page)), _) => Some(&**page),
+            (_, Some((mapped, count))) if index < *count => mapped.bytes(index * PAGE_BYTES..(index + 1) * PAGE_BYTES),
+            _ => Some(&[0; PAGE_BYTES]),
+        }
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = Option<&[u8]>> {
+        (0..self.len.div_ceil(PAGE_BYTES)).map(|index| self.page(index))
+    }
+
+    pub fn read(&self, offset: usize, into: &mut [u8]) -> Option<()> {
+        for (index, within, part) in split(offset, into.len()) {
+            into[part].copy_from_slice(&self.page(index)?[within]);
+        }
+        Some(())
+    }
+
+    pub fn write(&mut self, offset: usize, bytes: &[u8]) -> Option<()> {
+        for (index, within, part) in split(offset, bytes.len()) {
+            let page = Page::try_from(&bytes[part.clone()]).ok().or_else(|| {
+                let mut page = Page::try_from(self.page(index)?).ok()?;
+                page[within].copy_from_slice(&bytes[part]);
+                Some(page)
+            })?;
+            if self.written.len() <= index {
+                self.written.resize(index + 1, None);
+            }
+            match self.written[index].as_mut().and_then(Arc::get_mut) {
+                Some(own) => *own = page,
+                None => self.written[index] = Some(Arc::new(page)),
+            }
+        }
+        self.len = self.len.max(offset + bytes.len());
+        Some(())
+    }
+
+    pub fn truncate(&mut self, len: usize) {
+        self.len = self.len.min(len);
+        let pages = self.len.div_ceil(PAGE_BYTES);
+        self.written.truncate(pages);
+        self.base.iter_mut().for_each(|(_, count)| *count = pages.min(*count));
+    }
+}
+
+/// A byte range by page: the page, the range within it, and the range within the whole.
+fn split(offset: usize, len: usize) -> impl Iterator<Item = (usize, Range<usize>, Range<usize>)> {
+    (offset / PAGE_BYTES..(offset + len).div_ceil(PAGE_BYTES)).map(move |index| {
+        let first = index * PAGE_BYTES;
+        let (start, end) = (offset.max(first), (offset + len).min(first + PAGE_BYTES));
+        (index, start - first..end - first, start - offset..end - offset)
+    })
+}

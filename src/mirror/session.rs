@@ -1,0 +1,237 @@
+//! One write transaction on an image, which runs operations and ends in a new image.
+
+use std::sync::Arc;
+
+use rusqlite::Connection;
+use xxhash_rust::xxh3::Xxh3;
+
+use super::connection::Link;
+use super::origin::Origins;
+use super::watch::{Access, RowChange, Trust, Watch};
+use super::{Image, Schema, cascade, vfs};
+use crate::ops::sql::{Verb, push_quoted, quote};
+use crate::ops::{Change, Conflict, Field, Op, Value};
+
+/// What a literal row may spend in triggers beyond the shared limit, so that size alone never reaches it.
+const STEPS_PER_ROW: u64 = 1000;
+
+pub(super) struct Session {
+    link: Link,
+    schema: Arc<Schema>,
+    /// Definitions changed, so the schema needs a new id.
+    redefined: bool,
+    sql: String,
+    /// The rows that the last operation changed.
+    pub changes: Vec<RowChange>,
+}
+
+impl Session {
+    /// Without `undo`, a failed statement may leave part of its work. That is faster, and enough for the game's files.
+    pub fn begin(image: &Image, undo: bool) -> rusqlite::Result<Self> {
+        let link = Link::to(image)?;
+        link.connection.execute_batch(if undo {
+            "PRAGMA journal_mode = MEMORY; BEGIN"
+        } else {
+            "PRAGMA journal_mode = OFF; BEGIN"
+        })?;
+        link.watch.lock().steps = 0;
+        Ok(Self { link, schema: Arc::clone(image.schema()), redefined: false, sql: String::new(), changes: Vec::new() })
+    }
+
+    pub fn connection(&self) -> &Connection {
+        &self.link.connection
+    }
+
+    pub fn watch(&self) -> &Watch {
+        &self.link.watch
+    }
+
+    /// The schema as it stands now.
+    pub fn schema(&mut self) -> rusqlite::Result<&Arc<Schema>> {
+        let redefined = std::mem::take(&mut self.watch().lock().redefined);
+        if !redefined.is_empty() {
+            self.redefined = true;
+            self.schema = Arc::new(self.schema.refreshed(self.connection(), &redefined)?);
+            cascade::install(self.connection(), &self.schema, &redefined)?;
+            self.watch().lock().redefined.clear();
+        }
+        Ok(&self.schema)
+    }
+
+    /// Takes descriptions, which say more than SQLite can, for the tables just created from them.
+    pub fn describe(&mut self, schema: Schema) -> rusqlite::Result<()> {
+        let created = std::mem::take(&mut self.watch().lock().redefined);
+        cascade::install(self.connection(), &schema, &created)?;
+        self.watch().lock().redefined.clear();
+        (self.schema, self.redefined) = (Arc::new(schema), true);
+        Ok(())
+    }
+
+    pub fn run(&mut self, op: &Op) -> rusqlite::Result<()> {
+        match &op.change {
+            Change::Insert { conflict, fields } => self.insert(&op.table, *conflict, fields),
+            Change::Statement(statement) => {
+                if !statement.text.get(..6).is_some_and(|verb| verb.eq_ignore_ascii_case("CREATE")) {
+                    self.schema()?;
+                }
+                self.statement(&statement.runnable())
+            }
+            _ => {
+                self.write_sql(op)?;
+                self.execute(op.fields().iter().chain(op.filter()).map(|field| &field.value))
+            }
+        }
+    }
+
+    pub fn insert(&mut self, table: &str, conflict: Conflict, fields: &[Field]) -> rusqlite::Result<()> {
+        self.write_insert(table, conflict, fields.iter().map(|field| field.name.as_str()), 1);
+        self.execute(fields.iter().map(|field| &field.value))
+    }
+
+    /// Inserts rows of `columns`, given as one run of values.
+    pub fn insert_all(&mut self, table: &str, columns: &[&str], values: &[Value]) -> rusqlite::Result<()> {
+        self.write_insert(table, Conflict::Ignore, columns.iter().copied(), values.len() / columns.len());
+        self.execute(values)
+    }
+
+    pub fn statement(&mut self, sql: &str) -> rusqlite::Result<()> {
+        self.guarded(|connection, _| {
+            let mut statement = connection.prepare(sql)?;
+            let mut rows = statement.raw_query();
+            while rows.next()?.is_some() {}
+            Ok(())
+        })
+    }
+
+    /// What an operation would read and write, without running it.
+    pub fn access(&mut self, op: &Op) -> rusqlite::Result<Access> {
+        self.write_sql(op)?;
+        self.watch().lock().access = Some(Access::default());
+        let prepared = self.guarded(|connection, sql| connection.prepare(sql).map(drop));
+        let access = self.watch().lock().access.take();
+        prepared.map(|()| access.unwrap_or_default())
+    }
+
+    /// Commits, and says whether temporary objects were lost in doing so.
+    pub fn finish(mut self, origins: Arc<Origins>) -> rusqlite::Result<(Image, bool)> {
+        self.schema()?;
+        let temporary = self.redefined && self.drop_temporary()?;
+        let mut schema = Arc::clone(self.schema()?);
+        self.connection().execute_batch("COMMIT")?;
+        if self.redefined {
+            Arc::make_mut(&mut schema).id = fingerprint(self.connection())?;
+        }
+        let image = Image::new(vfs::pages(&mut self.link.connection).clone(), schema, origins);
+        self.link.release(&image);
+        Ok((image, temporary))
+    }
+
+    fn drop_temporary(&mut self) -> rusqlite::Result<bool> {
+        let listing = "SELECT type, name FROM sqlite_temp_master WHERE type <> 'index' AND name NOT LIKE 'sqlite%' ORDER BY type = 'table'";
+        let objects: Vec<(String, String)> = self
+            .connection()
+            .prepare(listing)?
+            .query_map([], |row| row.try_into())?
+            .collect::<rusqlite::Result<_>>()?;
+        for (kind, name) in &objects {
+            self.connection().execute_batch(&format!("DROP {kind} IF EXISTS temp.{}", quote(name)))?;
+        }
+        Ok(!objects.is_empty())
+    }
+
+    fn execute<'a>(&mut self, values: impl IntoIterator<Item = &'a Value>) -> rusqlite::Result<()> {
+        self.guarded(|connection, sql| {
+            let mut statement = connection.prepare_cached(sql)?;
+            for (index, value) in values.into_iter().enumerate() {
+                statement.raw_bind_parameter(index + 1, value)?;
+            }
+            statement.raw_execute().map(drop)
+        })
+    }
+
+    fn guarded(&mut self, work: impl FnOnce(&Connection, &str) -> rusqlite::Result<()>) -> rusqlite::Result<()> {
+        self.link.watch.lock().begin(Trust::Data);
+        let result = work(&self.link.connection, &self.sql);
+        let mut state = self.link.watch.lock();
+        state.steps = state.steps.saturating_sub(STEPS_PER_ROW);
+        std::mem::swap(&mut self.changes, &mut state.changes);
+        state.begin(Trust::Own);
+        result
+    }
+
+    fn write_insert<'a>(
+        &mut self,
+        table: &str,
+        conflict: Conflict,
+        columns: impl ExactSizeIterator<Item = &'a str>,
+        rows: usize,
+    ) {
+        let (sql, width) = (&mut self.sql, columns.len());
+        sql.clear();
+        sql.push_str(match conflict {
+            Conflict::Abort => "INSERT INTO ",
+            Conflict::Replace => "INSERT OR REPLACE INTO ",
+            Conflict::Ignore => "INSERT OR IGNORE INTO ",
+        });
+        push_quoted(sql, table);
+        if width == 0 {
+            return sql.push_str(" DEFAULT VALUES");
+        }
+        let mut named = false;
+        for column in columns.filter(|column| !column.is_empty()) {
+            sql.push(if std::mem::replace(&mut named, true) { ',' } else { '(' });
+            push_quoted(sql, column);
+        }
+        sql.push_str(if named { ")VALUES" } else { " VALUES" });
+        for row in 0..rows {
+            sql.push_str(if row == 0 { "(?" } else { ",(?" });
+            (1..width).for_each(|_| sql.push_str(",?"));
+            sql.push(')');
+        }
+    }
+
+    fn write_sql(&mut self, op: &Op) -> rusqlite::Result<()> {
+        let equalities = |fields: &[Field], joint| {
+            fields.iter().map(|field| format!("{}=?", quote(&field.name))).collect::<Vec<_>>().join(joint)
+        };
+        let condition = |filter: &[Field]| if filter.is_empty() { "1".to_owned() } else { equalities(filter, " AND ") };
+        let table = quote(&op.table);
+        if op.statement().is_none_or(|statement| statement.verb != Verb::Other) {
+            self.schema()?;
+        }
+        self.sql = match &op.change {
+            Change::Insert { conflict, fields } => {
+                self.write_insert(&op.table, *conflict, fields.iter().map(|field| field.name.as_str()), 1);
+                return Ok(());
+            }
+            Change::Statement(statement) => statement.text.to_string(),
+            Change::Update { set, filter } => {
+                format!("UPDATE {table} SET {} WHERE {}", equalities(set, ","), condition(filter))
+            }
+            Change::Delete { filter } => format!("DELETE FROM {table} WHERE {}", condition(filter)),
+            Change::DeleteDangling { column } => {
+                let key = self.schema.table(&op.table).and_then(|table| table.foreign_key_on(column));
+                let known = match key.and_then(|key| self.schema.target(key)) {
+                    Some((parent, [referenced])) => {
+                        format!("SELECT {} FROM {}", quote(referenced), quote(&parent.name))
+                    }
+                    _ => quote(column),
+                };
+                format!("DELETE FROM {table} WHERE {} NOT IN ({known})", quote(column))
+            }
+        };
+        Ok(())
+    }
+}
+
+fn fingerprint(connection: &Connection) -> rusqlite::Result<u64> {
+    let mut hash = Xxh3::new();
+    hash.update(&connection.query_row("PRAGMA schema_version", [], |row| row.get::<_, i64>(0))?.to_le_bytes());
+    let mut listing = connection.prepare("SELECT rootpage, coalesce(sql, name) FROM sqlite_master")?;
+    let mut rows = listing.query([])?;
+    while let Some(row) = rows.next()? {
+        hash.update(&row.get::<_, i64>(0)?.to_le_bytes());
+        hash.update(row.get_ref(1)?.as_bytes()?);
+    }
+    Ok(hash.digest())
+}

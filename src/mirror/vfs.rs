@@ -1,0 +1,191 @@
+//! An SQLite file system in which every file is [`Pages`] in memory.
+//! It makes images copy-on-write, and leaves a mod's SQL no way to reach a real file.
+
+use std::cell::Cell;
+use std::ffi::{CStr, c_char, c_int, c_void};
+use std::sync::Once;
+use std::{ptr, slice};
+
+use rusqlite::{Connection, ffi};
+
+use super::pages::Pages;
+
+pub const NAME: &CStr = c"civmod";
+
+/// The game's own database is about a thirtieth of this.
+pub const MAX_DATABASE_BYTES: usize = 512 << 20;
+
+thread_local! {
+    /// What this thread's sorts, journals and temporary tables hold together.
+    static SCRATCH_BYTES: Cell<usize> = const { Cell::new(0) };
+}
+
+#[repr(C)]
+struct File {
+    methods: ffi::sqlite3_file,
+    pages: Pages,
+    scratch: bool,
+}
+
+impl File {
+    fn resize(&mut self, change: impl FnOnce(&mut Pages) -> Option<()>) -> c_int {
+        let before = self.pages.len();
+        let done = change(&mut self.pages);
+        if self.scratch {
+            SCRATCH_BYTES.set((SCRATCH_BYTES.get() + self.pages.len()).saturating_sub(before));
+        }
+        done.map_or(ffi::SQLITE_IOERR_WRITE, |()| ffi::SQLITE_OK)
+    }
+}
+
+pub fn register() {
+    static REGISTERED: Once = Once::new();
+    // SAFETY: the default VFS lends its clock and randomness, and the copy is leaked as SQLite requires.
+    REGISTERED.call_once(|| unsafe {
+        super::heap::install();
+        let vfs = ffi::sqlite3_vfs {
+            szOsFile: size_of::<File>() as c_int,
+            pNext: ptr::null_mut(),
+            zName: NAME.as_ptr(),
+            xOpen: Some(open),
+            xDelete: Some(delete),
+            xAccess: Some(access),
+            xFullPathname: Some(full_name),
+            ..*ffi::sqlite3_vfs_find(ptr::null())
+        };
+        ffi::sqlite3_vfs_register(Box::leak(Box::new(vfs)), 0);
+    });
+}
+
+/// The main database's pages. Replace them only outside a transaction, with SQLite's cache released.
+pub fn pages(connection: &mut Connection) -> &mut Pages {
+    let mut file: *mut ffi::sqlite3_file = ptr::null_mut();
+    // SAFETY: the check on the methods proves that the file is ours, and the exclusive borrow of the
+    // connection keeps SQLite from using it meanwhile.
+    unsafe {
+        ffi::sqlite3_file_control(
+            connection.handle(),
+            c"main".as_ptr(),
+            ffi::SQLITE_FCNTL_FILE_POINTER,
+            (&raw mut file).cast(),
+        );
+        assert!(!file.is_null() && ptr::eq((*file).pMethods, &METHODS), "the connection uses another file system");
+        &mut (*file.cast::<File>()).pages
+    }
+}
+
+static METHODS: ffi::sqlite3_io_methods = ffi::sqlite3_io_methods {
+    iVersion: 1,
+    xClose: Some(close),
+    xRead: Some(read),
+    xWrite: Some(write),
+    xTruncate: Some(truncate),
+    xSync: Some(succeed),
+    xFileSize: Some(size),
+    xLock: Some(succeed),
+    xUnlock: Some(succeed),
+    xCheckReservedLock: Some(never_reserved),
+    xFileControl: Some(no_controls),
+    xSectorSize: Some(no_traits),
+    xDeviceCharacteristics: Some(no_traits),
+    xShmMap: None,
+    xShmLock: None,
+    xShmBarrier: None,
+    xShmUnmap: None,
+    xFetch: None,
+    xUnfetch: None,
+};
+
+// SAFETY, for all below: SQLite passes `szOsFile` bytes that `open` initialised, buffers of the
+// stated length, and uses a file from one thread at a time.
+
+unsafe extern "C" fn open(
+    _: *mut ffi::sqlite3_vfs,
+    _: ffi::sqlite3_filename,
+    file: *mut ffi::sqlite3_file,
+    flags: c_int,
+    granted: *mut c_int,
+) -> c_int {
+    let scratch = flags & ffi::SQLITE_OPEN_MAIN_DB == 0;
+    unsafe {
+        file.cast::<File>().write(File {
+            methods: ffi::sqlite3_file { pMethods: &METHODS },
+            pages: Pages::default(),
+            scratch,
+        });
+        granted.as_mut().into_iter().for_each(|granted| *granted = flags);
+    }
+    ffi::SQLITE_OK
+}
+
+unsafe extern "C" fn close(file: *mut ffi::sqlite3_file) -> c_int {
+    unsafe {
+        truncate(file, 0);
+        ptr::drop_in_place(file.cast::<File>());
+    }
+    ffi::SQLITE_OK
+}
+
+unsafe extern "C" fn read(file: *mut ffi::sqlite3_file, buffer: *mut c_void, len: c_int, offset: i64) -> c_int {
+    let (pages, buffer) =
+        unsafe { (&(*file.cast::<File>()).pages, slice::from_raw_parts_mut(buffer.cast::<u8>(), len as usize)) };
+    let (present, absent) = buffer.split_at_mut(pages.len().saturating_sub(offset as usize).min(len as usize));
+    absent.fill(0);
+    match pages.read(offset as usize, present) {
+        None => ffi::SQLITE_IOERR_READ,
+        Some(()) if absent.is_empty() => ffi::SQLITE_OK,
+        Some(()) => ffi::SQLITE_IOERR_SHORT_READ,
+    }
+}
+
+unsafe extern "C" fn write(file: *mut ffi::sqlite3_file, buffer: *const c_void, len: c_int, offset: i64) -> c_int {
+    let (file, bytes) =
+        unsafe { (&mut *file.cast::<File>(), slice::from_raw_parts(buffer.cast::<u8>(), len as usize)) };
+    if offset as usize > MAX_DATABASE_BYTES || file.scratch && SCRATCH_BYTES.get() > MAX_DATABASE_BYTES {
+        return ffi::SQLITE_FULL;
+    }
+    file.resize(|pages| pages.write(offset as usize, bytes))
+}
+
+unsafe extern "C" fn truncate(file: *mut ffi::sqlite3_file, len: i64) -> c_int {
+    unsafe { &mut *file.cast::<File>() }.resize(|pages| {
+        pages.truncate(len as usize);
+        Some(())
+    })
+}
+
+unsafe extern "C" fn size(file: *mut ffi::sqlite3_file, len: *mut i64) -> c_int {
+    unsafe { *len = (*file.cast::<File>()).pages.len() as i64 };
+    ffi::SQLITE_OK
+}
+
+unsafe extern "C" fn never_reserved(_: *mut ffi::sqlite3_file, reserved: *mut c_int) -> c_int {
+    unsafe { *reserved = 0 };
+    ffi::SQLITE_OK
+}
+
+unsafe extern "C" fn access(_: *mut ffi::sqlite3_vfs, _: *const c_char, _: c_int, exists: *mut c_int) -> c_int {
+    unsafe { *exists = 0 };
+    ffi::SQLITE_OK
+}
+
+unsafe extern "C" fn full_name(_: *mut ffi::sqlite3_vfs, _: *const c_char, _: c_int, name: *mut c_char) -> c_int {
+    unsafe { ptr::copy_nonoverlapping(NAME.as_ptr(), name, NAME.count_bytes() + 1) };
+    ffi::SQLITE_OK
+}
+
+extern "C" fn delete(_: *mut ffi::sqlite3_vfs, _: *const c_char, _: c_int) -> c_int {
+    ffi::SQLITE_OK
+}
+
+extern "C" fn succeed(_: *mut ffi::sqlite3_file, _: c_int) -> c_int {
+    ffi::SQLITE_OK
+}
+
+extern "C" fn no_controls(_: *mut ffi::sqlite3_file, _: c_int, _: *mut c_void) -> c_int {
+    ffi::SQLITE_NOTFOUND
+}
+
+extern "C" fn no_traits(_: *mut ffi::sqlite3_file) -> c_int {
+    0
+}

@@ -1,0 +1,93 @@
+//! Diagnostics as JSON. Scripts rely on these field names.
+
+use serde::Serialize;
+
+use super::{Summary, display_path};
+use crate::source::{Diagnostic, Location, Severity};
+
+#[derive(Serialize)]
+pub(super) struct Report<'a, D> {
+    pub diagnostics: D,
+    pub summary: &'a Summary,
+}
+
+#[derive(Serialize)]
+struct Entry<'a> {
+    rule: &'a str,
+    severity: Severity,
+    message: &'a str,
+    help: Option<&'a str>,
+    #[serde(flatten)]
+    place: Place,
+    ages: &'a [String],
+    configurations: &'a [String],
+    related: Vec<Placed<'a>>,
+    fix: Option<Fix<'a>>,
+}
+
+#[derive(Serialize)]
+struct Place {
+    file: String,
+    line: u32,
+    column: u32,
+    end_line: u32,
+    end_column: u32,
+}
+
+#[derive(Serialize)]
+struct Placed<'a> {
+    #[serde(flatten)]
+    place: Place,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    message: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    text: Option<&'a str>,
+}
+
+#[derive(Serialize)]
+struct Fix<'a> {
+    title: &'a str,
+    certain: bool,
+    edits: Vec<Placed<'a>>,
+}
+
+fn place(location: &Location) -> Place {
+    let (source, end) = (&location.source, location.span.end);
+    Place {
+        file: display_path(location.path()),
+        line: location.line(),
+        column: location.column(),
+        end_line: source.line(end),
+        end_column: source.column(end),
+    }
+}
+
+pub fn diagnostics_json(diagnostics: &[Diagnostic]) -> impl Serialize {
+    diagnostics.iter().map(entry).collect::<Vec<_>>()
+}
+
+fn entry(diagnostic: &Diagnostic) -> Entry<'_> {
+    Entry {
+        rule: diagnostic.rule,
+        severity: diagnostic.severity,
+        message: &diagnostic.message,
+        help: diagnostic.help.as_deref(),
+        place: place(&diagnostic.location),
+        ages: &diagnostic.ages,
+        configurations: &diagnostic.configurations,
+        related: diagnostic
+            .related
+            .iter()
+            .map(|related| Placed { place: place(&related.location), message: Some(&related.message), text: None })
+            .collect(),
+        fix: diagnostic.fix.as_ref().map(|fix| Fix {
+            title: &fix.title,
+            certain: fix.certain,
+            edits: fix
+                .edits
+                .iter()
+                .map(|edit| Placed { place: place(&edit.location), message: None, text: Some(&edit.text) })
+                .collect(),
+        }),
+    }
+}

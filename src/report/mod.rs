@@ -1,0 +1,47 @@
+//! Rendering results. Knows nothing of how a finding was made.
+
+mod json;
+mod snippet;
+mod summary;
+mod terminal;
+mod text;
+
+use std::io::{self, Write};
+
+pub use json::diagnostics_json;
+pub use summary::Summary;
+pub use text::{display_path, printable};
+
+use crate::source::Diagnostic;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
+pub enum Format {
+    /// Snippets with help
+    #[default]
+    #[value(alias = "text")]
+    Full,
+    /// One line each
+    Short,
+    Json,
+}
+
+/// Writes diagnostics and their summary. `color` says whether `out` shows colours.
+pub fn write(
+    out: &mut dyn Write,
+    format: Format,
+    diagnostics: &[Diagnostic],
+    summary: &Summary,
+    color: bool,
+) -> io::Result<()> {
+    match format {
+        Format::Full => terminal::full(out, diagnostics, color)?,
+        Format::Short => diagnostics.iter().try_for_each(|diagnostic| terminal::short(out, diagnostic))?,
+        Format::Json => return write_json(out, &json::Report { diagnostics: diagnostics_json(diagnostics), summary }),
+    }
+    summary.write(out)
+}
+
+pub fn write_json(out: &mut dyn Write, value: &impl serde::Serialize) -> io::Result<()> {
+    serde_json::to_writer_pretty(&mut *out, value)?;
+    writeln!(out)
+}

@@ -1,0 +1,15 @@
+//! Files, text and spans, and the one diagnostic type. Knows nothing of the game.
+
+mod diagnostic;
+mod file;
+mod folder;
+mod nearest;
+pub mod wording;
+mod write;
+pub mod xml;
+
+pub use diagnostic::{Diagnostic, Edit, Fix, Related, Severity};
+pub use file::{Files, Location, MAX_FILE_BYTES, Source, Span, Token};
+pub use folder::{Folder, Lookup, has_extension};
+pub use nearest::{Names, is_near, nearest};
+pub use write::write_atomically;

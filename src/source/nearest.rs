@@ -1,0 +1,83 @@
+//! Guessing which known name a misspelt one was meant to be.
+
+/// Longer text is not a name, and comparing it would be slow.
+const LONGEST_NAME: usize = 200;
+
+fn allowed_edits(name: &str) -> usize {
+    (name.len() / 4).clamp(1, 3)
+}
+
+/// The edits between two names, ignoring case, if they are few enough for a slip of the hand.
+fn slip(written: &str, known: &str) -> Option<usize> {
+    let allowed = allowed_edits(written);
+    if written.len().abs_diff(known.len()) > allowed || written.len() > LONGEST_NAME {
+        return None;
+    }
+    let (written, known) = (written.to_ascii_uppercase(), known.to_ascii_uppercase());
+    let shared = written.floor_char_boundary(written.bytes().zip(known.bytes()).take_while(|(a, b)| a == b).count());
+    Some(strsim::osa_distance(&written[shared..], &known[shared..])).filter(|&edits| edits <= allowed)
+}
+
+pub fn is_near(written: &str, known: &str) -> bool {
+    slip(written, known).is_some()
+}
+
+/// The closest other name, if one is close.
+pub fn nearest<'a>(written: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let others = known.into_iter().filter(|&name| name != written);
+    others.filter_map(|name| Some((slip(written, name)?, name))).min().map(|(_, name)| name)
+}
+
+/// Many names, indexed so that a search compares only a few.
+#[derive(Default)]
+pub struct Names(Vec<(u128, String)>);
+
+impl Names {
+    pub fn nearest(&self, written: &str) -> Option<&str> {
+        let wanted = letter_pairs(written);
+        // One edit loses at most three pairs and gains three. Trying few edits first compares far fewer names.
+        (1..=allowed_edits(written)).find_map(|edits| {
+            let bound = 3 * edits as u32;
+            let plausible = self.0.iter().filter(|(pairs, name)| {
+                name.len().abs_diff(written.len()) <= edits
+                    && (wanted & !pairs).count_ones() <= bound
+                    && (pairs & !wanted).count_ones() <= bound
+            });
+            let best = nearest(written, plausible.map(|(_, name)| name.as_str()).take(64))?;
+            (slip(written, best)? <= edits).then_some(best)
+        })
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = &str> {
+        self.0.iter().map(|(_, name)| name.as_str())
+    }
+}
+
+impl FromIterator<String> for Names {
+    fn from_iter<I: IntoIterator<Item = String>>(names: I) -> Self {
+        Self(names.into_iter().map(|name| (letter_pairs(&name), name)).collect())
+    }
+}
+
+/// A bit for each pair of neighbouring letters.
+fn letter_pairs(name: &str) -> u128 {
+    let bit = |pair: &[u8]| (u32::from(pair[0] | 0x20) * 37 + u32::from(pair[1] | 0x20) * 11) % 127;
+    name.as_bytes().windows(2).fold(0, |bits, pair| bits | 1 << bit(pair))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn offers_slips_but_not_different_words() {
+        let known = ["YIELD_FOOD", "YIELD_GOLD", "YIELD_SCIENCE"];
+        let names: Names = known.map(String::from).into_iter().collect();
+        for (written, meant) in
+            [("YIELD_SCEINCE", Some("YIELD_SCIENCE")), ("yield_gold", Some("YIELD_GOLD")), ("YIELD_FAITH", None)]
+        {
+            assert_eq!(nearest(written, known), meant);
+            assert_eq!(names.nearest(written), meant);
+        }
+    }
+}

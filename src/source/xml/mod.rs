@@ -1,0 +1,79 @@
+//! XML as the game reads it: forgiving of slips, and recovered after real mistakes.
+
+mod nesting;
+mod reader;
+#[cfg(test)]
+mod tests;
+
+use std::sync::Arc;
+
+use super::{Diagnostic, Source, Span, Token};
+
+/// The game cannot read the file.
+pub const SYNTAX_RULE: &str = "xml-syntax";
+/// The game reads the file, perhaps not as meant.
+pub const SLIP_RULE: &str = "xml-slip";
+
+#[derive(Debug, Default)]
+pub struct Document {
+    /// The top-level elements. A well-formed file has one.
+    pub roots: Vec<Element>,
+    pub problems: Vec<Diagnostic>,
+    /// Text that a mistake kept from being read.
+    pub unread: Vec<Span>,
+}
+
+#[derive(Debug, Default)]
+pub struct Element {
+    pub name: Token,
+    pub attributes: Vec<Attribute>,
+    pub children: Vec<Element>,
+    /// The element's own text, trimmed.
+    pub text: Token,
+    /// From the opening tag to the end of the closing one.
+    pub span: Span,
+    /// The opening tag could not be read whole.
+    pub broken: bool,
+}
+
+#[derive(Debug)]
+pub struct Attribute {
+    pub name: Token,
+    /// Trimmed.
+    pub value: Token,
+}
+
+impl Element {
+    pub fn is(&self, name: &str) -> bool {
+        self.name.eq_ignore_ascii_case(name)
+    }
+
+    pub fn attribute(&self, name: &str) -> Option<&Token> {
+        self.attributes
+            .iter()
+            .find(|attribute| attribute.name.eq_ignore_ascii_case(name))
+            .map(|attribute| &attribute.value)
+    }
+
+    pub fn flag(&self, name: &str) -> bool {
+        self.attribute(name).is_some_and(Token::is_true)
+    }
+
+    pub fn children<'a>(&'a self, name: &'a str) -> impl Iterator<Item = &'a Element> {
+        self.children.iter().filter(move |child| child.is(name))
+    }
+
+    pub fn child(&self, name: &str) -> Option<&Element> {
+        self.children.iter().find(|child| child.is(name))
+    }
+}
+
+pub fn parse(source: &Arc<Source>) -> Document {
+    // The game lets any closing tag close the innermost element. Only when that does not
+    // come out even is a tag missing or surplus, and then names tell which.
+    let (document, surplus) = reader::read(source, nesting::Closing::Innermost);
+    match surplus {
+        Some(0) => document,
+        _ => reader::read(source, nesting::Closing::ByName { surplus: surplus.unwrap_or(0) }).0,
+    }
+}
