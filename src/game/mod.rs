@@ -42,7 +42,7 @@ pub struct Game {
 
 pub enum Data {
     Install(Install),
-    Catalog(Catalog),
+    Catalog(Box<Catalog>),
 }
 
 /// Which game data to use.
@@ -66,12 +66,14 @@ impl Choice {
 impl Game {
     pub fn open(choice: &Choice, cache: &Cache, show_progress: bool) -> Result<Self> {
         let data = match choice {
-            Choice::Builtin => Data::Catalog(Catalog::builtin()?),
+            Choice::Builtin => Data::Catalog(Catalog::builtin()?.into()),
             Choice::Detect => match Machine::this().find_install() {
                 Some(root) => Data::Install(Install::at(&root)?),
-                None => Data::Catalog(Catalog::builtin()?),
+                None => Data::Catalog(Catalog::builtin()?.into()),
             },
-            Choice::Path(path) if path.is_file() && !Install::is_program(path) => Data::Catalog(Catalog::read(path)?),
+            Choice::Path(path) if path.is_file() && !Install::is_program(path) => {
+                Data::Catalog(Catalog::read(path)?.into())
+            }
             Choice::Path(path) => Data::Install(Install::near(path)?),
         };
         let (modules, identity, stamp) = match &data {

@@ -8,7 +8,7 @@ use crate::load::{Loaded, World};
 use crate::mirror::{OpId, Row};
 use crate::modinfo::{Ages, Scope};
 use crate::ops::Value;
-use crate::source::{Diagnostic, wording};
+use crate::source::Diagnostic;
 
 /// A row that was looked for and not found.
 pub struct Absent<'a> {
@@ -118,17 +118,8 @@ impl<'a> Absent<'a> {
                 world.configuration.difference.as_deref().unwrap_or("the default")
             )
         } else {
-            let ages = holders
-                .iter()
-                .filter_map(|(world, ..)| world.configuration.age())
-                .unique()
-                .map(|age| Ages::short(age))
-                .collect_vec();
-            format!(
-                "`{name}` is defined only in the {} {}.",
-                wording::list(&ages, "and"),
-                if ages.len() == 1 { "age" } else { "ages" }
-            )
+            let ages = holders.iter().filter_map(|(world, ..)| world.configuration.age()).unique();
+            format!("`{name}` is defined only in {}.", Ages::phrase(ages))
         };
         Some(
             finding

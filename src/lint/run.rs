@@ -10,6 +10,7 @@ use super::{Check, Context, Findings, Outcome, Rule, Withheld, merge_causes, rul
 use crate::load::{Loaded, Merged, Workspace, World};
 use crate::mirror::Recovery;
 use crate::modinfo::{Database, Module};
+use crate::ops::IGNORED_RULE;
 use crate::source::Severity;
 
 /// Which rules to run.
@@ -135,7 +136,10 @@ pub fn check_worlds(
             findings.extend(module.problems.iter().cloned());
             let browser_text =
                 module.browser_text.iter().map(|item| workspace.script(module, item, module.folder.find(item.path())));
-            browser_text.for_each(|input| findings.extend(input.script.problems.iter().cloned()));
+            for problem in browser_text.flat_map(|input| input.script.problems.clone()) {
+                // The mod browser has a reader of its own, and what that skips is not known.
+                findings.push(if problem.rule == IGNORED_RULE { problem.at_most(Severity::Note) } else { problem });
+            }
             for rule in rules {
                 if let Check::Mod(check) = rule.check {
                     check(context, module, &mut findings);

@@ -135,7 +135,10 @@ impl Workspace {
         let mut base = BaseRequest { database, steps: shipped, keep: true };
         let mut steps = steps;
         if prefix < last && self.game.catalog().is_none() && !self.is_independent(&base, &steps[prefix..last])? {
-            base = BaseRequest { database, steps: steps.drain(..prefix).collect(), keep: prefix == 0 };
+            // Stopping before the DLC gives one base that serves for a mod in the place of any of them.
+            let before_dlc = base.steps.iter().take_while(|step| !step.module().dlc).count();
+            let keep = prefix == 0 || prefix >= before_dlc;
+            base = BaseRequest { database, steps: steps.drain(..prefix.min(before_dlc)).collect(), keep };
             steps.par_iter().for_each(|step| drop(self.input(step)));
         } else {
             steps = own;

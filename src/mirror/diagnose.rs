@@ -85,6 +85,8 @@ impl Load<'_> {
                         if schema.table(&op.table).is_some_and(key_is_real) {
                             return Ok(());
                         }
+                        // The row's own name is missing, so any name may be the one that was meant.
+                        self.journal.incomplete.insert(op.table.to_lowercase());
                     }
                     Err(error) if message(&error).starts_with("UNIQUE") => self.explain(id, op, &fields, &error)?,
                     Err(_) => {}

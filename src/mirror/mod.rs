@@ -21,8 +21,6 @@ mod prefix;
 mod schema;
 mod session;
 mod store;
-#[cfg(test)]
-mod tests;
 mod vfs;
 mod watch;
 

@@ -96,13 +96,20 @@ pub(super) struct Directory {
     pub tables: Vec<(String, Range<usize>)>,
 }
 
+pub(super) struct Stored {
+    pub mapped: Arc<Mapped>,
+    pub range: Range<usize>,
+    /// Most runs never decode it.
+    pub directory: OnceLock<Directory>,
+}
+
 #[derive(Clone, Default)]
 pub(super) struct Origins {
     pub files: Vec<Arc<OriginFile>>,
     /// In rowid order.
     pub records: FxHashMap<arcstr::ArcStr, Vec<Record>>,
-    /// In place of the two above for an image from the cache. Most runs never decode the directory.
-    pub stored: Option<Arc<(Arc<Mapped>, Range<usize>, OnceLock<Directory>)>>,
+    /// In place of the two above for an image from the cache.
+    pub stored: Option<Arc<Stored>>,
     pub faults: Vec<String>,
     pub lacks_files: bool,
 }
@@ -128,7 +135,7 @@ impl Origins {
                 let records = self.records.get(table)?;
                 (&self.files, records[records.binary_search_by_key(&rowid, Record::rowid).ok()?])
             }
-            Some((mapped, range, directory)) => {
+            Some(Stored { mapped, range, directory }) => {
                 let directory = directory.get_or_init(|| {
                     mapped.bytes(range.clone()).and_then(|bytes| postcard::from_bytes(bytes).ok()).unwrap_or_default()
                 });

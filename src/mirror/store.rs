@@ -9,7 +9,7 @@ use std::sync::{Arc, Mutex, OnceLock, Weak};
 use memmap2::Mmap;
 use serde::{Deserialize, Serialize};
 
-use super::origin::{Directory, Origins};
+use super::origin::{Directory, Origins, Stored};
 use super::pages::{Mapped, PAGE_BYTES, Pages};
 use super::{Image, Schema};
 
@@ -79,7 +79,8 @@ impl Image {
             postcard::from_bytes(encoded).ok().filter(|_| crc32fast::hash(encoded) == u32::from_le_bytes(*checksum))?;
         let mapped = Arc::new(Mapped::new(map, header.checksums));
         let schema = shared_schema(header.schema_hash, || postcard::from_bytes(mapped.bytes(header.schema)?).ok())?;
-        let stored = Some(Arc::new((Arc::clone(&mapped), header.directory, OnceLock::new())));
+        let stored =
+            Some(Arc::new(Stored { mapped: Arc::clone(&mapped), range: header.directory, directory: OnceLock::new() }));
         let origins = Origins { stored, faults: header.faults, lacks_files: header.lacks_files, ..Origins::default() };
         Some(Self::new(Pages::over(mapped, header.database_bytes), schema, Arc::new(origins)))
     }

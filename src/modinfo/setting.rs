@@ -27,6 +27,12 @@ impl Ages {
         0..self.0.len()
     }
 
+    /// `the Modern age`, `the Antiquity and Modern ages`.
+    pub fn phrase(age_types: impl IntoIterator<Item = impl AsRef<str>>) -> String {
+        let names: Vec<String> = age_types.into_iter().map(|age| Self::short(age.as_ref())).collect();
+        format!("the {} {}", crate::source::wording::list(&names, "and"), if names.len() == 1 { "age" } else { "ages" })
+    }
+
     /// `AGE_ANTIQUITY` as `Antiquity`.
     pub fn short(age_type: &str) -> String {
         let name = age_type.strip_prefix("AGE_").unwrap_or(age_type);

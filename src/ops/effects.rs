@@ -59,7 +59,7 @@ impl Reader<'_> {
         for (column, attribute) in
             [(name!("Permanent"), "permanent"), (name!("RunOnce"), "run-once"), (name!("NewOnly"), "new-only")]
         {
-            fields.extend(given(attribute).map(|value| flag(column, value)));
+            fields.extend(flag(column, element, attribute));
         }
         for (column, attribute) in
             [(name!("OwnerStackLimit"), "owner-stack-limit"), (name!("SubjectStackLimit"), "subject-stack-limit")]
@@ -157,7 +157,7 @@ impl Reader<'_> {
         let mut fields = vec![text(name!("RequirementId"), id)];
         self.check_attributes(element, &["id", "type", "inverse"]);
         fields.extend(element.attribute("type").map(|kind| text(name!("RequirementType"), kind)));
-        fields.extend(element.attribute("inverse").map(|inverse| flag(name!("Inverse"), inverse)));
+        fields.extend(flag(name!("Inverse"), element, "inverse"));
         let requirement = self.insert(name!("Requirements"), element, fields);
         for child in &element.children {
             if child.broken {
@@ -196,18 +196,21 @@ impl Reader<'_> {
     }
 
     fn check_attributes(&mut self, element: &Element, known: &[&str]) {
-        for attribute in element
-            .attributes
-            .iter()
-            .filter(|attribute| !known.iter().any(|name| attribute.name.eq_ignore_ascii_case(name)))
-        {
+        for attribute in element.attributes.iter().filter(|attribute| !known.contains(&attribute.name.as_str())) {
             let (name, meant) = (&attribute.name, nearest(&attribute.name, known.iter().copied()));
             // Only shipped use shows which attributes exist, so one that resembles none may be real.
             let severity = if meant.is_some() { Severity::Warning } else { Severity::Note };
             let message = format!("`<{}>` has no attribute `{name}`", element.name);
             let finding =
                 crate::source::Diagnostic::new(super::IGNORED_RULE, severity, self.script.at(name.span), message);
-            self.script.problems.push(finding.suggest(name, meant));
+            self.script.problems.push(match meant.filter(|meant| meant.eq_ignore_ascii_case(name)) {
+                Some(meant) => finding.help(format!("The game's own files always write `{meant}`.")).repair(
+                    format!("Change to `{meant}`"),
+                    self.script.at(name.span),
+                    meant,
+                ),
+                None => finding.suggest(name, meant),
+            });
         }
     }
 }
@@ -220,6 +223,8 @@ fn text(column: Substr, value: &Token) -> Field {
     Field { name: Token::new(column, value.span), value: Value::Text(value.text.clone()), span: value.span }
 }
 
-fn flag(column: Substr, value: &Token) -> Field {
-    Field { value: Value::Integer(value.is_true().into()), ..text(column, value) }
+/// Nothing shows that the game reads a flag in another letter case.
+fn flag(column: Substr, element: &Element, name: &str) -> Option<Field> {
+    let value = &element.attributes.iter().find(|attribute| attribute.name.as_str() == name)?.value;
+    Some(Field { value: Value::Integer(value.is_true().into()), ..text(column, value) })
 }

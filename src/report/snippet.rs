@@ -33,10 +33,11 @@ impl Snippet {
         let cut = |is_cut: bool| if is_cut { "…" } else { "" };
         let (before, marked) =
             (format!("{}{}", cut(from > line.start), clean(&text[from..start])), clean(&text[start..end]));
+        let room = if start == line.end { " " } else { "" };
         Self {
             name: printable(&display_path(location.path())).into_owned(),
             underline: (before.len(), marked.len()).into(),
-            text: format!("{before}{marked}{}{} ", clean(&text[end..to]), cut(to < line.end)),
+            text: format!("{before}{marked}{}{}{room}", clean(&text[end..to]), cut(to < line.end)),
             line: location.line() as usize - 1,
             column: location.column() as usize - 1,
         }

@@ -87,8 +87,7 @@ pub fn derive(game: &Game) -> Result<(Vec<u8>, Vec<String>)> {
         modules: game.modules.iter().map(|module| module_facts(module)).collect(),
         packs: packs.keys().chain(translations.keys()).cloned().collect(),
     };
-    let tags =
-        packs.keys().map(|_| String::new()).chain(translations.values().map(|tags| cells::encode(tags))).collect_vec();
+    let tags = packs.keys().map(|_| String::new()).chain(translations.values().map(cells::encode)).collect_vec();
     let rows_of = |database| {
         packs.iter().map(|(pack, rows)| if pack.database == database { &rows[..] } else { &[] }).collect_vec()
     };

@@ -21,6 +21,15 @@ struct Open {
     text: Option<Span>,
     earlier_text: String,
     first_text: u32,
+    /// The unclosed element of the same name just before it, whose closing tag it may be, less the slash.
+    may_close: Option<usize>,
+}
+
+struct Unclosed {
+    name: Token,
+    /// Where it should have ended.
+    end: u32,
+    lacks_slash: bool,
 }
 
 pub(super) struct Tree<'a> {
@@ -29,8 +38,7 @@ pub(super) struct Tree<'a> {
     open: Vec<Open>,
     document: Document,
     surplus: usize,
-    /// Elements never closed, and where each was found out.
-    unclosed: Vec<(Token, u32)>,
+    unclosed: Vec<Unclosed>,
     last_opened: u32,
     /// After junk has been reported, stray text is more of the same.
     debris: bool,
@@ -81,22 +89,14 @@ impl<'a> Tree<'a> {
             return self.attach(element);
         }
         // No element of the game's formats holds its own kind, so the earlier one was left open.
-        if matches!(self.closing, Closing::ByName { .. })
-            && self.open.last().is_some_and(|open| open.element.is(&element.name))
-        {
-            let line = |span: Span| self.source.line(span.start);
-            let slashless = element.attributes.is_empty()
-                && self
-                    .open
-                    .last()
-                    .and_then(|open| open.text)
-                    .is_some_and(|text| line(Span { start: text.end, ..text }) == line(element.span));
+        let repeats = matches!(self.closing, Closing::ByName { .. })
+            && self.open.last().is_some_and(|open| open.element.is(&element.name));
+        let known = self.unclosed.len();
+        if repeats {
             self.close_unclosed(element.span.start);
-            if slashless {
-                return;
-            }
         }
-        self.open.push(Open { element, text: None, earlier_text: String::new(), first_text: 0 });
+        let may_close = (self.unclosed.len() > known && element.attributes.is_empty()).then_some(known);
+        self.open.push(Open { element, text: None, earlier_text: String::new(), first_text: 0, may_close });
     }
 
     pub fn close(&mut self, name: Span, tag: Span) {
@@ -149,12 +149,20 @@ impl<'a> Tree<'a> {
         let cut_short = self.unclosed.len() > reported;
         self.unclosed.truncate(reported);
         let alone = self.unclosed.len() == 1 && !cut_short;
-        for (name, found_out) in std::mem::take(&mut self.unclosed) {
+        for Unclosed { name, end, lacks_slash } in std::mem::take(&mut self.unclosed) {
+            if lacks_slash {
+                let (tag, slash) =
+                    (self.source.at(name.span), self.source.at(Span { end: name.span.start, ..name.span }));
+                let finding =
+                    Diagnostic::error(SYNTAX_RULE, tag, format!("this closing tag of `{name}` lacks its slash"));
+                self.report(finding.help(format!("Write `</{name}>`.")).offer("Add the slash", slash, "/"));
+                continue;
+            }
             let finding =
                 Diagnostic::error(SYNTAX_RULE, self.source.at(name.span), format!("`<{name}>` is never closed"));
             let finding = finding.help(format!("Add `</{name}>`, or end the tag with `/>`."));
             // The game forgives one missing tag when nothing follows that it could swallow.
-            let forgiven = alone && self.last_opened < found_out;
+            let forgiven = alone && self.last_opened < end;
             self.report(if forgiven {
                 Diagnostic { rule: SLIP_RULE, ..finding.at_most(Severity::Warning) }
             } else {
@@ -165,7 +173,7 @@ impl<'a> Tree<'a> {
     }
 
     fn pop(&mut self, end: u32) -> Option<Element> {
-        let Open { mut element, text, mut earlier_text, first_text } = self.open.pop()?;
+        let Open { mut element, text, mut earlier_text, first_text, .. } = self.open.pop()?;
         element.span.end = end;
         if let Some(last) = text {
             let raw = &self.source.text[last.range()];
@@ -193,6 +201,7 @@ impl<'a> Tree<'a> {
 
     /// Closes the innermost element, handing the children that were meant as its siblings to its parent.
     fn close_unclosed(&mut self, mut found_out: u32) {
+        let may_close = self.open.last().and_then(|open| open.may_close);
         let Some(mut element) = self.pop(found_out) else { return };
         let indent = |element: &Element| self.source.column(element.span.start);
         let is_sibling =
@@ -202,8 +211,13 @@ impl<'a> Tree<'a> {
         if let Some(first) = siblings.first() {
             found_out = first.span.start;
         }
+        let unclosed = Unclosed { name: element.name.clone(), end: found_out, lacks_slash: false };
+        if let Some(earlier) = may_close.filter(|_| element.children.is_empty() && element.text.is_empty()) {
+            self.unclosed[earlier] = Unclosed { lacks_slash: true, ..unclosed };
+            return siblings.into_iter().for_each(|sibling| self.attach(sibling));
+        }
         if !element.broken {
-            self.unclosed.push((element.name.clone(), found_out));
+            self.unclosed.push(unclosed);
         }
         std::iter::once(element).chain(siblings).for_each(|element| self.attach(element));
     }

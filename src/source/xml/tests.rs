@@ -44,6 +44,8 @@ fn each_mistake_is_one_error_and_the_rest_is_read() {
         assert_eq!(read(&text), ("D(A(Row Row) C)".into(), vec![(Error, 3)]), "{mistake}");
     }
     assert_eq!(read("<D>\n <A>\n  <Row/>\n <C/>\n</D>"), ("D(A(Row) C)".into(), vec![(Error, 2)]));
+    assert_eq!(read("<D>\n <A>\n  <Row/>\n <A>\n <C/>\n</D>"), ("D(A(Row) C)".into(), vec![(Error, 4)]));
+    assert_eq!(read("<D>\n <C/>\n<D>"), ("D(C)".into(), vec![(Error, 3)]));
 }
 
 #[test]

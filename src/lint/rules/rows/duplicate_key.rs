@@ -58,7 +58,9 @@ fn check(context: &Context<'_>, world: &World, loaded: &Loaded, findings: &mut F
         let root = key.iter().map(|(_, value)| value).find(|value| taken.contains(value));
         let cause =
             finding.cause.clone().or_else(|| root.map(ToString::to_string)).unwrap_or_else(|| finding.message.clone());
-        findings.push(if relaxed { finding.help(NEEDS_NEWER_GAME) } else { finding }.cause(cause));
+        // A shipped DLC adds one of its colours twice, so the game survives that.
+        let ceiling = if loaded.database == Database::Colors { Severity::Warning } else { Severity::Error };
+        findings.push(if relaxed { finding.help(NEEDS_NEWER_GAME) } else { finding }.cause(cause).at_most(ceiling));
     }
     if loaded.database == Database::Text {
         translations(context, world, loaded, findings);

@@ -1,0 +1,132 @@
+mod listing;
+mod orphans;
+
+use itertools::Itertools;
+use rustc_hash::FxHashMap;
+
+use super::NEEDS_NEWER_GAME;
+use crate::game::catalog::LaterAdditions;
+use crate::lint::absence::Absent;
+use crate::lint::{Check, Context, Findings, Rule};
+use crate::load::{Loaded, OwnRow, World};
+use crate::mirror::{ForeignKey, Row, Table, is_placeholder};
+use crate::modinfo::Database;
+use crate::ops::Value;
+use crate::source::{Severity, is_near, wording};
+
+pub static RULE: Rule = Rule {
+    name: "foreign-key",
+    severity: Severity::Error,
+    what: "A value that must name a row of another table, and does not.",
+    why: "After everything has loaded, the game validates these and refuses to start the age. Each age has its own database, so a name can exist in one and not in the next.",
+    bad: r#"--- data/example.xml
+<Database>
+  <Constructible_YieldChanges>
+    <Row ConstructibleType="BUILDING_GRANERY" YieldType="YIELD_GOLD" YieldChange="1"/>
+  </Constructible_YieldChanges>
+</Database>
+"#,
+    good: r#"--- data/example.xml
+<Database>
+  <Constructible_YieldChanges>
+    <Row ConstructibleType="BUILDING_GRANARY" YieldType="YIELD_GOLD" YieldChange="1"/>
+  </Constructible_YieldChanges>
+</Database>
+"#,
+    check: Check::Database(check),
+};
+
+struct Dangling<'a> {
+    row: OwnRow<'a>,
+    key: &'a ForeignKey,
+    values: Vec<Value>,
+}
+
+fn check(context: &Context<'_>, world: &World, loaded: &Loaded, findings: &mut Findings) {
+    let dangling = own_dangling(loaded);
+    // When a definition's id is misspelt, it dangles and so does everything that spells it right. That is one mistake.
+    let misspelt_ids = dangling
+        .iter()
+        .filter(|found| found.row.table.primary_key == found.key.columns)
+        .into_group_map_by(|found| found.row.table.name.as_str());
+    for Dangling { row, key, values } in &dangling {
+        let Some((parent, columns)) = loaded.schema().target(key) else { continue };
+        let name = values.iter().join(", ");
+        let mut misspelt = misspelt_ids.get(parent.name.as_str()).into_iter().flatten().take(100);
+        let relaxed = LaterAdditions::known().relaxed(loaded.database, &row.table.name, &key.columns[0])
+            && context.targets_newer_game();
+        if misspelt.any(|id| {
+            is_near(&name, &id.values[0].to_string())
+                && loaded.has(&id.key.parent, &id.key.parent_columns.concat(), name.as_str())
+        }) {
+            continue;
+        }
+        let column = key.columns.iter().find(|column| row.writer(column).is_some()).unwrap_or(&key.columns[0]);
+        let message = format!(
+            "`{}` is not in `{}`, as `{}.{column}` requires",
+            wording::excerpt(&name),
+            parent.name,
+            row.table.name
+        );
+        let absent = Absent { world, loaded, table: &parent.name, columns, values };
+        let Some(mut finding) = absent.explain(context, RULE.at(row.at(column), message).cause(name.clone()), findings)
+        else {
+            continue;
+        };
+        if relaxed {
+            finding = finding.help(if context.is_outdated() {
+                "The latest patches no longer validate this column."
+            } else {
+                NEEDS_NEWER_GAME
+            });
+        } else if finding.help.is_none() && parent.name == "Types" {
+            finding = finding.help(declare_it(context, loaded, row, column, &name));
+        }
+        // Whether the game validates the smaller databases is not known.
+        let validated =
+            matches!(loaded.database, Database::Gameplay | Database::Frontend) && !(relaxed && context.is_outdated());
+        findings.push(listing::blame(context, &absent, row, column, finding).at_most(if validated {
+            Severity::Error
+        } else {
+            Severity::Warning
+        }));
+    }
+    orphans::check(context, world, loaded, findings);
+}
+
+pub(super) fn key_values(row: &Row, columns: &[String]) -> Option<Vec<Value>> {
+    columns
+        .iter()
+        .map(|column| Some(row.get(column).clone()).filter(|value| !value.is_null() && !is_placeholder(value)))
+        .collect()
+}
+
+fn own_dangling(loaded: &Loaded) -> Vec<Dangling<'_>> {
+    let mut dangling = Vec::new();
+    let mut known: FxHashMap<(&str, &[String], Vec<Value>), bool> = FxHashMap::default();
+    for rows in loaded.own_tables() {
+        let table: &Table = &rows[0].row.table;
+        for (key, (parent, columns)) in
+            table.foreign_keys.iter().filter_map(|key| Some((key, loaded.schema().target(key)?)))
+        {
+            for &row in rows.iter().filter(|row| key.columns.iter().any(|column| row.writer(column).is_some())) {
+                let Some(values) = key_values(&row, &key.columns) else { continue };
+                if !*known
+                    .entry((&parent.name, columns, values.clone()))
+                    .or_insert_with(|| loaded.has_all(&parent.name, columns, &values))
+                {
+                    dangling.push(Dangling { row, key, values });
+                }
+            }
+        }
+    }
+    dangling
+}
+
+fn declare_it(context: &Context<'_>, loaded: &Loaded, row: &Row, column: &str, name: &str) -> String {
+    match context.conventions.column(loaded.database, &row.table.name, column).map(|usage| &usage.kinds[..]) {
+        _ if row.table.primary_key != [column] => "Check the spelling against the game's files.".to_owned(),
+        Some([kind]) => format!("Declare it: `<Types><Row Type=\"{name}\" Kind=\"{kind}\"/></Types>`."),
+        _ => "Declare it with a row in `Types`.".to_owned(),
+    }
+}

@@ -1,0 +1,78 @@
+use std::fs;
+use std::path::PathBuf;
+use std::process::Stdio;
+
+use crate::support::Sandbox;
+
+const MOD: &str = "--- data/a.sql\nINSERT INTO Yields VALUES ('YIELD_GOLD'), ('YIELD_FAITH');";
+
+fn cache_files(sandbox: &Sandbox) -> Vec<PathBuf> {
+    civmod::source::Folder::walk(&sandbox.cache, false).collect()
+}
+
+#[test]
+fn a_patched_game_is_noticed_and_its_old_cache_dropped() {
+    let mut sandbox = Sandbox::new(MOD).with_modinfo();
+    sandbox.copy("fixtures/game", ".game");
+    sandbox.game = sandbox.root.join(".game");
+    assert_eq!(sandbox.errors(&[]).len(), 1);
+    let basics = ".game/Base/modules/base-standard/data/basics.sql";
+    sandbox.write(basics, sandbox.read(basics).replace("('FOOD')", "('FOOD'), ('FAITH')"));
+    assert_eq!(sandbox.errors(&[]).len(), 2);
+    assert_eq!(fs::read_dir(&sandbox.cache).unwrap().count(), 1);
+}
+
+#[test]
+fn damage_anywhere_in_the_cache_changes_no_result() {
+    let sandbox = Sandbox::new(MOD).with_modinfo();
+    let expected = sandbox.run(&["check"]).stdout;
+    let damages: [fn(&mut Vec<u8>); 4] = [
+        Vec::clear,
+        |bytes| bytes.truncate(bytes.len() / 2),
+        |bytes| bytes.iter_mut().skip(100).step_by(4096).for_each(|byte| *byte ^= 1),
+        |bytes| {
+            *bytes = String::from_utf8_lossy(bytes).len().to_string().bytes().chain(bytes.iter().copied()).collect()
+        },
+    ];
+    for damage in damages.into_iter().chain([(|bytes: &mut Vec<u8>| rename_gold(bytes)) as fn(&mut Vec<u8>)]) {
+        for file in cache_files(&sandbox) {
+            let mut bytes = fs::read(&file).unwrap();
+            damage(&mut bytes);
+            fs::write(file, bytes).unwrap();
+        }
+        assert_eq!(sandbox.run(&["check"]).stdout, expected);
+    }
+}
+
+/// Leaves a sound database with a wrong row in it.
+fn rename_gold(bytes: &mut [u8]) {
+    for at in memchr::memmem::find_iter(bytes, b"YIELD_GOLD").collect::<Vec<_>>() {
+        bytes[at + 9] = b'F';
+    }
+}
+
+#[test]
+fn parallel_first_runs_agree() {
+    let sandbox = Sandbox::new(MOD).with_modinfo();
+    let running: Vec<_> = (0..8).map(|_| sandbox.command(&["check"]).stdout(Stdio::piped()).spawn().unwrap()).collect();
+    let outputs: Vec<_> =
+        running.into_iter().map(|child| String::from_utf8(child.wait_with_output().unwrap().stdout).unwrap()).collect();
+    assert_eq!(outputs, vec![sandbox.run(&["check"]).stdout; 8]);
+}
+
+#[test]
+fn a_cache_that_cannot_be_written_only_costs_time() {
+    let sandbox = Sandbox::new(MOD).with_modinfo();
+    sandbox.write(".cache", "a file where the folder should be");
+    assert_eq!(sandbox.errors(&[]), ["duplicate-key data/a.sql:1"]);
+}
+
+#[test]
+fn game_shows_and_clears_the_cache() {
+    let sandbox = Sandbox::new("");
+    let facts = sandbox.json(&["game"]);
+    assert_eq!((&facts["dlc"], &facts["faults"]), (&serde_json::json!(["seaside"]), &serde_json::json!([])));
+    assert!(!cache_files(&sandbox).is_empty());
+    sandbox.run(&["game", "clear-cache"]);
+    assert!(cache_files(&sandbox).is_empty());
+}

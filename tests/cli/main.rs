@@ -1,0 +1,9 @@
+//! Tests of the real binary. They are one program so that it links once.
+
+mod cache;
+mod catalog;
+mod export;
+mod loading;
+mod real_data;
+mod reporting;
+mod support;

@@ -1,0 +1,182 @@
+//! Each mistake is one diagnostic, at its line, that says what to do.
+
+use serde_json::json;
+
+use crate::support::{Sandbox, brief, group, loads, modinfo};
+
+const TOWER: &str = r#"--- data/a.xml
+<Database>
+<Types><Row Type="BUILDING_TOWER" Kind="KIND_CONSTRUCTIBLE"/></Types>
+<Constructibles><Row ConstructibleType="BUILDING_TOWER" Name="Tower" Cost="4" Upgrade="BUILDING_WELL"/></Constructibles>
+<Constructible_YieldChanges><Row ConstructibleType="BUILDING_TOWER" YieldType="YIELD_GOLD" YieldChange="1"/>
+<Row ConstructibleType="BUILDING_TOWER" YieldType="YIELD_FOOD" YieldChange="1"/></Constructible_YieldChanges>
+</Database>"#;
+
+fn help(sandbox: &Sandbox) -> String {
+    sandbox.error()["help"].as_str().unwrap_or_default().to_owned()
+}
+
+fn sql(text: &str) -> Sandbox {
+    Sandbox::new(&format!("--- data/a.sql\n{text}")).with_modinfo()
+}
+
+#[test]
+fn a_bad_definition_does_not_make_its_children_dangle() {
+    assert_eq!(Sandbox::new(TOWER).with_modinfo().errors(&[]), [""; 0]);
+    for (right, wrong, rule) in [
+        (" Cost=", " Cots=", "unknown-column"),
+        (" Cost=\"4\"", "", "missing-column"),
+        ("Cost=\"4\"", "Cost=\"\"", "missing-column"),
+        ("Cost=\"4\"", "Cost=\"-4\"", "failed-check"),
+        ("Cost=\"4\"", "Cost=\"4", "xml-syntax"),
+        ("Constructibles>", "Constructables>", "unknown-table"),
+        ("<Constructibles><Row", "<Constructibles><Rwo", "invalid-operation"),
+        ("TOWER\" Name", "TOWRE\" Name", "foreign-key"),
+        ("ConstructibleType=\"BUILDING_TOWER\" Name", "Name", "missing-column"),
+    ] {
+        let sandbox = Sandbox::new(&TOWER.replace(right, wrong)).with_modinfo();
+        assert_eq!(sandbox.errors(&[]), [format!("{rule} data/a.xml:3")], "{wrong}");
+    }
+}
+
+#[test]
+fn one_mistake_hides_no_other_in_its_row() {
+    let sandbox =
+        Sandbox::new(&TOWER.replace(" Cost=", " Cots=").replace("BUILDING_WELL", "BUILDING_WLEL")).with_modinfo();
+    assert_eq!(sandbox.errors(&[]), ["unknown-column data/a.xml:3", "foreign-key data/a.xml:3"]);
+}
+
+#[test]
+fn sql_slips_are_placed_where_they_were_made() {
+    for (text, line) in [
+        ("UPDATE Units SET Moves = 1,\nWHERE Moves = 2;", 1),
+        ("INSERT INTO Yields VALUES\n('A')\n('B');", 2),
+        ("INSERT INTO Yields VALUES\n('A');\n('B');", 2),
+        ("DELETE FROM Units\nWHERE Moves = 9\nDELETE FROM Units;", 2),
+        ("INSERT INTO Units VALUES\n('A, 1, 'x'),\n('B', 2, 'y');\nDELETE FROM Units WHERE Motto = 'a;b';", 2),
+        ("INSERT INTO Yields (YieldType) VALUES\n('A'),\n('B', 2);", 3),
+    ] {
+        assert_eq!(sql(text).errors(&[]), [format!("sql-syntax data/a.sql:{line}")], "{text}");
+    }
+}
+
+#[test]
+fn a_duplicate_points_at_both_rows() {
+    let found = sql(
+        "INSERT INTO Yields VALUES ('NEW');\nINSERT INTO Types (Type, Kind) SELECT 'BUILDING_' || 'PIER', 'KIND_UNIT';",
+    )
+    .error();
+    assert_eq!(brief(&found), "duplicate-key data/a.sql:2");
+    assert!(found["related"][0]["file"].as_str().unwrap().ends_with("seaside/modules/pier.xml"), "{found}");
+    assert_eq!(found["related"][0]["line"], 4);
+    let copied = Sandbox::new(&TOWER.replace("BUILDING_TOWER", "BUILDING_MINT")).with_modinfo().error();
+    assert_eq!(
+        (brief(&copied), &copied["ages"]),
+        ("duplicate-key data/a.xml:2".into(), &json!(["AGE_EXPLORATION", "AGE_MODERN"]))
+    );
+}
+
+#[test]
+fn a_translation_collides_only_in_its_language() {
+    let row = |language| {
+        format!(
+            "<Database><LocalizedText><Row Tag=\"LOC_BUILDING_WELL\" Language=\"{language}\" Text=\"x\"/></LocalizedText></Database>"
+        )
+    };
+    let sandbox = Sandbox::new(&format!("--- de.xml\n{}\n--- fr.xml\n{}", row("de_DE"), row("fr_FR")));
+    let items = "<UpdateText><Item locale=\"de_DE\">de.xml</Item><Item locale=\"fr_FR\">fr.xml</Item></UpdateText>";
+    sandbox.write("m.modinfo", modinfo("m", "", &[group("game", "always", items)]));
+    assert_eq!(sandbox.errors(&[]), ["duplicate-key de.xml:1"]);
+}
+
+#[test]
+fn a_dangling_value_is_explained() {
+    let pays =
+        |building: &str| format!("INSERT INTO Constructible_YieldChanges VALUES ('{building}', 'YIELD_FOOD', 1);");
+    assert!(help(&sql(&pays("BUILDING_KLIN"))).contains("Did you mean `BUILDING_KILN`?"));
+    assert!(help(&sql(&pays("BUILDING_LABORATORY"))).contains("defined only in the Modern age"));
+    let deleted = sql(&format!("DELETE FROM Types WHERE Type = 'BUILDING_PIER';\n{}", pays("BUILDING_PIER"))).error();
+    assert_eq!(
+        (&deleted["related"][0]["message"], &deleted["related"][0]["line"]),
+        (&json!("deleted here"), &json!(1))
+    );
+
+    let sandbox = Sandbox::new(&format!("--- a.sql\n{}", pays("BUILDING_PIER")));
+    let head = "<ActionCriteria><Criteria id=\"inland\"><ModInUse inverse=\"1\">seaside</ModInUse></Criteria></ActionCriteria>";
+    sandbox.write("m.modinfo", modinfo("m", head, &[loads("inland", "a.sql")]));
+    assert!(help(&sandbox).contains("defined by DLC `seaside`"));
+}
+
+#[test]
+fn a_delete_that_strands_the_games_rows_is_blamed() {
+    let found = sql("SELECT 1;\nDELETE FROM Constructibles WHERE ConstructibleType = 'BUILDING_WELL';").error();
+    assert_eq!(brief(&found), "foreign-key data/a.sql:2");
+    assert!(found["related"][0]["file"].as_str().unwrap().ends_with("age-antiquity/buildings.xml"), "{found}");
+}
+
+#[test]
+fn a_definition_in_too_few_ages_is_blamed_on_its_listing() {
+    let sandbox = Sandbox::new(
+        "--- a.sql\nINSERT INTO Yields VALUES ('Y');\n--- b.sql\nINSERT INTO Constructible_YieldChanges VALUES ('BUILDING_WELL', 'Y', 1);",
+    );
+    sandbox.write("m.modinfo", modinfo("m", "", &[loads("modern", "a.sql"), loads("always", "b.sql")]));
+    assert_eq!(sandbox.errors(&[]), ["foreign-key m.modinfo:3"]);
+    assert_eq!(sandbox.errors(&["--age", "modern"]), [""; 0]);
+}
+
+#[test]
+fn a_file_under_the_wrong_action_is_sent_home() {
+    assert!(help(&sql("INSERT INTO Parameters VALUES (1, 2, 3);\nDELETE FROM Ages;")).contains("scope=\"shell\""));
+    assert!(help(&sql("INSERT INTO EnglishText VALUES (1, 2);")).contains("<UpdateText>"));
+}
+
+#[test]
+fn a_misnamed_file_is_one_error() {
+    let sandbox = Sandbox::new(
+        "--- yields.sql\nINSERT INTO Yields VALUES ('Y');\n--- b.sql\nINSERT INTO Constructible_YieldChanges VALUES ('BUILDING_WELL', 'Y', 1);",
+    );
+    sandbox.write("m.modinfo", modinfo("m", "", &[loads("always", "yeilds.sql"), loads("always", "b.sql")]));
+    assert!(help(&sandbox).contains("`yields.sql`"));
+}
+
+#[test]
+fn hundreds_of_like_findings_stay_short() {
+    let rows: Vec<String> = (0..300).map(|number| format!("('UNIT_{number}', 1, NULL)")).collect();
+    let sandbox = sql(&format!("INSERT INTO Units VALUES\n{};", rows.join(",\n")));
+    let run = sandbox.run(&["check"]);
+    assert!(
+        run.status == 1
+            && run.stdout.lines().count() < 200
+            && run.stdout.contains("270 more")
+            && run.stdout.contains("300 errors"),
+        "{}",
+        run.stdout
+    );
+    assert_eq!(sandbox.run(&["check", "--format", "short"]).stdout.matches("error[foreign-key]").count(), 300);
+}
+
+#[test]
+fn the_snippet_underlines_the_token() {
+    let run = sql("UPDATE Units SET Mvoes = 1;").run(&["check"]);
+    let expected = " 1 │ UPDATE Units SET Mvoes = 1;\n   ·                  ──┬──\n";
+    assert!(
+        run.stdout.contains("data/a.sql:1:18")
+            && run.stdout.contains(expected)
+            && run.stdout.contains("Did you mean `Moves`?"),
+        "{}",
+        run.stdout
+    );
+}
+
+#[test]
+fn what_cannot_run_exits_with_two() {
+    let sandbox = sql("SELECT 1;");
+    for (arguments, words) in [
+        (&["check", "nowhere"][..], "nowhere"),
+        (&["check", "--age", "bronze"], "antiquity"),
+        (&["check", "--game", "data"], "looked for"),
+    ] {
+        let run = sandbox.run(arguments);
+        assert!(run.status == 2 && run.stdout.is_empty() && run.stderr.contains(words), "{run:?}");
+    }
+}
