@@ -1,17 +1,16 @@
 //! `civmod check`.
 
 use anyhow::Result;
-use rayon::prelude::*;
 
 use super::Verdict;
 use super::options::{Global, Mods, parse_age};
 use super::output::Output;
 use super::summary::summarize;
-use crate::lint::{self, Outcome};
+use crate::check;
 use crate::load::Workspace;
 use crate::modinfo::Ages;
 use crate::report::{self, Format};
-use crate::source::{Severity, wording};
+use crate::source::wording;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -31,38 +30,15 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, global: &Global, output: &mut Output) -> Result<Verdict> {
-    let (workspace, _) = args.mods.open(global)?;
+    let (workspace, config) = args.mods.open(global)?;
     let age = parse_age(&workspace.game, args.age.as_deref().filter(|age| *age != "all"))?;
-    let mut outcome = workspace.game.with_sound_cache(|_| check_each(&workspace, age))?;
-    outcome.diagnostics.retain(|diagnostic| args.notes || diagnostic.severity != Severity::Note);
-    outcome.diagnostics = lint::merge_causes(outcome.diagnostics);
+    let outcome = check::run(&workspace, &config, check::Options { age, notes: args.notes })?;
     let summary = summarize(subject(&workspace, age), &workspace.game, &outcome);
     let color = output.color;
     report::write(output, args.format, &outcome.diagnostics, &summary, color)?;
     // Freeing it all would take longer than the rest of a small check.
     std::mem::forget((workspace, outcome));
     Ok(Verdict::failed_if(summary.errors > 0 || args.deny_warnings && summary.warnings > 0))
-}
-
-fn check_each(workspace: &Workspace, age: Option<usize>) -> Result<Outcome> {
-    if workspace.subjects.len() > 1 {
-        workspace.game.prepare()?;
-        workspace.game.conventions()?;
-    }
-    let check = |module: &std::sync::Arc<crate::modinfo::Module>| {
-        let mut outcome = lint::check(workspace, std::slice::from_ref(module), age, &|_| true)?;
-        for cause in outcome.diagnostics.iter_mut().filter_map(|diagnostic| diagnostic.cause.as_mut()) {
-            cause.push_str(&module.source.path.to_string_lossy());
-        }
-        if workspace.subjects.len() > 1 {
-            workspace.forget(module);
-        }
-        Ok(outcome)
-    };
-    let outcomes: Vec<Outcome> = workspace.subjects.par_iter().map(check).collect::<Result<_>>()?;
-    let mut all = Outcome::default();
-    outcomes.into_iter().for_each(|outcome| all.absorb(outcome));
-    Ok(all)
 }
 
 fn subject(workspace: &Workspace, age: Option<usize>) -> String {
