@@ -1,6 +1,7 @@
 //! The command line. Exit status: 0 no errors, 1 errors found, 2 could not run.
 
 mod check;
+mod explain;
 mod export;
 mod game;
 mod options;
@@ -35,6 +36,8 @@ enum Command {
     Check(check::Args),
     /// Write the merged SQLite database
     Export(export::Args),
+    /// Say what a rule reports and why, with examples
+    Explain(explain::Args),
     /// Show the game data in use, make a catalog of it, or clear the cache
     Game(game::Args),
 }
@@ -71,6 +74,7 @@ fn run(Cli { command, global }: &Cli, output: &mut Output) -> Result<Verdict> {
     match command {
         Command::Check(args) => check::run(args, global, output),
         Command::Export(args) => export::run(args, global, output),
+        Command::Explain(args) => explain::run(args, output),
         Command::Game(args) => game::run(args, global, output),
     }
 }

@@ -29,6 +29,13 @@ pub fn summarize(subject: String, game: &Game, outcome: &Outcome) -> Summary {
             count(unjudged, "place")
         ));
     }
+    for (baseline, excused) in &outcome.baselined {
+        summary.remarks.push(format!(
+            "The baseline {} accepts {}.",
+            display_path(baseline),
+            count(*excused, "finding")
+        ));
+    }
     if game.catalog().is_some() && summary.errors + summary.warnings > 0 {
         summary.remarks.push("For a newer game, pass `--game DIR`, or run `civmod game catalog -o FILE` where it is installed and name that file in civmod.toml.".to_owned());
     }

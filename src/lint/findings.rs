@@ -36,6 +36,8 @@ pub struct Outcome {
     /// In file and line order.
     pub diagnostics: Vec<Diagnostic>,
     pub withheld: BTreeMap<Withheld, usize>,
+    /// How many findings each baseline file excused.
+    pub baselined: BTreeMap<std::path::PathBuf, usize>,
 }
 
 impl Findings {

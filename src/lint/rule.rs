@@ -41,6 +41,14 @@ impl Rule {
         Self::all().find(|rule| rule.name == name)
     }
 
+    /// What to say of a name that is no rule's.
+    pub fn unknown(name: &str) -> String {
+        let meant = crate::source::nearest(name, Self::all().map(|rule| rule.name));
+        let hint =
+            meant.map_or_else(|| "`civmod explain` lists them.".to_owned(), |meant| format!("Did you mean `{meant}`?"));
+        format!("there is no rule `{name}`. {hint}")
+    }
+
     pub fn at(&self, location: Location, message: impl Into<String>) -> Diagnostic {
         Diagnostic::new(self.name, self.severity, location, message)
     }

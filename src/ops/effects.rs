@@ -203,14 +203,7 @@ impl Reader<'_> {
             let message = format!("`<{}>` has no attribute `{name}`", element.name);
             let finding =
                 crate::source::Diagnostic::new(super::IGNORED_RULE, severity, self.script.at(name.span), message);
-            self.script.problems.push(match meant.filter(|meant| meant.eq_ignore_ascii_case(name)) {
-                Some(meant) => finding.help(format!("The game's own files always write `{meant}`.")).repair(
-                    format!("Change to `{meant}`"),
-                    self.script.at(name.span),
-                    meant,
-                ),
-                None => finding.suggest(name, meant),
-            });
+            self.script.problems.push(finding.suggest(name, meant));
         }
     }
 }

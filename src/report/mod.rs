@@ -1,6 +1,8 @@
 //! Rendering results. Knows nothing of how a finding was made.
 
 mod json;
+mod patch;
+mod rules;
 mod snippet;
 mod summary;
 mod terminal;
@@ -9,6 +11,8 @@ mod text;
 use std::io::{self, Write};
 
 pub use json::diagnostics_json;
+pub use patch::write_patch;
+pub use rules::{explain_rule, rule_reference};
 pub use summary::Summary;
 pub use text::{display_path, printable};
 

@@ -125,7 +125,7 @@ impl Diagnostic {
         diagnostic
     }
 
-    /// Offers `meant` in place of `written`, when there is such a guess.
+    /// Offers `meant` in place of `written`, when there is such a guess. Letter case alone is a certain repair.
     pub fn suggest(self, written: &str, meant: Option<impl AsRef<str>>) -> Self {
         let Some(meant) = meant.as_ref().map(AsRef::as_ref) else { return self };
         let diagnostic = self.help(format!("Did you mean `{meant}`?"));
@@ -133,6 +133,11 @@ impl Diagnostic {
         if location.text() != written {
             return diagnostic;
         }
-        diagnostic.offer(format!("Change to `{meant}`"), location, meant)
+        let title = format!("Change to `{meant}`");
+        if meant.eq_ignore_ascii_case(written) {
+            diagnostic.repair(title, location, meant)
+        } else {
+            diagnostic.offer(title, location, meant)
+        }
     }
 }

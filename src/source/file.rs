@@ -102,7 +102,7 @@ impl Source {
         Ok(Self::decode(path.to_owned(), &fs::read(path)?))
     }
 
-    fn decode(path: PathBuf, bytes: &[u8]) -> Arc<Self> {
+    pub fn decode(path: PathBuf, bytes: &[u8]) -> Arc<Self> {
         let (text, _, lossy) = encoding_rs::UTF_8.decode(bytes);
         Arc::new(Self { path, text: ArcStr::from(&*text), lossy, line_starts: OnceLock::new() })
     }
