@@ -1,6 +1,8 @@
 //! The command line. Exit status: 0 no errors, 1 errors found, 2 could not run.
 
 mod check;
+mod completions;
+mod dropped;
 mod explain;
 mod export;
 mod game;
@@ -23,6 +25,7 @@ const STACK_BYTES: usize = 16 << 20;
 /// Check Civilization VII mods without launching the game
 #[derive(Parser)]
 #[command(name = "civmod", version, arg_required_else_help = true, max_term_width = 120)]
+#[command(after_help = "civmod is an unofficial tool, not made or endorsed by Firaxis Games or 2K.")]
 struct Cli {
     #[command(subcommand)]
     command: Command,
@@ -40,6 +43,8 @@ enum Command {
     Explain(explain::Args),
     /// Show the game data in use, make a catalog of it, or clear the cache
     Game(game::Args),
+    /// Print a script that completes civmod's commands in a shell
+    Completions(completions::Args),
 }
 
 /// How a command that ran has ended.
@@ -56,10 +61,22 @@ impl Verdict {
 }
 
 pub fn main() -> ExitCode {
-    let cli = Cli::parse();
+    let start = dropped::Start::from_environment();
+    let status = match Cli::try_parse_from(&start.arguments) {
+        Ok(cli) => status_of(&cli),
+        Err(usage) => {
+            usage.print().ok();
+            ExitCode::from(if usage.use_stderr() { 2 } else { 0 })
+        }
+    };
+    start.keep_window_open();
+    status
+}
+
+fn status_of(cli: &Cli) -> ExitCode {
     rayon::ThreadPoolBuilder::new().stack_size(STACK_BYTES).use_current_thread().build_global().ok();
     let mut output = Output::new();
-    let result = run(&cli, &mut output).and_then(|verdict| Ok(output.flush().map(|()| verdict)?));
+    let result = run(cli, &mut output).and_then(|verdict| Ok(output.flush().map(|()| verdict)?));
     match result {
         Ok(Verdict::Passed) => ExitCode::SUCCESS,
         Ok(Verdict::Failed) => ExitCode::from(1),
@@ -76,5 +93,6 @@ fn run(Cli { command, global }: &Cli, output: &mut Output) -> Result<Verdict> {
         Command::Export(args) => export::run(args, global, output),
         Command::Explain(args) => explain::run(args, output),
         Command::Game(args) => game::run(args, global, output),
+        Command::Completions(args) => completions::run(args, output),
     }
 }

@@ -1,8 +1,11 @@
 //! Rendering results. Knows nothing of how a finding was made.
 
+mod github;
 mod json;
 mod patch;
+mod root;
 mod rules;
+mod sarif;
 mod snippet;
 mod summary;
 mod terminal;
@@ -27,6 +30,10 @@ pub enum Format {
     /// One line each
     Short,
     Json,
+    /// Annotations for GitHub Actions
+    Github,
+    /// SARIF 2.1.0, for code scanning
+    Sarif,
 }
 
 /// Writes diagnostics and their summary. `color` says whether `out` shows colours.
@@ -41,6 +48,8 @@ pub fn write(
         Format::Full => terminal::full(out, diagnostics, color)?,
         Format::Short => diagnostics.iter().try_for_each(|diagnostic| terminal::short(out, diagnostic))?,
         Format::Json => return write_json(out, &json::Report { diagnostics: diagnostics_json(diagnostics), summary }),
+        Format::Github => return github::write(out, diagnostics, summary),
+        Format::Sarif => return write_json(out, &sarif::log(diagnostics, summary)),
     }
     summary.write(out)
 }

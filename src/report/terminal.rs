@@ -17,7 +17,11 @@ const LINES: usize = 20;
 const RELATED: usize = 4;
 
 pub(super) fn full(out: &mut dyn Write, diagnostics: &[Diagnostic], color: bool) -> io::Result<()> {
-    let theme = if color { GraphicalTheme::unicode() } else { GraphicalTheme::unicode_nocolor() };
+    let mut theme = if color { GraphicalTheme::unicode() } else { GraphicalTheme::unicode_nocolor() };
+    // The fonts of the old Windows console lack the rounded corners.
+    if cfg!(windows) && !supports_unicode::on(supports_unicode::Stream::Stdout) {
+        theme.characters = miette::ThemeCharacters::ascii();
+    }
     let handler = GraphicalReportHandler::new_themed(theme)
         .with_width(120)
         .with_break_words(false)
@@ -47,15 +51,20 @@ pub(super) fn full(out: &mut dyn Write, diagnostics: &[Diagnostic], color: bool)
 }
 
 pub(super) fn short(out: &mut dyn Write, diagnostic: &Diagnostic) -> io::Result<()> {
-    let occurs = occurs(diagnostic).map(|occurs| format!(" ({occurs})")).unwrap_or_default();
     let line = format!(
-        "{}: {}[{}]: {}{occurs}",
+        "{}: {}[{}]: {}",
         place(&diagnostic.location),
         diagnostic.severity.name(),
         diagnostic.rule,
-        diagnostic.message
+        headline(diagnostic)
     );
     writeln!(out, "{}", printable(&line))
+}
+
+/// The message, and when it applies.
+pub(super) fn headline(diagnostic: &Diagnostic) -> String {
+    let message = &diagnostic.message;
+    occurs(diagnostic).map_or_else(|| message.clone(), |occurs| format!("{message} ({occurs})"))
 }
 
 fn place(location: &Location) -> String {

@@ -7,8 +7,12 @@ use std::sync::LazyLock;
 /// Relative to the current folder when it is below it, with forward slashes on every system.
 pub fn display_path(path: &Path) -> String {
     static CURRENT: LazyLock<PathBuf> = LazyLock::new(|| dunce::canonicalize(".").unwrap_or_default());
-    let shown = path.strip_prefix(&*CURRENT).unwrap_or(path).to_string_lossy();
-    if shown.is_empty() { ".".to_owned() } else { shown.replace(std::path::MAIN_SEPARATOR, "/") }
+    let shown = with_forward_slashes(path.strip_prefix(&*CURRENT).unwrap_or(path));
+    if shown.is_empty() { ".".to_owned() } else { shown }
+}
+
+pub(super) fn with_forward_slashes(path: &Path) -> String {
+    path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
 }
 
 /// Whether a terminal would act on the character, or let it reorder the text around it.

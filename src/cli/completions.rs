@@ -1,0 +1,23 @@
+//! `civmod completions`.
+
+use std::io::Write;
+
+use anyhow::Result;
+use clap::CommandFactory;
+use clap_complete::Shell;
+
+use super::output::Output;
+use super::{Cli, Verdict};
+
+#[derive(clap::Args)]
+pub struct Args {
+    shell: Shell,
+}
+
+pub fn run(args: &Args, output: &mut Output) -> Result<Verdict> {
+    // The generator panics when it cannot write, so it writes to memory.
+    let mut script = Vec::new();
+    clap_complete::generate(args.shell, &mut Cli::command(), "civmod", &mut script);
+    output.write_all(&script)?;
+    Ok(Verdict::Passed)
+}

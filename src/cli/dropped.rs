@@ -1,0 +1,51 @@
+//! Starting civmod from a file manager: by dropping mods on it, or by a double click.
+
+use std::ffi::OsString;
+use std::io::{self, IsTerminal, Write};
+use std::path::Path;
+
+use clap::CommandFactory;
+
+use super::Cli;
+
+pub struct Start {
+    /// The command line, with `check` put before bare paths.
+    pub arguments: Vec<OsString>,
+    names_command: bool,
+}
+
+impl Start {
+    pub fn from_environment() -> Self {
+        let mut arguments: Vec<OsString> = std::env::args_os().collect();
+        let given = arguments.get(1..).unwrap_or_default();
+        let is_command = |word: &OsString| word == "help" || Cli::command().find_subcommand(word).is_some();
+        let dropped = !given.is_empty() && given.iter().all(|path| Path::new(path).exists()) && !is_command(&given[0]);
+        let names_command = !dropped && !given.is_empty();
+        if dropped {
+            arguments.insert(1, "check".into());
+        }
+        Self { arguments, names_command }
+    }
+
+    /// Waits for the reader, if the window would close with the program. A script or an editor names a command.
+    pub fn keep_window_open(&self) {
+        if self.names_command || !is_alone_in_console() || !io::stdin().is_terminal() || !io::stdout().is_terminal() {
+            return;
+        }
+        let hint = if self.arguments.len() > 1 { "" } else { "To check a mod, drop its folder on civmod.exe. " };
+        write!(io::stderr(), "\n{hint}Press Enter to close this window.").ok();
+        io::stdin().read_line(&mut String::new()).ok();
+    }
+}
+
+#[cfg(windows)]
+fn is_alone_in_console() -> bool {
+    let mut processes = [0; 2];
+    // SAFETY: the length passed is that of the buffer.
+    unsafe { windows_sys::Win32::System::Console::GetConsoleProcessList(processes.as_mut_ptr(), 2) == 1 }
+}
+
+#[cfg(not(windows))]
+fn is_alone_in_console() -> bool {
+    false
+}

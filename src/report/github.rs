@@ -1,0 +1,53 @@
+//! Diagnostics as GitHub Actions workflow commands, which annotate the lines of a commit.
+
+use std::io::{self, Write};
+
+use itertools::Itertools;
+
+use super::root::Root;
+use super::terminal::headline;
+use super::{Summary, printable};
+use crate::source::{Diagnostic, Location, Severity};
+
+pub(super) fn write(out: &mut dyn Write, diagnostics: &[Diagnostic], summary: &Summary) -> io::Result<()> {
+    let root = Root::of(diagnostics);
+    for diagnostic in diagnostics {
+        let command = match diagnostic.severity {
+            Severity::Error => "error",
+            Severity::Warning => "warning",
+            Severity::Note => "notice",
+        };
+        writeln!(out, "::{command} {}::{}", properties(&root, diagnostic), message(&root, diagnostic))?;
+    }
+    let mut closing = Vec::new();
+    summary.write(&mut closing)?;
+    // The runner obeys `##[command]` anywhere in an ordinary line, and the summary quotes mods' ids.
+    out.write_all(String::from_utf8_lossy(&closing).replace("##[", "## [").as_bytes())
+}
+
+fn properties(root: &Root, diagnostic: &Diagnostic) -> String {
+    let location = &diagnostic.location;
+    let file = escape(&root.show(location.path())).replace(':', "%3A").replace(',', "%2C");
+    let (line, end_line) = (location.line(), location.source.line(location.span.end));
+    let mut properties = format!("title=civmod ({}),file={file},line={line},endLine={end_line}", diagnostic.rule);
+    // GitHub takes columns only within one line.
+    if line == end_line {
+        properties += &format!(",col={},endColumn={}", location.column(), location.source.column(location.span.end));
+    }
+    properties
+}
+
+/// Begins with the place, because the job's log shows the message alone.
+fn message(root: &Root, diagnostic: &Diagnostic) -> String {
+    let place = |location: &Location| format!("{}:{}", root.show(location.path()), location.line());
+    let mut lines = vec![format!("{}: {}", place(&diagnostic.location), headline(diagnostic))];
+    lines.extend(diagnostic.help.iter().map(|help| format!("help: {help}")));
+    for related in &diagnostic.related {
+        lines.push(format!("note: {}: {}", place(&related.location), related.message));
+    }
+    lines.iter().map(|line| escape(line)).join("%0A")
+}
+
+fn escape(text: &str) -> String {
+    printable(text).replace('%', "%25")
+}
