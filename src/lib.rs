@@ -4,6 +4,7 @@ pub mod check;
 pub mod cli;
 pub mod config;
 pub mod game;
+pub mod inspect;
 pub mod lint;
 pub mod load;
 pub mod mirror;

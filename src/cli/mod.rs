@@ -8,6 +8,7 @@ mod export;
 mod game;
 mod options;
 mod output;
+mod query;
 mod summary;
 
 use std::io::{self, Write};
@@ -39,6 +40,8 @@ enum Command {
     Check(check::Args),
     /// Write the merged SQLite database
     Export(export::Args),
+    /// Run read-only SQL on the merged database
+    Query(query::Args),
     /// Say what a rule reports and why, with examples
     Explain(explain::Args),
     /// Show the game data in use, make a catalog of it, or clear the cache
@@ -92,6 +95,7 @@ fn run(Cli { command, global }: &Cli, output: &mut Output) -> Result<Verdict> {
         Command::Check(args) => check::run(args, global, output),
         Command::Export(args) => export::run(args, global, output),
         Command::Explain(args) => explain::run(args, output),
+        Command::Query(args) => query::run(args, global, output),
         Command::Game(args) => game::run(args, global, output),
         Command::Completions(args) => completions::run(args, output),
     }

@@ -1,10 +1,14 @@
 //! What a report says about the game data, and about what could not be judged.
 
+use std::sync::Arc;
+
+use anyhow::Result;
 use itertools::Itertools;
 
 use crate::game::Game;
-use crate::lint::{Outcome, Withheld};
+use crate::lint::{self, Outcome, Withheld};
 use crate::load::{Merged, Workspace};
+use crate::modinfo::Module;
 use crate::report::{Summary, display_path};
 use crate::source::wording::{count, names};
 
@@ -38,6 +42,31 @@ pub fn summarize(subject: String, game: &Game, outcome: &Outcome) -> Summary {
     }
     if game.catalog().is_some() && summary.errors + summary.warnings > 0 {
         summary.remarks.push("For a newer game, pass `--game DIR`, or run `civmod game catalog -o FILE` where it is installed and name that file in civmod.toml.".to_owned());
+    }
+    summary
+}
+
+/// The summary of a look into one database, with whether the game would accept it.
+pub fn summarize_merged(
+    subject: String,
+    workspace: &Workspace,
+    subjects: &[Arc<Module>],
+    merged: &Merged,
+) -> Result<Summary> {
+    let outcome = lint::load_errors(workspace, subjects, std::slice::from_ref(merged))?;
+    let mut summary = summarize_look(subject, &workspace.game, &outcome);
+    summary.remarks.extend(merge_remarks(workspace, merged));
+    Ok(summary)
+}
+
+/// For a command that counts load errors and does not list them.
+pub fn summarize_look(subject: String, game: &Game, load_errors: &Outcome) -> Summary {
+    let mut summary = summarize(subject, game, load_errors);
+    if summary.errors > 0 {
+        let errors = count(summary.errors, "error");
+        let remark =
+            format!("The game would refuse this: `civmod check` lists {errors}. What failed is left out here.");
+        summary.remarks.insert(0, remark);
     }
     summary
 }

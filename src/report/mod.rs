@@ -1,8 +1,12 @@
 //! Rendering results. Knows nothing of how a finding was made.
 
+mod csv;
 mod github;
+mod grid;
+pub mod html;
 mod json;
 mod patch;
+pub mod query;
 mod root;
 mod rules;
 mod sarif;
@@ -13,6 +17,8 @@ mod text;
 
 use std::io::{self, Write};
 
+pub use csv::write_csv;
+pub use grid::Grid;
 pub use json::diagnostics_json;
 pub use patch::write_patch;
 pub use rules::{explain_rule, rule_reference};

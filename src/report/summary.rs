@@ -40,7 +40,18 @@ impl Summary {
         let found =
             list(counts.iter().filter(|(number, _)| *number > 0).map(|&(number, noun)| count(number, noun)), "and");
         let verdict = if found.is_empty() { "no problems" } else { &found };
-        writeln!(out, "{}: {verdict}.\nGame data: {}.", printable(&self.subject), printable(&self.game))?;
+        writeln!(out, "{}: {verdict}.", printable(&self.subject))?;
+        self.write_remarks(out)
+    }
+
+    /// For a command that looks at the data and does not judge it.
+    pub fn write_without_verdict(&self, out: &mut dyn Write) -> io::Result<()> {
+        writeln!(out, "{}.", printable(&self.subject))?;
+        self.write_remarks(out)
+    }
+
+    fn write_remarks(&self, out: &mut dyn Write) -> io::Result<()> {
+        writeln!(out, "Game data: {}.", printable(&self.game))?;
         self.remarks.iter().try_for_each(|remark| writeln!(out, "{}", printable(remark)))
     }
 }

@@ -4,6 +4,7 @@ mod cache;
 mod catalog;
 mod export;
 mod loading;
+mod query;
 mod real_data;
 mod reporting;
 mod support;

@@ -1,0 +1,3 @@
+//! Looking into merged data: query, show, diff and conflicts. Prints nothing.
+
+pub mod query;
