@@ -40,13 +40,20 @@ pub struct Args {
     /// Accept all present findings into the baseline
     #[arg(long, alias = "write-baseline", conflicts_with_all = ["fix", "diff", "age"])]
     update_baseline: bool,
+    /// For commit hooks: check the mods that the PATHs, or else git's staged files, belong to
+    #[arg(long)]
+    changed: bool,
     #[arg(long, value_enum, default_value_t)]
     format: Format,
 }
 
 pub fn run(args: &Args, global: &Global, output: &mut Output) -> Result<Verdict> {
-    let config = global.config(&args.mods.paths)?;
-    let (game, inputs) = (global.open_game(&config)?, args.mods.inputs(&config));
+    let mods = if args.changed { &super::changed::mods(&args.mods)? } else { &args.mods };
+    if args.changed && mods.paths.is_empty() {
+        return super::changed::report_none(args.format, output);
+    }
+    let config = global.config(&mods.paths)?;
+    let (game, inputs) = (global.open_game(&config)?, mods.inputs(&config));
     let age = parse_age(&game, args.age.as_deref().filter(|age| *age != "all"))?;
     let options = check::Options {
         age,

@@ -1,11 +1,13 @@
 //! The command line. Exit status: 0 no errors, 1 errors found, 2 could not run.
 
+mod changed;
 mod check;
 mod completions;
 mod dropped;
 mod explain;
 mod export;
 mod game;
+mod init;
 mod options;
 mod output;
 mod query;
@@ -46,6 +48,8 @@ enum Command {
     Explain(explain::Args),
     /// Show the game data in use, make a catalog of it, or clear the cache
     Game(game::Args),
+    /// Add settings, a commit hook and a workflow to a mod, or start a mod in an empty folder
+    Init(init::Args),
     /// Print a script that completes civmod's commands in a shell
     Completions(completions::Args),
 }
@@ -97,6 +101,7 @@ fn run(Cli { command, global }: &Cli, output: &mut Output) -> Result<Verdict> {
         Command::Explain(args) => explain::run(args, output),
         Command::Query(args) => query::run(args, global, output),
         Command::Game(args) => game::run(args, global, output),
+        Command::Init(args) => init::run(args, global, output),
         Command::Completions(args) => completions::run(args, output),
     }
 }

@@ -25,6 +25,8 @@ pub struct Mods {
     /// Another mod to load along, or a folder of mods in which to find dependencies
     #[arg(long, value_name = "OTHER_MOD")]
     pub with: Vec<PathBuf>,
+    #[arg(skip)]
+    pub files: Files,
 }
 
 /// For the commands that build one database.
@@ -70,7 +72,7 @@ impl Mods {
     pub fn inputs(&self, config: &Config) -> Inputs {
         let paths = if self.paths.is_empty() { vec![PathBuf::from(".")] } else { self.paths.clone() };
         let with = self.with.iter().cloned().chain(config.with.iter().map(|path| config.folder.join(path))).collect();
-        Inputs { paths, with, files: Files::default() }
+        Inputs { paths, with, files: self.files.clone() }
     }
 
     pub fn open(&self, global: &Global) -> Result<(Workspace, Config)> {

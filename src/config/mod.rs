@@ -59,15 +59,15 @@ impl Level {
 }
 
 impl Config {
-    /// The nearest file in or above `path`, looking no higher than its repository.
     pub fn find(path: &Path) -> Result<Option<Self>> {
-        let Ok(path) = dunce::canonicalize(path) else { return Ok(None) };
+        Self::locate(path).map(|file| Self::read(&file)).transpose()
+    }
+
+    /// The nearest file in or above `path`, looking no higher than its repository.
+    pub fn locate(path: &Path) -> Option<PathBuf> {
+        let path = dunce::canonicalize(path).ok()?;
         let folders = path.ancestors().take_while_inclusive(|folder| !folder.join(".git").exists());
-        folders
-            .map(|folder| folder.join(FILE_NAME))
-            .find(|file| file.is_file())
-            .map(|file| Self::read(&file))
-            .transpose()
+        folders.map(|folder| folder.join(FILE_NAME)).find(|file| file.is_file())
     }
 
     pub fn read(path: &Path) -> Result<Self> {

@@ -1,6 +1,6 @@
 //! Decoded text and positions in it.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::ops::{Deref, Range};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
@@ -193,10 +193,15 @@ impl Location {
 #[derive(Clone, Default)]
 pub struct Files {
     pub unsaved: HashMap<PathBuf, Arc<Source>>,
+    /// On disk, but not in the commit that is being checked.
+    pub uncommitted: HashSet<PathBuf>,
 }
 
 impl Files {
     pub fn read(&self, path: &Path) -> io::Result<Arc<Source>> {
+        if self.uncommitted.contains(path) {
+            return Err(io::Error::other("it is not in the commit, so `git add` it"));
+        }
         self.unsaved.get(path).map_or_else(|| Source::read(path), |source| Ok(Arc::clone(source)))
     }
 }

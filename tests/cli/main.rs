@@ -3,8 +3,11 @@
 mod cache;
 mod catalog;
 mod export;
+mod hook;
+mod init;
 mod loading;
 mod query;
 mod real_data;
 mod reporting;
+mod services;
 mod support;
