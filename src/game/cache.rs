@@ -88,7 +88,16 @@ impl Entry {
             self.remove_abandoned_drafts();
             self.folder.parent().into_iter().for_each(|folder| Cache { folder: folder.to_owned() }.prune(&self.folder));
         });
+        if self.distrusted.load(Relaxed) {
+            self.move_aside(key);
+        }
         write_atomically(&self.file(key), write).ok();
+    }
+
+    /// Windows lets a file that another program has mapped be renamed, but not replaced.
+    fn move_aside(&self, key: u64) {
+        let aside = self.folder.join(format!(".{key:016x}-{}", std::process::id()));
+        fs::rename(self.file(key), &aside).and_then(|()| fs::remove_file(&aside)).ok();
     }
 
     pub(super) fn read(&self, key: u64) -> Option<Vec<u8>> {

@@ -76,3 +76,22 @@ fn game_shows_and_clears_the_cache() {
     sandbox.run(&["game", "clear-cache"]);
     assert!(cache_files(&sandbox).is_empty());
 }
+
+/// An editor's server keeps the cache mapped, and Windows does not let such a file be replaced.
+#[test]
+fn a_damaged_cache_that_another_program_has_open_is_mended() {
+    let sandbox = Sandbox::new(MOD).with_modinfo();
+    let expected = sandbox.run(&["check"]).stdout;
+    let has_gold = |file: &PathBuf| memchr::memmem::find(&fs::read(file).unwrap(), b"YIELD_GOLD").is_some();
+    let images: Vec<PathBuf> = cache_files(&sandbox).into_iter().filter(has_gold).collect();
+    let mut held = Vec::new();
+    for image in &images {
+        let mut bytes = fs::read(image).unwrap();
+        rename_gold(&mut bytes);
+        fs::write(image, bytes).unwrap();
+        // SAFETY: the map is never read.
+        held.push(unsafe { memmap2::Mmap::map(&fs::File::open(image).unwrap()) }.unwrap());
+    }
+    assert_eq!(sandbox.run(&["check"]).stdout, expected);
+    assert!(images.iter().any(has_gold));
+}
