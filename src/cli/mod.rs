@@ -3,6 +3,7 @@
 mod changed;
 mod check;
 mod completions;
+mod diff;
 mod dropped;
 mod explain;
 mod export;
@@ -44,6 +45,8 @@ enum Command {
     Export(export::Args),
     /// Run read-only SQL on the merged database
     Query(query::Args),
+    /// List the rows that a mod adds, changes and removes, or compare two versions
+    Diff(diff::Args),
     /// Say what a rule reports and why, with examples
     Explain(explain::Args),
     /// Show the game data in use, make a catalog of it, or clear the cache
@@ -99,6 +102,7 @@ fn run(Cli { command, global }: &Cli, output: &mut Output) -> Result<Verdict> {
         Command::Check(args) => check::run(args, global, output),
         Command::Export(args) => export::run(args, global, output),
         Command::Explain(args) => explain::run(args, output),
+        Command::Diff(args) => diff::run(args, global, output),
         Command::Query(args) => query::run(args, global, output),
         Command::Game(args) => game::run(args, global, output),
         Command::Init(args) => init::run(args, global, output),

@@ -1,3 +1,22 @@
 //! Looking into merged data: query, show, diff and conflicts. Prints nothing.
 
+mod cells;
+mod delta;
+pub mod diff;
 pub mod query;
+mod situations;
+
+pub use cells::Cells;
+pub use situations::configurations;
+
+use crate::game::ENGLISH;
+use crate::mirror::{Image, Row};
+
+fn english_row(text: &Image, tag: &str) -> Option<Row> {
+    text.matching("LocalizedText", &["Language", "Tag"], &[ENGLISH.into(), tag.into()]).pop()
+}
+
+/// `None` also when a catalog has the tag without its text.
+fn english(text: &Image, tag: &str) -> Option<String> {
+    english_row(text, tag)?.text("Text").map(str::to_owned)
+}

@@ -1,16 +1,19 @@
 //! Rendering results. Knows nothing of how a finding was made.
 
 mod csv;
+pub mod diff;
 mod github;
 mod grid;
 pub mod html;
 mod json;
+mod origin;
 mod patch;
 pub mod query;
 mod root;
 mod rules;
 mod sarif;
 mod snippet;
+mod style;
 mod summary;
 mod terminal;
 mod text;

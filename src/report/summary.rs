@@ -50,7 +50,7 @@ impl Summary {
         self.write_remarks(out)
     }
 
-    fn write_remarks(&self, out: &mut dyn Write) -> io::Result<()> {
+    pub fn write_remarks(&self, out: &mut dyn Write) -> io::Result<()> {
         writeln!(out, "Game data: {}.", printable(&self.game))?;
         self.remarks.iter().try_for_each(|remark| writeln!(out, "{}", printable(remark)))
     }

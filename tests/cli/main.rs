@@ -2,6 +2,8 @@
 
 mod cache;
 mod catalog;
+mod diff;
+mod diff_exports;
 mod export;
 mod hook;
 mod init;
