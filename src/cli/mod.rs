@@ -18,9 +18,9 @@ use std::io::{self, Write};
 use std::process::ExitCode;
 
 use anyhow::Result;
-use clap::{Parser, Subcommand};
+use clap::{ColorChoice, Parser, Subcommand};
 
-use crate::report::printable;
+use crate::report::{is_old_console, printable};
 use output::Output;
 
 /// SQLite recurses on deeply nested expressions.
@@ -29,6 +29,7 @@ const STACK_BYTES: usize = 16 << 20;
 /// Check Civilization VII mods without launching the game
 #[derive(Parser)]
 #[command(name = "civmod", version, arg_required_else_help = true, max_term_width = 120)]
+#[command(color = if is_old_console() { ColorChoice::Never } else { ColorChoice::Auto })]
 #[command(after_help = "civmod is an unofficial tool, not made or endorsed by Firaxis Games or 2K.")]
 struct Cli {
     #[command(subcommand)]

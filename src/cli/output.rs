@@ -6,7 +6,7 @@ use anstream::{AutoStream, ColorChoice};
 
 /// Buffered, with colours where they show. A reader that leaves early, as `head` does, is no failure.
 pub struct Output {
-    stream: BufWriter<Box<dyn Write>>,
+    stream: Box<dyn Write>,
     pub color: bool,
 }
 
@@ -20,26 +20,30 @@ pub enum TextOrJson {
 impl Output {
     pub fn new() -> Self {
         let color = AutoStream::choice(&io::stdout()) != ColorChoice::Never;
-        // The adapter turns colour codes into calls on consoles that do not understand them.
+        // The adapter turns colour codes into calls. It must get `write_all`: its `write` can drop text.
+        #[cfg(windows)]
+        if color && crate::report::is_old_console() {
+            return Self { stream: Box::new(anstream::WinconStream::new(io::stdout())), color };
+        }
         let stream: Box<dyn Write> =
             if color { Box::new(AutoStream::auto(io::stdout())) } else { Box::new(io::stdout()) };
-        Self { stream: BufWriter::with_capacity(1 << 16, stream), color }
+        Self { stream: Box::new(BufWriter::with_capacity(1 << 16, stream)), color }
     }
 }
 
-fn unless_closed<T>(result: io::Result<T>, otherwise: T) -> io::Result<T> {
+fn unless_closed(result: io::Result<()>) -> io::Result<()> {
     match result {
-        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(otherwise),
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
         other => other,
     }
 }
 
 impl Write for Output {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        unless_closed(self.stream.write(bytes), bytes.len())
+        unless_closed(self.stream.write_all(bytes)).map(|()| bytes.len())
     }
 
     fn flush(&mut self) -> io::Result<()> {
-        unless_closed(self.stream.flush(), ())
+        unless_closed(self.stream.flush())
     }
 }

@@ -26,6 +26,7 @@ pub use json::diagnostics_json;
 pub use patch::write_patch;
 pub use rules::{explain_rule, rule_reference};
 pub use summary::Summary;
+pub use terminal::is_old_console;
 pub use text::{display_path, printable};
 
 use crate::source::Diagnostic;

@@ -16,10 +16,14 @@ const SNIPPETS: usize = 10;
 const LINES: usize = 20;
 const RELATED: usize = 4;
 
+/// Whether output goes to the classic Windows console, whose fonts lack line art and which may ignore colour codes.
+pub fn is_old_console() -> bool {
+    cfg!(windows) && std::env::var_os("TERM").is_none() && !supports_unicode::on(supports_unicode::Stream::Stdout)
+}
+
 pub(super) fn full(out: &mut dyn Write, diagnostics: &[Diagnostic], color: bool) -> io::Result<()> {
     let mut theme = if color { GraphicalTheme::unicode() } else { GraphicalTheme::unicode_nocolor() };
-    // The fonts of the old Windows console lack the rounded corners.
-    if cfg!(windows) && !supports_unicode::on(supports_unicode::Stream::Stdout) {
+    if is_old_console() {
         theme.characters = miette::ThemeCharacters::ascii();
     }
     let handler = GraphicalReportHandler::new_themed(theme)
