@@ -11,14 +11,15 @@ fn new_mods_are_clean_alone_and_together() {
     let games = std::iter::once("builtin".into()).chain(real_data().map(|data| data.join("game")));
     for game in games {
         let sandbox = Sandbox::new("").on(game);
-        for folder in ["Ana's Towers & Walls", "mods/文明", "core"] {
+        for folder in ["Ana's Towers & Walls", "mods/文明", "core", "!"] {
             assert_eq!(sandbox.run(&["init", folder]).status, 0);
         }
         assert!(sandbox.read("Ana's Towers & Walls/anas-towers-walls.modinfo").contains("Ana's Towers &amp; Walls"));
         assert!(sandbox.read("core/core-mod.modinfo").contains("id=\"core-mod\""));
         assert_eq!(sandbox.diagnostics(&["--notes"]), [json!(0); 0]);
         let sql = "SELECT Type FROM Types WHERE Type LIKE 'BUILDING_%SCRIPTORIUM' ORDER BY 1";
-        let expected = ["ANAS_TOWERS_WALLS", "CORE_MOD", "MY_MOD"].map(|id| format!("BUILDING_{id}_SCRIPTORIUM"));
+        let expected =
+            ["ANAS_TOWERS_WALLS", "CORE_MOD", "MY_MOD", "WEN_MING"].map(|id| format!("BUILDING_{id}_SCRIPTORIUM"));
         assert_eq!(sandbox.exported(&[], sql), expected);
     }
 }

@@ -39,7 +39,7 @@ pub fn files(folder_name: &str, game: &Game) -> Vec<(String, String)> {
 }
 
 fn id_for(folder_name: &str, game: &Game) -> String {
-    let name = folder_name.replace('\'', "").to_lowercase();
+    let name = deunicode::deunicode(folder_name).replace('\'', "").to_lowercase();
     let id = name.split(|letter: char| !letter.is_ascii_alphanumeric()).filter(|word| !word.is_empty()).join("-");
     match id {
         _ if id.is_empty() => "my-mod".to_owned(),
