@@ -43,11 +43,21 @@ pub struct Args {
     /// For commit hooks: check the mods that the PATHs, or else git's staged files, belong to
     #[arg(long)]
     changed: bool,
+    /// Check again whenever a file changes
+    #[arg(short, long, conflicts_with_all = ["fix", "diff", "update_baseline", "changed"])]
+    watch: bool,
     #[arg(long, value_enum, default_value_t)]
     format: Format,
 }
 
 pub fn run(args: &Args, global: &Global, output: &mut Output) -> Result<Verdict> {
+    if !args.watch {
+        return once(args, global, output);
+    }
+    super::watch::run(&args.mods, args.baseline.as_deref(), global, output, |output| once(args, global, output))
+}
+
+fn once(args: &Args, global: &Global, output: &mut Output) -> Result<Verdict> {
     let mods = if args.changed { &super::changed::mods(&args.mods)? } else { &args.mods };
     if args.changed && mods.paths.is_empty() {
         return super::changed::report_none(args.format, output);
@@ -81,8 +91,10 @@ pub fn run(args: &Args, global: &Global, output: &mut Output) -> Result<Verdict>
     }
     let color = output.color;
     report::write(output, args.format, &outcome.diagnostics, &summary, color)?;
-    // Freeing it all would take longer than the rest of a small check.
-    std::mem::forget((workspace, outcome));
+    if !args.watch {
+        // Freeing it all would take longer than the rest of a small check.
+        std::mem::forget((workspace, outcome));
+    }
     Ok(Verdict::failed_if(summary.errors > 0 || (args.deny_warnings || config.deny_warnings) && summary.warnings > 0))
 }
 

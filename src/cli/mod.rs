@@ -9,10 +9,13 @@ mod explain;
 mod export;
 mod game;
 mod init;
+mod lsp;
 mod options;
 mod output;
 mod query;
 mod summary;
+mod watch;
+mod xsd;
 
 use std::io::{self, Write};
 use std::process::ExitCode;
@@ -56,6 +59,10 @@ enum Command {
     Init(init::Args),
     /// Print a script that completes civmod's commands in a shell
     Completions(completions::Args),
+    /// Run the language server for an editor
+    Lsp(lsp::Args),
+    /// Write XSD files of the game data in use, for plain XML editors
+    Xsd(xsd::Args),
 }
 
 /// How a command that ran has ended.
@@ -108,5 +115,7 @@ fn run(Cli { command, global }: &Cli, output: &mut Output) -> Result<Verdict> {
         Command::Game(args) => game::run(args, global, output),
         Command::Init(args) => init::run(args, global, output),
         Command::Completions(args) => completions::run(args, output),
+        Command::Lsp(args) => lsp::run(args, global),
+        Command::Xsd(args) => xsd::run(args, global, output),
     }
 }

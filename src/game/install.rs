@@ -125,7 +125,7 @@ impl Install {
         Ok((modules.collect(), self.root.display().to_string(), stamp.digest()))
     }
 
-    fn schema_folder(&self, database: Database) -> Option<PathBuf> {
+    pub fn schema_folder(&self, database: Database) -> Option<PathBuf> {
         let name = match database {
             Database::Text => "localization",
             Database::VisualRemaps => return None,

@@ -62,6 +62,11 @@ impl Workspace {
         Ok(Self { game, files, subjects, companions, searched, installed: OnceLock::new(), scripts: Mutex::default() })
     }
 
+    /// Offers more mods in which to find dependencies.
+    pub fn search_also(&mut self, modules: Vec<Arc<Module>>) {
+        self.searched.extend(modules);
+    }
+
     /// A mod that is not part of the game. Those given on the command line come before installed ones.
     pub fn find_mod(&self, id: &str) -> Option<&Arc<Module>> {
         best(self.companions.iter().chain(&self.subjects).chain(&self.searched), id)

@@ -1,0 +1,142 @@
+//! Answering the editor's requests.
+
+use std::sync::Arc;
+
+use anyhow::Result;
+use lsp_server::{ErrorCode, Request, Response};
+use lsp_types::{
+    CodeActionParams, Contents, Hover, MarkupContent, MarkupKind, Position, ReferenceParams, TextDocumentPositionParams,
+};
+use serde::de::DeserializeOwned;
+use serde_json::{Value, json};
+
+use super::documents::{offset, range};
+use super::knowledge::{Knowledge, View};
+use super::project::Project;
+use super::server::{Server, contain};
+use super::spot::{self, Role, Spot};
+use super::{completion, diagnostics, hover, navigation};
+use crate::source::{Location, Span};
+use crate::watch::Watched;
+
+impl Server<'_> {
+    pub(super) fn answer(&mut self, Request { id, method, params }: Request) -> Response {
+        let answer = match method.as_str() {
+            "textDocument/completion" => self.run(params, Self::completion),
+            "textDocument/hover" => self.run(params, Self::hover),
+            "textDocument/definition" => self.run(params, Self::definition),
+            "textDocument/references" => self.run(params, Self::references),
+            "textDocument/codeAction" => self.run(params, Self::code_actions),
+            _ => Err((ErrorCode::MethodNotFound, format!("civmod does not answer `{method}`"))),
+        };
+        match answer {
+            Ok(result) => Response::new_ok(id, result),
+            Err((code, message)) => Response::new_err(id, code as i32, message),
+        }
+    }
+
+    fn run<P: DeserializeOwned>(
+        &mut self,
+        params: Value,
+        handler: fn(&mut Self, &P) -> Result<Value>,
+    ) -> Result<Value, (ErrorCode, String)> {
+        let params = serde_json::from_value(params).map_err(|error| (ErrorCode::InvalidParams, error.to_string()))?;
+        contain(|| {
+            let answer = handler(self, &params);
+            // Loading again rebuilds the damaged part of the cache.
+            match self.knowledge.take_if(|(_, knowledge)| knowledge.is_damaged()) {
+                Some(_) => handler(self, &params),
+                None => answer,
+            }
+        })
+        .map_err(|error| (ErrorCode::InternalError, format!("{error:#}")))
+    }
+
+    /// Runs `work` on the spot at a position. The answer is null where there is none.
+    fn at_spot(
+        &mut self,
+        place: &TextDocumentPositionParams,
+        work: impl FnOnce(&mut Self, &View<'_>, &Spot, usize) -> Value,
+    ) -> Result<Value> {
+        let Some(document) = self.documents.get(&place.text_document.uri) else { return Ok(Value::Null) };
+        let source = Arc::clone(&document.source);
+        let Some(project) = Project::of(&source.path) else { return Ok(Value::Null) };
+        let knowledge = match &self.knowledge {
+            Some((known, knowledge)) if *known == project => Arc::clone(knowledge),
+            _ => {
+                // The check has already told the user why a mod cannot be opened.
+                let opened = self.opener.open(&project, self.documents.files(), &mut Watched::default());
+                let Ok((workspace, _)) = opened else { return Ok(Value::Null) };
+                Arc::clone(&self.knowledge.insert((project, Arc::new(Knowledge::load(workspace)?))).1)
+            }
+        };
+        let (view, cursor) = (knowledge.view(&source), offset(&source, place.position));
+        let spot = spot::at(&source, cursor, &|name| view.table(name).map(|(_, table)| Arc::clone(table)));
+        Ok(spot.map_or(Value::Null, |spot| work(self, &view, &spot, cursor)))
+    }
+
+    fn completion(&mut self, place: &TextDocumentPositionParams) -> Result<Value> {
+        self.at_spot(place, |server, view, spot, cursor| {
+            let neighbours = if spot.role == Role::Module { server.opener.neighbours() } else { &[] };
+            let neighbours = neighbours.iter().map(|(id, _)| id.clone()).collect();
+            let request = completion::Request { spot, cursor, snippets: server.client.snippets, neighbours };
+            json!(completion::complete(view, &request))
+        })
+    }
+
+    fn hover(&mut self, place: &TextDocumentPositionParams) -> Result<Value> {
+        self.at_spot(place, |server, view, spot, _| {
+            json!(hover::describe(view, spot).map(|text| {
+                let content = if server.client.markdown {
+                    MarkupContent { kind: MarkupKind::Markdown, value: hover::as_markdown(&text) }
+                } else {
+                    MarkupContent { kind: MarkupKind::PlainText, value: text }
+                };
+                Hover { contents: Contents::MarkupContent(content), range: Some(range(view.source, spot.span)) }
+            }))
+        })
+    }
+
+    fn definition(&mut self, place: &TextDocumentPositionParams) -> Result<Value> {
+        self.at_spot(place, |server, view, spot, _| server.locations(&navigation::definitions(view, spot)))
+    }
+
+    fn references(&mut self, params: &ReferenceParams) -> Result<Value> {
+        self.at_spot(&params.text_document_position_params, |server, view, spot, _| {
+            let mut found = navigation::references(view, spot);
+            if !params.context.include_declaration {
+                let definitions = navigation::definitions(view, spot);
+                found.retain(|location| definitions.iter().all(|definition| definition.key() != location.key()));
+            }
+            server.locations(&found)
+        })
+    }
+
+    fn locations(&self, locations: &[Location]) -> Value {
+        json!(locations.iter().map(|location| self.documents.location(location)).collect::<Vec<_>>())
+    }
+
+    fn code_actions(&mut self, params: &CodeActionParams) -> Result<Value> {
+        // A fix holds only for the text that it was found in.
+        self.refresh();
+        let Some(document) = self.documents.get(&params.text_document.uri) else { return Ok(Value::Null) };
+        let source = &document.source;
+        let Some(checked) = Project::of(&source.path).and_then(|project| self.checked.get(&project)) else {
+            return Ok(Value::Null);
+        };
+        let start = offset(source, Position { character: 0, ..params.range.start });
+        let lines = Span::new(start, offset(source, Position { character: u32::MAX, ..params.range.end }));
+        let asks_for = |kind: &str| {
+            let wanted = params.context.only.as_ref()?;
+            Some(wanted.iter().any(|wanted| json!(wanted).as_str().is_some_and(|wanted| kind.starts_with(wanted))))
+        };
+        let mut actions = Vec::new();
+        if asks_for("quickfix").unwrap_or(true) {
+            actions = diagnostics::quick_fixes(&self.documents, &checked.findings, checked.ages, &source.path, lines);
+        }
+        if asks_for(diagnostics::FIX_ALL).unwrap_or(false) {
+            actions.extend(diagnostics::fix_all(&self.documents, &checked.findings, &source.path));
+        }
+        Ok(json!(actions))
+    }
+}

@@ -1,0 +1,31 @@
+//! The language server. Diagnostics are `check`'s, and every other answer is read from the loaded databases.
+
+mod answer;
+mod completion;
+mod diagnostics;
+mod documents;
+mod hover;
+mod knowledge;
+mod navigation;
+mod project;
+mod server;
+mod spot;
+mod uri;
+mod values;
+
+use std::sync::Arc;
+
+use anyhow::Result;
+pub use server::serve;
+
+use crate::config::Config;
+use crate::game::Game;
+use crate::load::Inputs;
+
+/// What the command line decides.
+pub struct Host<'a> {
+    pub open_game: &'a dyn Fn(&Config) -> Result<Arc<Game>>,
+    /// The other mods to load. The server fills in the paths and the unsaved text.
+    pub inputs: &'a dyn Fn(&Config) -> Inputs,
+    pub notes: bool,
+}

@@ -1,0 +1,143 @@
+//! Where a name is defined and where it is used, in the mods and in the game's own files.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use itertools::Itertools;
+use rayon::prelude::*;
+
+use super::knowledge::View;
+use super::spot::{Role, Spot, mentions};
+use crate::game::{Data, ENGLISH};
+use crate::load::is_data_file;
+use crate::modinfo::{ActionKind, Item, Module};
+use crate::ops::sql::{Lexeme, lex};
+use crate::source::{Folder, Location, Lookup, Source, Span, Token, has_extension};
+
+impl<'a> View<'a> {
+    pub fn module_named(&self, id: &str) -> Option<&'a Arc<Module>> {
+        let workspace = &self.knowledge.workspace;
+        workspace.game.module(id).or_else(|| workspace.find_mod(id))
+    }
+}
+
+pub fn definitions(view: &View<'_>, spot: &Spot) -> Vec<Location> {
+    let name = &view.source.text[spot.span.range()];
+    let found: Vec<Location> = match &spot.role {
+        Role::Value(cell) if !cell.is_argument("Name") => {
+            let rows = view.definitions(name, cell);
+            rows.iter().filter_map(|row| row.origin()?.location()).map(|head| narrow(head, name)).collect()
+        }
+        Role::Table => creation(view, name, None).into_iter().collect(),
+        Role::Column { tables, .. } => {
+            tables.iter().find_map(|table| creation(view, table, Some(name))).into_iter().collect()
+        }
+        Role::File => listed_file(view, name).into_iter().collect(),
+        Role::Criteria => {
+            let criteria = view.module().and_then(|module| Some(module.at(module.criteria_named(name)?.id.span)));
+            criteria.into_iter().collect()
+        }
+        Role::Module => {
+            let id = view.module_named(name).and_then(|module| Some(module.at(module.root.attribute("id")?.span)));
+            id.into_iter().collect()
+        }
+        Role::Value(_) | Role::Keyword(_) => Vec::new(),
+    };
+    found.into_iter().unique_by(|location| (location.path().to_owned(), location.span)).collect()
+}
+
+/// The mods' mentions come before the game's.
+pub fn references(view: &View<'_>, spot: &Spot) -> Vec<Location> {
+    let name = &view.source.text[spot.span.range()];
+    let in_source = |source: &Arc<Source>| mentions(source, name).into_iter().map(|span| source.at(span)).collect_vec();
+    match spot.role {
+        _ if !name.contains(char::is_alphabetic) => Vec::new(),
+        Role::Keyword(_) => Vec::new(),
+        Role::Criteria => {
+            let Some(module) = view.module() else { return Vec::new() };
+            let used = module.groups.iter().filter_map(|group| group.criteria.as_ref());
+            let ids = module.criteria.iter().map(|criteria| &criteria.id).chain(used);
+            ids.filter(|id| id.as_str() == name).map(|id| module.at(id.span)).collect()
+        }
+        Role::File | Role::Module => in_source(view.source),
+        Role::Table | Role::Column { .. } | Role::Value(_) => {
+            let files = &view.knowledge.workspace.files;
+            let paths = searched_files(view);
+            paths
+                .par_iter()
+                .filter_map(|path| files.read(path).ok())
+                .flat_map_iter(|source| in_source(&source))
+                .collect()
+        }
+    }
+}
+
+/// Every data file of the mod, listed or not, then what loads with it. The game's translations are left out.
+fn searched_files(view: &View<'_>) -> Vec<PathBuf> {
+    let workspace = &view.knowledge.workspace;
+    let mut paths = vec![view.source.path.clone()];
+    for module in workspace.subjects.iter().filter(|module| !module.loose) {
+        let files = Folder::walk(&module.folder.root, false);
+        paths.extend(files.filter(|path| is_data_file(path) || has_extension(path, "modinfo")));
+    }
+    paths.extend(view.knowledge.loaded_sources().map(|source| source.path.clone()));
+    for module in workspace.game.modules.iter().filter(|_| workspace.game.catalog().is_none()) {
+        for (_, action, item) in module.items() {
+            let is_english = item.locale.as_ref().is_none_or(|locale| locale.eq_ignore_ascii_case(ENGLISH));
+            if is_english
+                && matches!(action.kind, ActionKind::Data(_))
+                && let Lookup::Found { path, .. } = module.folder.find(item.path())
+            {
+                paths.push(path);
+            }
+        }
+    }
+    paths.into_iter().unique().collect()
+}
+
+/// From the head of an operation to the name in it. A name that is derived or computed stays at the head.
+fn narrow(head: Location, name: &str) -> Location {
+    let in_same_operation = |span: &Span| {
+        let between = &head.source.text[head.span.start as usize..span.start as usize];
+        !["/>", ");", "</Row", "</Replace", "</Requirement", "</Modifier"].iter().any(|end| between.contains(end))
+    };
+    let next = mentions(&head.source, name).into_iter().find(|span| span.start >= head.span.start);
+    next.filter(in_same_operation).map_or_else(|| head.clone(), |span| head.source.at(span))
+}
+
+fn listed_file(view: &View<'_>, written: &str) -> Option<Location> {
+    let item = Item { written: Token::new(written, Span::default()), ..Item::default() };
+    let holder = item.parts().0.map_or_else(|| view.module(), |id| view.module_named(id))?;
+    let Lookup::Found { path, .. } = holder.folder.find(item.path()) else { return None };
+    Some(Source::new(path, "").at(Span::default()))
+}
+
+/// A table's name, or a column's, in the statement that creates the table.
+fn creation(view: &View<'_>, table: &str, column: Option<&str>) -> Option<Location> {
+    let (database, _) = view.table(table)?;
+    let folder = match &view.knowledge.workspace.game.data {
+        Data::Install(install) => install.schema_folder(database),
+        Data::Catalog(_) => None,
+    };
+    let shipped =
+        folder.iter().flat_map(|folder| Folder::walk(folder, false)).filter_map(|path| Source::read(&path).ok());
+    let mut sources = view.knowledge.loaded_sources().cloned().chain(shipped);
+    sources.find_map(|source| {
+        let span = has_extension(&source.path, "sql").then(|| creation_in(&source.text, table, column))??;
+        Some(source.at(span))
+    })
+}
+
+fn creation_in(sql: &str, table: &str, column: Option<&str>) -> Option<Span> {
+    let names = |lexeme: &Lexeme<'_>, name: &str| lexeme.unquoted().eq_ignore_ascii_case(name);
+    let is_noise =
+        |lexeme: &Lexeme<'_>| ["TEMP", "TEMPORARY", "IF", "NOT", "EXISTS"].iter().any(|word| lexeme.is(word));
+    let mut windows = lex(sql).filter(|lexeme| !is_noise(lexeme)).tuple_windows();
+    let (.., name) = windows.find(|(create, kind, name)| {
+        create.is("CREATE") && (kind.is("TABLE") || kind.is("VIEW")) && names(name, table)
+    })?;
+    let Some(column) = column else { return Some(name.inner_span()) };
+    let mut rest = windows.take_while(|(.., last)| !last.is(";"));
+    let starts_item = |before: &Lexeme<'_>| before.is("(") || before.is(",") || before.is("SELECT");
+    rest.find(|(_, before, name)| starts_item(before) && names(name, column)).map(|(.., name)| name.inner_span())
+}

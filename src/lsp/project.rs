@@ -1,0 +1,165 @@
+//! From a file in the editor to its mod, opened with its settings on a game that stays loaded.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::{Duration, Instant, SystemTime};
+
+use anyhow::Result;
+use itertools::Itertools;
+
+use super::Host;
+use crate::config::Config;
+use crate::game::{Data, Game};
+use crate::load::{Inputs, Workspace, is_data_file, modinfos_under, owning_modinfos};
+use crate::modinfo::{Database, Module};
+use crate::ops::{Format, Script, sql};
+use crate::source::{Files, Source, has_extension};
+use crate::watch::Watched;
+
+/// After such a pause the game is opened again, since it may have been patched meanwhile.
+const PAUSE: Duration = Duration::from_secs(30);
+
+/// What is checked as one.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Project {
+    /// The modinfos of one folder.
+    Mod(Vec<PathBuf>),
+    Loose(PathBuf),
+}
+
+impl Project {
+    pub fn of(path: &Path) -> Option<Self> {
+        let is_readable = is_data_file(path) || has_extension(path, "modinfo");
+        is_readable.then(|| Self::around(path).unwrap_or_else(|| Self::Loose(path.to_owned())))
+    }
+
+    /// The mod that a file or folder is in.
+    pub fn around(path: &Path) -> Option<Self> {
+        Some(owning_modinfos(path)).filter(|modinfos| !modinfos.is_empty()).map(Self::Mod)
+    }
+
+    pub fn root(&self) -> &Path {
+        match self {
+            Self::Mod(modinfos) => modinfos[0].parent().unwrap_or(&modinfos[0]),
+            Self::Loose(file) => file,
+        }
+    }
+
+    pub fn paths(&self) -> &[PathBuf] {
+        match self {
+            Self::Mod(modinfos) => modinfos,
+            Self::Loose(file) => std::slice::from_ref(file),
+        }
+    }
+}
+
+/// The `game` of a config, and when that was written if it is a catalog.
+type GameKey = Option<(PathBuf, Option<SystemTime>)>;
+
+pub struct Opener<'a> {
+    host: &'a Host<'a>,
+    /// The editor's workspace folders, which are searched for dependencies.
+    pub roots: Vec<PathBuf>,
+    games: BTreeMap<GameKey, (Arc<Game>, Instant)>,
+    /// The id and modinfo of each mod under `roots`.
+    neighbours: Option<Vec<(String, PathBuf)>>,
+}
+
+impl<'a> Opener<'a> {
+    pub fn new(host: &'a Host<'a>, roots: Vec<PathBuf>) -> Self {
+        Self { host, roots, games: BTreeMap::new(), neighbours: None }
+    }
+
+    pub fn forget_neighbours(&mut self) {
+        self.neighbours = None;
+    }
+
+    /// Adds what it reads to `watched`, also when it fails. For the game's own files, and for XML and SQL that has
+    /// nothing to do with the game, the workspace has no subjects.
+    pub fn open(&mut self, project: &Project, files: Files, watched: &mut Watched) -> Result<(Workspace, Config)> {
+        let mut own = Watched::default();
+        own.add_subject(project.root());
+        let settled = self.settings(project, &mut own);
+        let is_shipped = settled.as_ref().is_ok_and(|(_, game)| is_shipped(game, project.root()));
+        if !is_shipped {
+            watched.extend(&own);
+        }
+        let (config, game) = settled?;
+        let is_subject = match project {
+            _ if is_shipped => false,
+            Project::Mod(_) => true,
+            Project::Loose(file) => file.is_file() && is_game_data(&game, files.read(file)?)?,
+        };
+        let paths = if is_subject { project.paths().to_vec() } else { Vec::new() };
+        let inputs = Inputs { paths, files, ..(self.host.inputs)(&config) };
+        inputs.with.iter().for_each(|path| watched.add(path));
+        let mut workspace = Workspace::open(game, &inputs)?;
+        let neighbours = self.needed_neighbours(&workspace);
+        neighbours.iter().for_each(|module| watched.add(&module.folder.root));
+        workspace.search_also(neighbours);
+        Ok((workspace, config))
+    }
+
+    fn settings(&mut self, project: &Project, watched: &mut Watched) -> Result<(Config, Arc<Game>)> {
+        let config = Config::find(project.root())?.unwrap_or_default();
+        watched.add_settings(&config);
+        let key = config.game.as_ref().map(|game| config.folder.join(game)).map(|path| {
+            let written = path.metadata().ok().filter(|file| file.is_file()).and_then(|file| file.modified().ok());
+            (path, written)
+        });
+        self.games.retain(|_, (_, used)| used.elapsed() < PAUSE);
+        let game = match self.games.get(&key) {
+            Some((game, _)) => Arc::clone(game),
+            None => (self.host.open_game)(&config)?,
+        };
+        self.games.insert(key, (Arc::clone(&game), Instant::now()));
+        Ok((config, game))
+    }
+
+    pub fn neighbours(&mut self) -> &[(String, PathBuf)] {
+        self.neighbours.get_or_insert_with(|| {
+            let modinfos = self.roots.iter().flat_map(|root| modinfos_under(root));
+            modinfos.filter_map(|path| Some((Module::parse(Source::read(&path).ok()?).id.to_string(), path))).collect()
+        })
+    }
+
+    /// The mods in the editor's workspace that the subjects name, directly or not.
+    fn needed_neighbours(&mut self, workspace: &Workspace) -> Vec<Arc<Module>> {
+        let mut modules = workspace.subjects.clone();
+        let mut next = 0;
+        while let Some(module) = modules.get(next).cloned() {
+            next += 1;
+            let declared = module.dependencies.iter().chain(&module.references).map(|id| id.as_str());
+            let optional = module.criteria.iter().flat_map(|criteria| criteria.wanted_mods());
+            for id in declared.chain(optional.flat_map(|ids| ids.split(',').map(str::trim))) {
+                if workspace.game.module(id).is_some() || modules.iter().any(|known| known.id == id) {
+                    continue;
+                }
+                let modinfos = self.neighbours().iter().filter(|(other, _)| other == id);
+                let sources = modinfos.filter_map(|(_, path)| workspace.files.read(path).ok());
+                modules.extend(sources.map(|source| Arc::new(Module::parse(source))));
+            }
+        }
+        modules.split_off(workspace.subjects.len())
+    }
+}
+
+fn is_shipped(game: &Game, path: &Path) -> bool {
+    let Data::Install(install) = &game.data else { return false };
+    ["Base", "DLC"].iter().any(|folder| path.starts_with(install.root.join(folder)))
+}
+
+/// An editor sends every XML and SQL file, and one with no modinfo may be anything.
+fn is_game_data(game: &Game, source: Arc<Source>) -> Result<bool> {
+    if !has_extension(&source.path, "sql") {
+        return Ok(Script::parse(source).format != Format::Other);
+    }
+    let bases = Database::ALL.map(|database| game.unmodded(database, (database == Database::Gameplay).then_some(0)));
+    let bases = game.bases(&bases)?;
+    let mut pairs = sql::lex(&source.text).tuple_windows();
+    Ok(pairs.any(|(keyword, name)| {
+        ["INTO", "UPDATE", "FROM"].iter().any(|word| keyword.is(word))
+            && bases.iter().any(|base| base.schema().table(&name.unquoted()).is_some())
+    }))
+}
