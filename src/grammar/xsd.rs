@@ -26,7 +26,7 @@ const COLUMN_SPELLINGS: [(&str, &str); 8] = [
 /// The game's own files put other text than a boolean here.
 const UNTYPED_COLUMNS: [(&str, &str); 1] = [("AiOperationDefs", "SelfStart")];
 /// The game's own files have empty elements for these tables, which do not exist.
-const EMPTY_TABLES: [&str; 2] = ["AttributeHappinessDemands", "Feature_AdjacentYields"];
+const EMPTY_TABLES: [&str; 3] = ["AttributeHappinessDemands", "Feature_AdjacentYields", "LeaderQuotes"];
 
 /// The enumeration is there for editors to offer. An empty value means NULL.
 const SIMPLE_TYPES: &str = r#"<xs:simpleType name="boolean"><xs:union>
@@ -65,6 +65,7 @@ fn document(namespace: Option<&str>, body: &str) -> String {
     )
 }
 
+/// The root allows stray text, which one of the game's own files has.
 fn tables(database: Database, schema: &Schema) -> String {
     let (mut elements, mut types) = (String::new(), String::new());
     for table in schema.tables().filter(|table| is_xml_name(&table.name)) {
@@ -83,7 +84,7 @@ fn tables(database: Database, schema: &Schema) -> String {
         elements += &format!("  <xs:element name=\"{definition}\"/>\n");
     }
     format!(
-        "{SIMPLE_TYPES}<xs:element name=\"Database\"><xs:complexType><xs:choice {ANY_NUMBER}>\n\
+        "{SIMPLE_TYPES}<xs:element name=\"Database\"><xs:complexType mixed=\"true\"><xs:choice {ANY_NUMBER}>\n\
          {elements}</xs:choice></xs:complexType></xs:element>\n{types}"
     )
 }

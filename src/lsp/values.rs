@@ -134,8 +134,8 @@ impl<'a> View<'a> {
         let declared_type = declared("ArgumentType").unwrap_or_default().to_lowercase();
         choices.booleans |= declared_type.starts_with("bool");
         choices.numbers |= ["int", "uint", "float"].contains(&declared_type.as_str());
-        if let Some(kind) = declared("DatabaseKind").filter(|_| choices.keys.is_empty()) {
-            choices.keys.push(Key::of_kinds(vec![kind.to_owned()]));
+        if let Some(kind) = declared("DatabaseKind").filter(|_| choices.keys.iter().all(|key| key.table == "Types")) {
+            choices.keys = vec![Key::of_kinds(vec![kind.to_owned()])];
         }
         choices
     }
