@@ -50,6 +50,12 @@ impl Install {
         }
     }
 
+    /// The install whose own data includes `path`.
+    pub fn holding(path: &Path) -> Option<Self> {
+        let tops = path.ancestors().filter(|folder| folder.ends_with("Base") || folder.ends_with("DLC"));
+        tops.filter_map(Path::parent).find_map(Self::root_in).map(|root| Self { root })
+    }
+
     /// The data root of a game that is installed in `folder`.
     pub(super) fn root_in(folder: &Path) -> Option<PathBuf> {
         let is_root =

@@ -79,7 +79,7 @@ impl Server<'_> {
         self.at_spot(place, |server, view, spot, cursor| {
             let neighbours = if spot.role == Role::Module { server.opener.neighbours() } else { &[] };
             let neighbours = neighbours.iter().map(|(id, _)| id.clone()).collect();
-            let request = completion::Request { spot, cursor, snippets: server.client.snippets, neighbours };
+            let request = completion::Request { spot, cursor, client: &server.client, neighbours };
             json!(completion::complete(view, &request))
         })
     }

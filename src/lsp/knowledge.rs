@@ -134,7 +134,7 @@ impl<'a> View<'a> {
     pub fn definitions(&self, name: &str, cell: &Cell) -> Vec<Definition<'a>> {
         let database = self.table(&cell.table).map_or(Database::Gameplay, |(database, _)| database);
         let keys = self.choices(cell).keys;
-        let is_tag = name.starts_with("LOC_") || cell.column.eq_ignore_ascii_case("Tag") && database == Database::Text;
+        let is_tag = name.starts_with("LOC_") || cell.is("Tag") && database == Database::Text;
         if is_tag {
             let layers = self.knowledge.layers(Database::Text).unique_by(|layer| layer.image().id());
             return rows_named(&layers.collect_vec(), "LocalizedText", "Tag", name);
@@ -176,7 +176,7 @@ fn rows_named<'a>(layers: &[&'a Layer], table: &str, column: &str, name: &str) -
 }
 
 /// Each table whose rows have a name of their own, with that column. The widest tables say the most, and come first.
-fn defining_keys<'a>(layers: &[&'a Layer]) -> impl Iterator<Item = (&'a str, &'a str)> {
+pub fn defining_keys<'a>(layers: &[&'a Layer]) -> impl Iterator<Item = (&'a str, &'a str)> {
     let tables = layers.iter().flat_map(|layer| layer.image().schema().tables()).unique_by(|table| &table.name);
     let widest_first = tables.sorted_by_key(|table| std::cmp::Reverse(table.columns.len()));
     widest_first.filter_map(|table| match &table.primary_key[..] {

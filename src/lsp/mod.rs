@@ -7,6 +7,7 @@ mod documents;
 mod hover;
 mod knowledge;
 mod navigation;
+mod offers;
 mod project;
 mod server;
 mod spot;

@@ -10,7 +10,7 @@ use itertools::Itertools;
 
 use super::Host;
 use crate::config::Config;
-use crate::game::{Data, Game};
+use crate::game::{Game, Install};
 use crate::load::{Inputs, Workspace, is_data_file, modinfos_under, owning_modinfos};
 use crate::modinfo::{Database, Module};
 use crate::ops::{Format, Script, sql};
@@ -78,14 +78,19 @@ impl<'a> Opener<'a> {
     /// Adds what it reads to `watched`, also when it fails. For the game's own files, and for XML and SQL that has
     /// nothing to do with the game, the workspace has no subjects.
     pub fn open(&mut self, project: &Project, files: Files, watched: &mut Watched) -> Result<(Workspace, Config)> {
-        let mut own = Watched::default();
-        own.add_subject(project.root());
-        let settled = self.settings(project, &mut own);
-        let is_shipped = settled.as_ref().is_ok_and(|(_, game)| is_shipped(game, project.root()));
+        let (root, install) = (project.root(), Install::holding(project.root()));
+        // A DLC is checked like any mod for one who works in it, but not for one who only looks something up.
+        let is_worked_on = |install: &Install| {
+            root.starts_with(install.root.join("DLC")) && self.roots.iter().any(|folder| root.starts_with(folder))
+        };
+        let is_shipped = install.as_ref().is_some_and(|install| !is_worked_on(install));
         if !is_shipped {
-            watched.extend(&own);
+            watched.add_subject(root);
         }
-        let (config, game) = settled?;
+        let mut config = Config::find(root)?.unwrap_or_default();
+        config.game = install.map(|install| install.root).or(config.game);
+        watched.add_settings(&config);
+        let game = self.game(&config)?;
         let is_subject = match project {
             _ if is_shipped => false,
             Project::Mod(_) => true,
@@ -101,9 +106,7 @@ impl<'a> Opener<'a> {
         Ok((workspace, config))
     }
 
-    fn settings(&mut self, project: &Project, watched: &mut Watched) -> Result<(Config, Arc<Game>)> {
-        let config = Config::find(project.root())?.unwrap_or_default();
-        watched.add_settings(&config);
+    fn game(&mut self, config: &Config) -> Result<Arc<Game>> {
         let key = config.game.as_ref().map(|game| config.folder.join(game)).map(|path| {
             let written = path.metadata().ok().filter(|file| file.is_file()).and_then(|file| file.modified().ok());
             (path, written)
@@ -111,10 +114,10 @@ impl<'a> Opener<'a> {
         self.games.retain(|_, (_, used)| used.elapsed() < PAUSE);
         let game = match self.games.get(&key) {
             Some((game, _)) => Arc::clone(game),
-            None => (self.host.open_game)(&config)?,
+            None => (self.host.open_game)(config)?,
         };
         self.games.insert(key, (Arc::clone(&game), Instant::now()));
-        Ok((config, game))
+        Ok(game)
     }
 
     pub fn neighbours(&mut self) -> &[(String, PathBuf)] {
@@ -143,11 +146,6 @@ impl<'a> Opener<'a> {
         }
         modules.split_off(workspace.subjects.len())
     }
-}
-
-fn is_shipped(game: &Game, path: &Path) -> bool {
-    let Data::Install(install) = &game.data else { return false };
-    ["Base", "DLC"].iter().any(|folder| path.starts_with(install.root.join(folder)))
 }
 
 /// An editor sends every XML and SQL file, and one with no modinfo may be anything.

@@ -31,6 +31,8 @@ const TYPING_PAUSE: Duration = Duration::from_millis(150);
 pub(super) struct Client {
     pub snippets: bool,
     pub markdown: bool,
+    /// The editor's command that opens its list of completions.
+    pub suggest: Option<String>,
     notes: bool,
 }
 
@@ -72,7 +74,7 @@ pub fn serve(connection: &Connection, host: &Host<'_>) -> Result<bool> {
 fn capabilities() -> Value {
     json!({
         "textDocumentSync": { "openClose": true, "change": 1, "save": true },
-        "completionProvider": { "triggerCharacters": ["<", ">", "\"", "'", " ", ",", "(", ".", "/"] },
+        "completionProvider": { "triggerCharacters": ["<", ">", "\"", "'", ".", "/"] },
         "hoverProvider": true,
         "definitionProvider": true,
         "referencesProvider": true,
@@ -94,6 +96,7 @@ impl<'a> Server<'a> {
             markdown: abilities["hover"]["contentFormat"]
                 .as_array()
                 .is_some_and(|all| all.contains(&json!("markdown"))),
+            suggest: params["initializationOptions"]["suggestCommand"].as_str().map(str::to_owned),
             notes: host.notes,
         };
         let mut server = Self {

@@ -50,7 +50,7 @@ async function start(log: vscode.LogOutputChannel): Promise<void> {
   const args = ["lsp", ...settings.get<string[]>("with", []).map((mod) => `--with=${unquoted(mod)}`)];
   if (game) args.push(`--game=${game}`);
   if (settings.get("notes", false)) args.push("--notes");
-  // Windows looks for a program in the working folder first, and a downloaded mod must not supply it.
+  // Windows looks for a program in the working folder first, and an untrusted one must not supply it.
   const cwd = vscode.workspace.isTrusted ? vscode.workspace.workspaceFolders?.[0]?.uri.fsPath : undefined;
   const options = { cwd: cwd ?? __dirname };
   try {
@@ -61,7 +61,11 @@ async function start(log: vscode.LogOutputChannel): Promise<void> {
     return;
   }
   const documentSelector = [{ scheme: "file", pattern: "**/*.{[xX][mM][lL],[sS][qQ][lL],modinfo}" }];
-  client = new LanguageClient("civmod", "civmod", { command, args, options }, { documentSelector, outputChannel: log });
+  client = new LanguageClient("civmod", "civmod", { command, args, options }, {
+    documentSelector,
+    outputChannel: log,
+    initializationOptions: { suggestCommand: "editor.action.triggerSuggest" },
+  });
   await client.start();
 }
 

@@ -17,6 +17,8 @@ pub struct Spot {
     pub span: Span,
     pub role: Role,
     pub form: Form,
+    /// In a closing tag, the element that is open.
+    pub closes: Option<String>,
 }
 
 #[derive(Debug, PartialEq)]
@@ -59,6 +61,10 @@ pub enum Form {
 pub type Tables<'a> = &'a dyn Fn(&str) -> Option<Arc<Table>>;
 
 impl Cell {
+    pub fn is(&self, column: &str) -> bool {
+        self.column.eq_ignore_ascii_case(column)
+    }
+
     pub fn sibling(&self, column: &str) -> Option<&str> {
         self.row.iter().find(|(name, _)| name.eq_ignore_ascii_case(column)).map(|(_, value)| value.as_str())
     }

@@ -41,7 +41,7 @@ pub(super) fn spot(text: &str, cursor: usize, tables: Tables<'_>) -> Option<Spot
     let statement = Statement { before, after: after.collect(), tables };
     let role = statement.role(quote, span.is_empty())?;
     let form = if quote.is_none() && matches!(role, Role::Value(_)) { Form::SqlLiteral } else { Form::Bare };
-    Some(Spot { span, role, form })
+    Some(Spot { span, role, form, closes: None })
 }
 
 fn starts_statement(lexeme: &Lexeme<'_>) -> bool {

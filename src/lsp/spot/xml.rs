@@ -26,6 +26,8 @@ enum Part<'a> {
 
 pub(super) fn spot(text: &str, cursor: usize) -> Option<Spot> {
     let (mut path, piece) = open_at(text, cursor);
+    let is_closing = piece.as_ref().is_some_and(|piece| piece.kind == Kind::Close);
+    let closes = path.last().filter(|_| is_closing).map(|open| open.name.to_owned());
     let here = Span::new(cursor, cursor);
     let (part, bounds, form) = match piece {
         None => (Part::Text, here, Form::Bare),
@@ -48,7 +50,7 @@ pub(super) fn spot(text: &str, cursor: usize) -> Option<Spot> {
         (Role::File | Role::Criteria | Role::Module, _) => phrase_at(text, cursor, bounds),
         _ => value_at(text, cursor, bounds),
     };
-    Some(Spot { span, role, form })
+    Some(Spot { span, role, form, closes })
 }
 
 /// The elements that are open at the cursor, and the piece that it is in.
@@ -56,7 +58,7 @@ fn open_at(text: &str, cursor: usize) -> (Vec<Element<'_>>, Option<Piece>) {
     let (mut path, mut last_text) = (Vec::<Element<'_>>::new(), "");
     for piece in pieces(text) {
         let end = piece.span.end as usize;
-        let is_open_ended = matches!(piece.kind, Kind::Text | Kind::Unfinished);
+        let is_open_ended = piece.kind == Kind::Text || !text[piece.span.range()].ends_with('>');
         if cursor < end || cursor == end && is_open_ended {
             let is_inside = cursor > piece.span.start as usize || piece.kind == Kind::Text;
             return (path, is_inside.then_some(piece));

@@ -13,6 +13,7 @@ fn completes_tables_of_the_files_database_and_the_columns_still_missing() {
     let columns = editor.ask("completion", XML, "<Database><Units><Row Moves='1' |\n</Database>");
     let texts: Vec<_> = columns["items"].as_array().unwrap().iter().map(|item| &item["textEdit"]["newText"]).collect();
     assert_eq!(texts, ["UnitType=\"$1\"", "Motto=\"$1\""]);
+    assert_eq!(editor.labels(XML, "<Database><Units><Row/></|"), ["Units"]);
     assert_eq!(editor.labels(SQL, "INSERT INTO Units (UnitType, |"), ["Moves", "Motto"]);
     assert_eq!(editor.labels(SQL, "CREATE TABLE Own (Mine); UPDATE Own SET |"), ["Mine"]);
 }
@@ -29,6 +30,8 @@ fn completes_the_values_of_a_reference_with_the_mods_own_first() {
     let insert = "INSERT INTO Constructible_YieldChanges VALUES ('BUILDING_MILL', ";
     assert_eq!(editor.labels(SQL, &format!("{insert}'gol|")), ["YIELD_GOLD"]);
     assert_eq!(editor.ask("completion", SQL, &format!("{insert}|"))["items"][0]["textEdit"]["newText"], "'YIELD_FOOD'");
+    assert_eq!(editor.labels(SQL, "SELECT CASE 1 WHEN 'BUILDING_W|")[0], "BUILDING_WELL");
+    assert_eq!(editor.labels(XML, &row("Units", "Motto='LOC_M|'")), ["LOC_MILL"]);
     assert_eq!(editor.labels("text/en.xml", &row("EnglishText", "Tag='|'"))[0], "LOC_MILL");
 }
 

@@ -148,3 +148,12 @@ fn it_ends_when_the_editor_goes_away() {
     drop(editor.server.stdin.take());
     assert_eq!(editor.server.wait().unwrap().code(), Some(1));
 }
+
+#[test]
+fn a_dlc_is_checked_when_it_is_in_the_workspace_and_the_base_game_never() {
+    let sandbox = Sandbox::new("");
+    sandbox.copy("fixtures/game", "game");
+    let mut editor = Editor::new(sandbox.on(""));
+    assert_eq!(editor.edit("game/DLC/seaside/modules/pier.xml", MISSPELT)[0]["code"], "unknown-column");
+    assert!(editor.edit("game/Base/modules/base-standard/data/well.xml", MISSPELT).is_empty());
+}
