@@ -10,7 +10,7 @@ use itertools::Itertools;
 use rayon::prelude::*;
 use xxhash_rust::xxh3::Xxh3;
 
-use super::{Data, ENGLISH, Game, Install};
+use super::{Data, ENGLISH, Game, Install, engine};
 use crate::mirror::{Builder, Draft, Image, share_prefixes};
 use crate::modinfo::{Database, Lineup, Module, Scope, Setting, Step};
 
@@ -27,6 +27,7 @@ pub struct BaseRequest {
 enum Part<'a> {
     Schema(Database),
     File(&'a Step),
+    End(Database),
 }
 
 impl BaseRequest {
@@ -117,7 +118,10 @@ impl Game {
             .iter()
             .zip(&steps)
             .map(|(request, steps)| {
-                std::iter::once(Part::Schema(request.database)).chain(steps.iter().map(Part::File)).collect()
+                std::iter::once(Part::Schema(request.database))
+                    .chain(steps.iter().map(Part::File))
+                    .chain([Part::End(request.database)])
+                    .collect()
             })
             .collect();
         let shared = |list: &Vec<Part<'_>>, earlier: &Vec<Part<'_>>| {
@@ -144,6 +148,8 @@ impl Game {
             (Data::Install(install), Part::Schema(database)) => install.start(builder, *database),
             (Data::Catalog(catalog), Part::Schema(database)) => catalog.start(builder, *database),
             (Data::Catalog(catalog), Part::File(step)) => catalog.apply(builder, step),
+            (Data::Install(_), Part::End(Database::Gameplay)) => engine::seed_names_in_use(builder),
+            (_, Part::End(_)) => Ok(()),
             (Data::Install(_), Part::File(step)) => {
                 match Install::file(step)? {
                     Some((file, script)) => builder.apply(file, &script),

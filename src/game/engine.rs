@@ -6,9 +6,11 @@ use anyhow::Result;
 use serde::Deserialize;
 
 use crate::mirror::{Builder, OriginFile};
-use crate::ops::Value;
+use crate::ops::{Script, Value};
+use crate::source::Source;
 
 pub const MODULE: &str = "engine";
+const FACTS: &str = include_str!("../../schemas/engine.json");
 
 #[derive(Deserialize)]
 struct Facts<'a> {
@@ -33,7 +35,7 @@ struct Argument {
 }
 
 pub fn seed(builder: &mut Builder) -> Result<()> {
-    let facts: Facts<'_> = serde_json::from_str(include_str!("../../schemas/engine.json"))?;
+    let facts: Facts<'_> = serde_json::from_str(FACTS)?;
     let types = || facts.types.iter().flat_map(|(kind, names)| names.iter().map(move |name| [*name, *kind]));
     let arguments = facts.arguments.iter().flat_map(|(owner, arguments)| {
         arguments.iter().flat_map(move |(name, argument)| {
@@ -68,4 +70,22 @@ pub fn seed(builder: &mut Builder) -> Result<()> {
         }
     }
     Ok(())
+}
+
+/// A patch adds names that the facts lack. Whatever the game's own modifiers use, the engine must have.
+pub fn seed_names_in_use(builder: &mut Builder) -> Result<()> {
+    const SQL: &str = "INSERT INTO Types (Type, Kind)
+        SELECT EffectType, 'KIND_EFFECT' FROM DynamicModifiers WHERE EffectType NOT IN (SELECT Type FROM Types) UNION
+        SELECT CollectionType, 'KIND_COLLECTION' FROM DynamicModifiers WHERE CollectionType NOT IN (SELECT Type FROM Types)";
+    if builder.schema()?.table("DynamicModifiers").is_some() {
+        builder.apply(OriginFile::new(MODULE, "", None), &Script::parse(Source::new("engine.sql", SQL)));
+    }
+    Ok(())
+}
+
+/// Whether the facts lack any of these names.
+pub fn lacks_any<'a>(mut names: impl Iterator<Item = &'a str>) -> Result<bool> {
+    let facts: Facts<'_> = serde_json::from_str(FACTS)?;
+    let listed: rustc_hash::FxHashSet<&str> = facts.types.into_values().flatten().collect();
+    Ok(names.any(|name| !listed.contains(name)))
 }

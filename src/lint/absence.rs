@@ -19,13 +19,13 @@ pub struct Absent<'a> {
     pub values: &'a [Value],
 }
 
-impl<'a> Absent<'a> {
+impl Absent<'_> {
     fn name(&self) -> String {
         self.values.iter().join(", ")
     }
 
     /// Completes a finding with the reason for the absence. `None` if it is another mistake's doing, or is withheld.
-    pub fn explain(&self, context: &Context<'a>, finding: Diagnostic, findings: &mut Findings) -> Option<Diagnostic> {
+    pub fn explain(&self, context: &Context<'_>, finding: Diagnostic, findings: &mut Findings) -> Option<Diagnostic> {
         let name = self.name();
         let journal = self.loaded.journal();
         if self.values.iter().any(|value| self.loaded.was_lost(&value.to_string()))
@@ -58,7 +58,7 @@ impl<'a> Absent<'a> {
     }
 
     /// The worlds of this scope that do have the row.
-    pub fn holders(&self, context: &Context<'a>) -> Vec<(&'a World, &'a Loaded, Row)> {
+    pub fn holders<'a>(&self, context: &Context<'a>) -> Vec<(&'a World, &'a Loaded, Row)> {
         let same_scope = context
             .every(self.loaded.database)
             .filter(|(world, _)| world.configuration.scope == self.world.configuration.scope);
@@ -93,7 +93,7 @@ impl<'a> Absent<'a> {
     }
 
     /// Explains a row that another age, setup or DLC has.
-    fn elsewhere(&self, context: &Context<'a>, finding: &Diagnostic) -> Option<Diagnostic> {
+    fn elsewhere(&self, context: &Context<'_>, finding: &Diagnostic) -> Option<Diagnostic> {
         let (name, here) = (self.name(), &self.world.configuration);
         let holders = self.holders(context);
         let unmodded = (here.scope == Scope::Game).then_some(here.setting.age).flatten();

@@ -25,11 +25,13 @@ pub struct Context<'a> {
     newer_game: OnceLock<bool>,
     own_words: OnceLock<FxHashSet<String>>,
     misnamed: OnceLock<FxHashSet<String>>,
+    pub(super) survey: OnceLock<super::survey::Survey<'a>>,
+    pub(super) references: Memo<(u64, &'static str), FxHashSet<String>>,
 }
 
-type Memo<K, V> = Mutex<FxHashMap<K, Arc<V>>>;
+pub(super) type Memo<K, V> = Mutex<FxHashMap<K, Arc<V>>>;
 
-fn recall<K: Eq + std::hash::Hash, V>(memo: &Memo<K, V>, key: K, make: impl FnOnce() -> V) -> Arc<V> {
+pub(super) fn recall<K: Eq + std::hash::Hash, V>(memo: &Memo<K, V>, key: K, make: impl FnOnce() -> V) -> Arc<V> {
     let lock = || memo.lock().expect("remembering does not panic");
     if let Some(known) = lock().get(&key) {
         return Arc::clone(known);
@@ -52,6 +54,8 @@ impl<'a> Context<'a> {
             newer_game: OnceLock::new(),
             own_words: OnceLock::new(),
             misnamed: OnceLock::new(),
+            survey: OnceLock::new(),
+            references: Memo::default(),
         }
     }
 
@@ -142,7 +146,11 @@ impl<'a> Context<'a> {
         own.nearest(written).map(str::to_owned).or_else(|| {
             let base = &loaded.mirror.base;
             let shipped = recall(&self.names, key(base), || base.distinct(table, column).into_iter().collect());
-            shipped.nearest(written).filter(|meant| loaded.has(table, column, *meant)).map(str::to_owned)
+            shipped
+                .nearest(written)
+                .or_else(|| shipped.one_word_away(written))
+                .filter(|meant| loaded.has(table, column, *meant))
+                .map(str::to_owned)
         })
     }
 

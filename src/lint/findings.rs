@@ -1,12 +1,14 @@
 //! Collecting what rules find, and reducing it to one diagnostic per cause.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::ffi::OsStr;
 
 use arcstr::ArcStr;
 use indexmap::IndexMap;
 use itertools::Itertools;
 
 use crate::load::World;
+use crate::modinfo::Step;
 use crate::source::{Diagnostic, Location, Related};
 
 /// Why a possible finding was not reported.
@@ -81,19 +83,15 @@ impl Outcome {
         }
         let mut outcome = Self::default();
         let mut loaders = rustc_hash::FxHashMap::default();
-        for ((_, place, _), (mut diagnostic, extent, found_in)) in merged {
-            let loads_file = |world: &&World| {
-                world
-                    .databases
-                    .iter()
-                    .flat_map(|loaded| loaded.own_scripts())
-                    .any(|(_, script)| script.source.path == place.0)
-            };
-            if extent == Extent::Everywhere
-                && found_in.len()
-                    < *loaders.entry(place.0.clone()).or_insert_with(|| worlds.iter().filter(loads_file).count())
-            {
+        for ((_, place, _), (mut diagnostic, extent, mut found_in)) in merged {
+            let loads_file = |world: &World| steps_loading(world, &place.0).next().is_some();
+            let loaders: &Vec<usize> =
+                loaders.entry(place.0.clone()).or_insert_with(|| worlds.iter().positions(loads_file).collect());
+            if extent == Extent::Everywhere && found_in.len() < loaders.len() {
                 continue;
+            }
+            if found_in.is_empty() {
+                found_in.extend(loaders);
             }
             withheld.remove(&place);
             let configurations = || found_in.iter().map(|&world| &worlds[world].configuration);
@@ -103,11 +101,12 @@ impl Outcome {
                 .dedup()
                 .map(|(_, age)| age.to_string())
                 .collect();
-            diagnostic.configurations = configurations()
-                .map(|found| found.difference.clone())
-                .unique()
-                .collect::<Option<_>>()
-                .unwrap_or_default();
+            let difference = |world: &World| {
+                world.configuration.difference.as_ref()?;
+                world.configuration.difference_for(&steps_loading(world, &place.0).collect_vec())
+            };
+            let differences = found_in.iter().map(|&world| difference(&worlds[world]));
+            diagnostic.configurations = differences.unique().collect::<Option<_>>().unwrap_or_default();
             outcome.diagnostics.push(diagnostic);
         }
         withheld.into_values().for_each(|reason| *outcome.withheld.entry(reason).or_default() += 1);
@@ -122,6 +121,15 @@ impl Outcome {
     pub fn count(&self, severity: crate::source::Severity) -> usize {
         self.diagnostics.iter().filter(|diagnostic| diagnostic.severity == severity).count()
     }
+}
+
+fn steps_loading<'a>(world: &'a World, path: &'a OsStr) -> impl Iterator<Item = &'a Step> {
+    world.databases.iter().flat_map(move |loaded| {
+        loaded
+            .own_scripts()
+            .filter(move |(_, script)| script.source.path.as_os_str() == path)
+            .map(|(input, _)| &loaded.steps[input])
+    })
 }
 
 /// Sorts diagnostics, and folds those of one rule and cause into the gravest and first of them.

@@ -6,8 +6,10 @@ mod findings;
 mod rule;
 mod rules;
 mod run;
+mod survey;
 
 pub use context::Context;
 pub use findings::{Findings, Outcome, Withheld, merge_causes};
 pub use rule::{Check, Rule};
 pub use run::{Selection, age_for, check, check_worlds, load_errors};
+pub use survey::Sighting;

@@ -26,6 +26,8 @@ pub enum Check {
     Reading,
     /// Runs once for each mod.
     Mod(fn(&Context<'_>, &Arc<Module>, &mut Findings)),
+    /// Runs once, with every configuration in view. A finding holds in the ages that load its file.
+    Once(fn(&Context<'_>, &mut Findings)),
     /// Runs for each configuration.
     World(fn(&Context<'_>, &World, &mut Findings)),
     /// Runs for each distinct database that a mod wrote to, with the first world that has it.

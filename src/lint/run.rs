@@ -92,9 +92,9 @@ pub fn check_worlds(
     selection: Selection<'_>,
 ) -> Result<Outcome> {
     let mut context = Context::new(workspace, subjects, worlds);
-    if worlds.iter().any(|world| world.main().own_scripts().next().is_some())
-        && Rule::all().any(|rule| !is_load_rule(rule) && selection(rule))
-    {
+    let writes_rows = worlds.iter().any(|world| world.main().own_scripts().next().is_some());
+    let has_modifiers = || worlds.iter().any(|world| world.main().journal().rows.contains_key("DynamicModifiers"));
+    if writes_rows && (Rule::all().any(|rule| !is_load_rule(rule) && selection(rule)) || has_modifiers()) {
         context.conventions = workspace.game.conventions()?;
     }
     let languages = rules::languages_inserted(worlds)
@@ -151,6 +151,14 @@ pub fn check_worlds(
     let (mut batches, per_mod): (Vec<_>, _) =
         rayon::join(|| worlds.par_iter().enumerate().with_max_len(1).flat_map_iter(in_world).collect(), in_mods);
     batches.push((per_mod, Vec::new()));
+    let once = rules.iter().filter_map(|rule| if let Check::Once(check) = rule.check { Some(check) } else { None });
+    let is_whole = worlds.iter().flat_map(|world| &world.databases).all(|loaded| !loaded.journal().aborted);
+    let run_once = |check: fn(&Context<'_>, &mut Findings)| {
+        let mut findings = Findings::default();
+        check(context, &mut findings);
+        (findings, Vec::new())
+    };
+    batches.par_extend(once.filter(|_| is_whole).collect_vec().into_par_iter().with_max_len(1).map(run_once));
     let mut outcome = Outcome::gather(worlds, batches);
     outcome.diagnostics.retain(|diagnostic| Rule::named(diagnostic.rule).is_none_or(selection));
     Ok(outcome)

@@ -9,8 +9,7 @@ use itertools::Itertools;
 
 use super::Workspace;
 use crate::mirror::Recovery;
-use crate::modinfo::{ActiveGroup, Condition, Database, IMPLICIT_DEPENDENCIES, Lineup, Module, Scope, Setting};
-use crate::source::wording;
+use crate::modinfo::{ActiveGroup, Condition, Database, IMPLICIT_DEPENDENCIES, Lineup, Module, Scope, Setting, Step};
 
 #[derive(Clone)]
 pub struct Configuration {
@@ -27,6 +26,20 @@ pub struct Configuration {
 impl Configuration {
     pub fn age(&self) -> Option<&ArcStr> {
         self.setting.age_type()
+    }
+
+    /// The part of `difference` that the groups loading a file ask about, or all of it if they ask about none.
+    pub fn difference_for(&self, steps: &[&Step]) -> Option<String> {
+        let criteria = steps.iter().filter_map(|step| step.module().criteria_of(&step.group));
+        let asked = criteria
+            .flat_map(|criteria| &criteria.members)
+            .map(|criterion| criterion.option.as_ref().unwrap_or(&criterion.value).as_str())
+            .collect_vec();
+        let whole = self.difference.as_ref()?;
+        let is_asked = |part: &&str| part.split([' ', '=']).any(|word| asked.contains(&word));
+        Some(whole.split(", ").filter(is_asked).join(", "))
+            .filter(|part| !part.is_empty())
+            .or_else(|| Some(whole.clone()))
     }
 }
 
@@ -135,8 +148,7 @@ impl Workspace {
 pub(super) fn describe_difference(usual: &Setting, other: &Setting) -> String {
     let only_in = |a: &Setting, b: &Setting, word: &str| {
         let mods = a.mods.keys().filter(|id| !b.mods.contains_key(*id));
-        let names = mods.chain(a.playable.difference(&b.playable)).collect_vec();
-        (!names.is_empty()).then(|| format!("{word} {}", wording::list(names, "and")))
+        mods.chain(a.playable.difference(&b.playable)).map(|name| format!("{word} {name}")).collect_vec()
     };
     let options = other
         .options

@@ -8,7 +8,7 @@ use arcstr::ArcStr;
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
-use crate::mirror::{Failure, History, Image, Journal, Mirror, OpId, Row, is_placeholder};
+use crate::mirror::{Failure, Fault, History, Image, Journal, Mirror, OpId, Row, is_placeholder};
 use crate::modinfo::{Database, Step};
 use crate::ops::{Field, Op, Script, Value};
 use crate::source::Location;
@@ -108,7 +108,12 @@ impl Loaded {
                     .chain(text.split(['"', '\'', '<', '>']))
             });
             let values = lost.flat_map(|(_, op)| op.fields()).filter_map(|field| field.value.as_text());
-            words.chain(values).map(|word| word.trim().to_owned()).collect()
+            // A repaired row loses the values of the columns that its table lacks.
+            let dropped = journal.failures.iter().filter_map(|failure| match &failure.fault {
+                Fault::UnknownColumn { column, .. } => journal.op(failure.op).field(column)?.value.as_text(),
+                _ => None,
+            });
+            words.chain(values).chain(dropped).map(|word| word.trim().to_owned()).collect()
         });
         names.contains(name)
     }

@@ -48,6 +48,19 @@ impl Names {
         })
     }
 
+    /// The only long name that differs from `written` in one word, as `A_PLAYER_B_C` does from `A_CITY_B_C`.
+    pub fn one_word_away(&self, written: &str) -> Option<&str> {
+        const MIN_WORDS: usize = 5;
+        let words: Vec<&str> = written.split('_').collect();
+        let (first, last) = (words.first().filter(|_| words.len() >= MIN_WORDS)?, words.last()?);
+        let differences = |name: &str| name.split('_').zip(&words).filter(|(a, b)| a != *b).count();
+        let alike = self.iter().filter(|name| name.starts_with(first) && name.ends_with(last));
+        itertools::Itertools::exactly_one(
+            alike.filter(|name| name.split('_').count() == words.len() && differences(name) == 1),
+        )
+        .ok()
+    }
+
     pub fn iter(&self) -> impl Iterator<Item = &str> {
         self.0.iter().map(|(_, name)| name.as_str())
     }

@@ -63,8 +63,8 @@ fn real_mistakes_are_reported_at_their_place_and_gone_after_the_fix() {
             missed.push(case.file_name().unwrap().to_string_lossy()[..2].parse::<u32>().unwrap());
         }
     }
-    missed.retain(|case| *case <= 19 || [24, 26].contains(case));
-    assert_eq!(missed, [0; 0]);
+    // That case's requirement is one that the engine registers, so it can only be a note.
+    assert_eq!(missed, [36]);
 }
 
 #[test]

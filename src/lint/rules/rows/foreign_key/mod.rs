@@ -61,6 +61,11 @@ fn check(context: &Context<'_>, world: &World, loaded: &Loaded, findings: &mut F
         }) {
             continue;
         }
+        // The engine's names are known from a list. A game that uses one beyond the list may have others.
+        let is_engine_name = row.table.name == "DynamicModifiers" && key.columns != ["ModifierType"];
+        if is_engine_name && context.conventions.ships(&name) {
+            continue;
+        }
         let column = key.columns.iter().find(|column| row.writer(column).is_some()).unwrap_or(&key.columns[0]);
         let message = format!(
             "`{}` is not in `{}`, as `{}.{column}` requires",
@@ -79,12 +84,16 @@ fn check(context: &Context<'_>, world: &World, loaded: &Loaded, findings: &mut F
             } else {
                 NEEDS_NEWER_GAME
             });
+        } else if is_engine_name {
+            let what = if column == "EffectType" { "effect" } else { "collection" };
+            finding.message = format!("the game has no {what} `{name}`");
         } else if finding.help.is_none() && parent.name == "Types" {
             finding = finding.help(declare_it(context, loaded, row, column, &name));
         }
         // Whether the game validates the smaller databases is not known.
-        let validated =
-            matches!(loaded.database, Database::Gameplay | Database::Frontend) && !(relaxed && context.is_outdated());
+        let validated = matches!(loaded.database, Database::Gameplay | Database::Frontend)
+            && !(relaxed && context.is_outdated())
+            && !(is_engine_name && context.conventions.newer_engine && finding.fix.is_none());
         findings.push(listing::blame(context, &absent, row, column, finding).at_most(if validated {
             Severity::Error
         } else {

@@ -1,0 +1,105 @@
+//! What the game's own rows show about columns and arguments that the schema leaves undeclared.
+
+mod learn;
+mod scan;
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use anyhow::Result;
+use serde::{Deserialize, Serialize};
+
+use super::{Data, Game};
+use crate::modinfo::Database;
+
+const CACHE_KEY: u64 = 1;
+
+#[derive(Debug, Default, Serialize, Deserialize)]
+pub struct Conventions {
+    /// By database, then `Table.Column`.
+    columns: BTreeMap<Database, BTreeMap<String, Usage>>,
+    /// By effect or requirement type.
+    pub signatures: BTreeMap<String, Signature>,
+    /// By argument name, over every type.
+    pub arguments: BTreeMap<String, Usage>,
+    /// The game uses effects that civmod's list of the engine's lacks, so it may have still others.
+    pub newer_engine: bool,
+}
+
+#[derive(Debug, Default, Serialize, Deserialize)]
+pub struct Signature {
+    pub uses: u32,
+    pub arguments: BTreeMap<String, Usage>,
+    /// For an effect, the collections that it ships with.
+    pub collections: Vec<String>,
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Usage {
+    /// Rows with a value, summed over the ages.
+    pub rows: u32,
+    /// Distinct values that are not numbers, booleans or text tags.
+    pub names: u32,
+    /// The tables whose keys the names are. Empty if they are not references.
+    pub targets: Vec<String>,
+    /// The kinds that `Types` gives the names.
+    pub kinds: Vec<String>,
+    /// How many of the names `Types` does not have.
+    pub untyped: u32,
+    /// How many of the names are no target's key, and which they are when they are few.
+    pub unexplained: u32,
+    pub words: Vec<String>,
+    pub numbers: bool,
+    pub booleans: bool,
+    /// Distinct text tags, and how many of them have no English text.
+    pub tags: u32,
+    pub undefined_tags: u32,
+    /// Some values are comma-separated lists.
+    pub lists: bool,
+}
+
+impl Conventions {
+    pub fn column(&self, database: Database, table: &str, column: &str) -> Option<&Usage> {
+        self.columns.get(&database)?.get(&format!("{table}.{column}"))
+    }
+
+    /// Whether the game's own modifiers use this effect, requirement or collection in any age.
+    pub fn ships(&self, name: &str) -> bool {
+        self.signatures.contains_key(name)
+            || self
+                .signatures
+                .values()
+                .any(|signature| signature.collections.iter().any(|collection| collection == name))
+    }
+
+    /// Each table and column that refers to `target`.
+    pub fn referrers<'a>(&'a self, database: Database, target: &'a str) -> impl Iterator<Item = (&'a str, &'a str)> {
+        let columns = self.columns.get(&database).into_iter().flatten();
+        columns
+            .filter(move |(_, usage)| usage.targets.iter().any(|name| name == target))
+            .filter_map(|(name, _)| name.split_once('.'))
+    }
+}
+
+impl Game {
+    pub fn conventions(&self) -> Result<Arc<Conventions>> {
+        if let Some(known) = self.cached_conventions() {
+            return Ok(known);
+        }
+        let (conventions, sound) =
+            if let Data::Catalog(catalog) = &self.data { (catalog.conventions()?, true) } else { learn::learn(self)? };
+        if !sound {
+            return Ok(Arc::new(conventions));
+        }
+        self.cache.write(CACHE_KEY, &postcard::to_stdvec(&conventions)?);
+        Ok(Arc::clone(self.conventions.get_or_init(|| Arc::new(conventions))))
+    }
+
+    /// The conventions, if they need not be learnt first.
+    pub fn cached_conventions(&self) -> Option<Arc<Conventions>> {
+        self.conventions.get().cloned().or_else(|| {
+            let conventions = postcard::from_bytes(&self.cache.read(CACHE_KEY)?).ok()?;
+            Some(Arc::clone(self.conventions.get_or_init(|| Arc::new(conventions))))
+        })
+    }
+}

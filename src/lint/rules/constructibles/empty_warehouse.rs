@@ -1,0 +1,41 @@
+use super::is_settled;
+use crate::lint::{Check, Context, Findings, Rule};
+use crate::modinfo::Database;
+use crate::source::Severity;
+
+pub static RULE: Rule = Rule {
+    name: "empty-warehouse",
+    severity: Severity::Warning,
+    what: "A constructible tagged `WAREHOUSE` that has no warehouse yields.",
+    why: "The tag is only a label. The yields come from `Constructible_WarehouseYields`.",
+    bad: r#"--- data/example.sql
+INSERT INTO TypeTags (Type, Tag) VALUES ('BUILDING_LIBRARY', 'WAREHOUSE');
+"#,
+    good: r#"--- data/example.sql
+INSERT INTO TypeTags (Type, Tag) VALUES ('BUILDING_LIBRARY', 'WAREHOUSE');
+INSERT INTO Constructible_WarehouseYields (ConstructibleType, YieldChangeId)
+SELECT 'BUILDING_LIBRARY', min(ID) FROM Warehouse_YieldChanges;
+"#,
+    check: Check::Once(check),
+};
+
+const LINKS: &str = "Constructible_WarehouseYields";
+
+fn check(context: &Context<'_>, findings: &mut Findings) {
+    for sighting in context.rows("TypeTags").filter(|sighting| sighting.own_text("Tag") == Some("WAREHOUSE")) {
+        let Some(name) =
+            sighting.name("Type").filter(|name| context.defines(Database::Gameplay, "Constructibles", name))
+        else {
+            continue;
+        };
+        let has_wildcards = !sighting.loaded.all("Constructible_WildcardWarehouseYields").is_empty();
+        if context.find(LINKS, "ConstructibleType", name).is_empty()
+            && !has_wildcards
+            && is_settled(context, LINKS, name)
+        {
+            let finding =
+                RULE.at(sighting.at("Tag"), format!("`{name}` is tagged as a warehouse but has no warehouse yields"));
+            findings.push(finding.help(format!("Link a `Warehouse_YieldChanges` rule to it in `{LINKS}`.")));
+        }
+    }
+}

@@ -1,0 +1,61 @@
+use itertools::Itertools;
+
+use crate::lint::{Check, Context, Findings, Rule, Sighting};
+use crate::load::Loaded;
+use crate::modinfo::Database;
+use crate::source::Severity;
+
+pub static RULE: Rule = Rule {
+    name: "unattached-modifier",
+    severity: Severity::Warning,
+    what: "A modifier that nothing attaches.",
+    why: "A modifier does nothing until a row in a table such as `TraitModifiers`, or another modifier's argument, names it.",
+    bad: r#"--- data/effects.xml
+<GameEffects>
+  <Modifier id="MOD_TOLL" collection="COLLECTION_OWNER" effect="EFFECT_CITY_ADJUST_YIELD">
+    <Argument name="YieldType">YIELD_GOLD</Argument>
+    <Argument name="Amount">1</Argument>
+  </Modifier>
+</GameEffects>
+"#,
+    good: r#"--- data/effects.xml
+<GameEffects>
+  <Modifier id="MOD_TOLL" collection="COLLECTION_OWNER" effect="EFFECT_CITY_ADJUST_YIELD">
+    <Argument name="YieldType">YIELD_GOLD</Argument>
+    <Argument name="Amount">1</Argument>
+  </Modifier>
+</GameEffects>
+--- data/links.sql
+INSERT INTO ConstructibleModifiers (ConstructibleType, ModifierId) VALUES ('BUILDING_GRANARY', 'MOD_TOLL');
+"#,
+    check: Check::Once(check),
+};
+
+fn check(context: &Context<'_>, findings: &mut Findings) {
+    // `Modifiers`, `ModifierArguments.ModifierId`, `ModifierStrings` and the like describe a modifier and attach nothing.
+    let attaches = |(other, column): &(Sighting<'_>, &str)| {
+        let table = other.table.name.as_str();
+        *column == "Value"
+            || !table.starts_with("Modifier")
+                && !["Types", "DynamicModifiers"].contains(&table)
+                && !table.starts_with("Requirement")
+    };
+    let is_complete = || context.versions(Database::Gameplay).all(|loaded| loaded.journal().incomplete.is_empty());
+    for sighting in context.rows("Modifiers").filter(|sighting| sighting.inserted().is_some()) {
+        let Some(id) = sighting.name("ModifierId") else { continue };
+        if context.mentions(id).iter().any(attaches) || context.is_in_doubt(id) || !is_complete() {
+            continue;
+        }
+        let has_it = context.versions(Database::Gameplay).filter(|loaded| loaded.has("Modifiers", "ModifierId", id));
+        let is_the_games = |loaded: &Loaded| loaded.mirror.base.has("Modifiers", "ModifierId", id);
+        let others_attach = has_it
+            .unique_by(|loaded| loaded.mirror.base.id())
+            .any(|loaded| is_the_games(loaded) || context.others_refer_to(loaded, "Modifiers", id));
+        if !others_attach && !context.is_misspelt_somewhere(id, "Modifiers") {
+            let finding = RULE.at(sighting.at("ModifierId"), format!("nothing attaches the modifier `{id}`"));
+            findings.push(
+                finding.help("Name it in a table such as `TraitModifiers` or `ConstructibleModifiers`, or delete it."),
+            );
+        }
+    }
+}

@@ -1,0 +1,174 @@
+use std::sync::Arc;
+
+use itertools::Itertools;
+use rustc_hash::FxHashSet;
+
+use super::super::text::language_of;
+use crate::game::ENGLISH;
+use crate::lint::{Check, Context, Findings, Rule};
+use crate::load::is_data_file;
+use crate::modinfo::Database;
+use crate::modinfo::{Item, Module};
+use crate::ops::{Conflict, Op, Script, Value};
+use crate::source::has_extension;
+use crate::source::{Lookup, Severity};
+
+pub static RULE: Rule = Rule {
+    name: "unlisted-file",
+    severity: Severity::Warning,
+    what: "A data file in the mod's folder that no action loads.",
+    why: "The game loads only what the modinfo lists. A file that the modinfo has in a comment, that looks like a spare copy, or whose rows are loaded from elsewhere is only a note.",
+    bad: r#"--- example.modinfo
+<Mod id="example" version="1" xmlns="ModInfo">
+  <ActionGroups>
+    <ActionGroup id="main" scope="game">
+      <Actions>
+        <UpdateDatabase><Item>a.sql</Item></UpdateDatabase>
+      </Actions>
+    </ActionGroup>
+  </ActionGroups>
+</Mod>
+--- a.sql
+SELECT 1;
+--- b.sql
+UPDATE Units SET BaseMoves = 3 WHERE UnitType = 'UNIT_SCOUT';
+"#,
+    good: r#"--- example.modinfo
+<Mod id="example" version="1" xmlns="ModInfo">
+  <ActionGroups>
+    <ActionGroup id="main" scope="game">
+      <Actions>
+        <UpdateDatabase><Item>a.sql</Item><Item>b.sql</Item></UpdateDatabase>
+      </Actions>
+    </ActionGroup>
+  </ActionGroups>
+</Mod>
+--- a.sql
+SELECT 1;
+--- b.sql
+UPDATE Units SET BaseMoves = 3 WHERE UnitType = 'UNIT_SCOUT';
+"#,
+    check: Check::Mod(check),
+};
+
+/// Words in a path that mark it as not meant to load.
+const SPARE: [&str; 27] = [
+    "archive",
+    "backup",
+    "backups",
+    "bak",
+    "build",
+    "copy",
+    "debug",
+    "deprecated",
+    "disabled",
+    "dist",
+    "doc",
+    "docs",
+    "draft",
+    "example",
+    "examples",
+    "old",
+    "reference",
+    "references",
+    "sample",
+    "samples",
+    "temp",
+    "template",
+    "templates",
+    "test",
+    "tests",
+    "unused",
+    "wip",
+];
+
+fn check(context: &Context<'_>, module: &Arc<Module>, findings: &mut Findings) {
+    if module.damaged {
+        return;
+    }
+    let files = context.files_of(module);
+    let modinfos = files.iter().filter(|file| has_extension(file, "modinfo")).collect_vec();
+    let nested_mods = modinfos.iter().filter_map(|modinfo| Some(&modinfo[..=modinfo.rfind('/')?])).collect_vec();
+    let listed = listed_paths(context, module, &modinfos);
+    let text = module.source.text.replace('\\', "/").to_lowercase();
+    let listed_names: FxHashSet<&str> = listed.iter().map(|path| file_name(path)).collect();
+    for file in files
+        .iter()
+        .filter(|file| is_data_file(file.as_ref()) && !nested_mods.iter().any(|folder| file.starts_with(folder)))
+    {
+        let lower = file.to_lowercase();
+        if listed.contains(&lower) {
+            continue;
+        }
+        let Ok(source) = context.workspace.files.read(&module.folder.root.join(file)) else { continue };
+        let script = Script::parse(Arc::clone(&source));
+        if script.ops.is_empty() {
+            continue;
+        }
+        let is_translation = lower.split('/').any(|folder| language_of(folder).is_some());
+        let is_spare = text.contains(&lower)
+            || lower.split(|letter: char| !letter.is_alphanumeric()).any(|word| SPARE.contains(&word))
+            || listed_names.contains(file_name(&lower)) && !is_translation;
+        let finding = RULE.at(
+            source.at(source.line_span(1).unwrap_or_default()),
+            format!("the modinfo does not list `{file}`, so it never loads"),
+        );
+        let finding = finding.help("Add it as an `<Item>` of an action, or exclude it in civmod.toml.");
+        findings.push(if is_spare || is_superseded(context, &script) {
+            finding.at_most(Severity::Note)
+        } else {
+            finding
+        });
+    }
+}
+
+/// Whether most of what the file inserts is there without it, as when its rows were moved elsewhere.
+fn is_superseded(context: &Context<'_>, script: &Script) -> bool {
+    const SAMPLE: usize = 200;
+    let databases = Database::ALL.into_iter().flat_map(|database| context.versions(database)).collect_vec();
+    let is_there = |op: &&Op| {
+        databases.iter().any(|loaded| {
+            let is_english = op.table.eq_ignore_ascii_case("EnglishText");
+            let Some(table) = loaded.schema().table(if is_english { "LocalizedText" } else { &op.table }) else {
+                return false;
+            };
+            let key =
+                op.fields().iter().filter(|field| table.primary_key.is_empty() || table.is_key_column(&field.name));
+            let (mut columns, mut values): (Vec<&str>, Vec<Value>) =
+                key.map(|field| (field.name.as_str(), field.value.clone())).unzip();
+            columns.extend(is_english.then_some("Language"));
+            values.extend(is_english.then(|| ENGLISH.into()));
+            op.conflict() != Conflict::Replace
+                && op.filter().is_empty()
+                && loaded.has_all(&table.name, &columns, &values)
+        })
+    };
+    2 * script.ops.iter().take(SAMPLE).filter(is_there).count() > script.ops.len().min(SAMPLE)
+}
+
+fn file_name(path: &str) -> &str {
+    path.rsplit('/').next().unwrap_or(path)
+}
+
+/// In lower case. A misspelt name stands for the file that it meant, and a second modinfo may share the folder.
+fn listed_paths(context: &Context<'_>, module: &Arc<Module>, modinfos: &[&String]) -> FxHashSet<String> {
+    let siblings =
+        modinfos.iter().filter(|modinfo| !modinfo.contains('/')).map(|modinfo| module.folder.root.join(modinfo));
+    let siblings = siblings
+        .filter(|path| *path != module.source.path)
+        .filter_map(|path| context.workspace.files.read(&path).ok())
+        .map(Module::parse)
+        .collect_vec();
+    let folder = |path: &str| path.rsplit_once(['/', '\\']).map(|(folder, _)| folder.replace('\\', "/").to_lowercase());
+    let items = siblings
+        .iter()
+        .chain([&**module])
+        .flat_map(|lister| lister.items().map(|(.., item)| item).chain(&lister.browser_text));
+    let paths = items.map(Item::path).filter(|path| !path.is_empty()).unique().filter_map(|path| {
+        match module.folder.find(path) {
+            Lookup::Found { spelling, .. } => Some(spelling),
+            _ => context.file_meant(module, path).filter(|meant| folder(meant) == folder(path)),
+        }
+    });
+    paths.map(|path| path.to_lowercase()).collect()
+}

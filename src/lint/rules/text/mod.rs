@@ -1,0 +1,18 @@
+//! Text, icons and colours.
+
+pub mod empty_text;
+pub mod icon_path;
+pub mod missing_icon;
+pub mod placeholder_mismatch;
+pub mod translation_as_english;
+pub mod undefined_color;
+pub mod undefined_text;
+pub mod unknown_language;
+
+/// The language, other than English, that a path or locale is named for.
+pub fn language_of(path: &str) -> Option<&'static str> {
+    const LANGUAGES: [&str; 11] =
+        ["de_DE", "es_ES", "fr_FR", "it_IT", "ja_JP", "ko_KR", "pl_PL", "pt_BR", "ru_RU", "zh_Hans_CN", "zh_Hant_HK"];
+    let path = path.to_lowercase().replace('-', "_");
+    LANGUAGES.into_iter().find(|language| path.contains(&language.to_lowercase()))
+}

@@ -1,0 +1,256 @@
+use std::sync::Arc;
+
+use itertools::Itertools;
+use rustc_hash::FxHashMap;
+
+use crate::game::ENGLISH;
+use crate::lint::{Check, Context, Findings, Rule, Sighting};
+use crate::load::{Loaded, OwnRow, World};
+use crate::mirror::Image;
+use crate::modinfo::{Ages, Database, Module, Scope};
+use crate::ops::Script;
+use crate::source::{Diagnostic, Severity, nearest};
+use std::collections::BTreeMap;
+
+pub static RULE: Rule = Rule {
+    name: "undefined-text",
+    severity: Severity::Warning,
+    what: "A `LOC_` key that has no text in the scope and age where it is used.",
+    why: "Players see the raw key. Text must be loaded in the game and in the shell separately, and the mod's own name and description come from `<LocalizedText>` in the modinfo.",
+    bad: r#"--- data/example.xml
+<Database>
+  <Constructibles>
+    <Update>
+      <Where ConstructibleType="BUILDING_GRANARY"/>
+      <Set Tooltip="LOC_SILO_TOOLTIP"/>
+    </Update>
+  </Constructibles>
+</Database>
+--- text/example.xml
+<Database>
+  <EnglishText>
+    <Row Tag="LOC_SILO_TOOLTP" Text="Keeps grain dry."/>
+  </EnglishText>
+</Database>
+"#,
+    good: r#"--- data/example.xml
+<Database>
+  <Constructibles>
+    <Update>
+      <Where ConstructibleType="BUILDING_GRANARY"/>
+      <Set Tooltip="LOC_SILO_TOOLTIP"/>
+    </Update>
+  </Constructibles>
+</Database>
+--- text/example.xml
+<Database>
+  <EnglishText>
+    <Row Tag="LOC_SILO_TOOLTIP" Text="Keeps grain dry."/>
+  </EnglishText>
+</Database>
+"#,
+    check: Check::Once(check),
+};
+
+fn check(context: &Context<'_>, findings: &mut Findings) {
+    let mut known = Known::default();
+    for (world, text) in context.worlds.iter().filter_map(|world| Some((world, &**world.get(Database::Text)?))) {
+        let main = world.main();
+        if text.is_incomplete("LocalizedText") || text.schema().table("LocalizedText").is_none() {
+            continue;
+        }
+        for row in main.own_tables().flatten().filter(|row| main.mirror.base.schema().table(&row.table.name).is_some())
+        {
+            for (column, value) in row.row.columns() {
+                let Some(key) = value.as_text().filter(|text| is_key(text)) else { continue };
+                if !known.has(world, text, key) && row.field(&column.name).is_some() {
+                    known.missing.entry((key, world.configuration.scope)).or_default().push((world, row, &column.name));
+                }
+            }
+        }
+    }
+    for ((key, scope), uses) in std::mem::take(&mut known.missing) {
+        report(context, &mut known, key, scope, &uses, findings);
+    }
+    nested_keys(context, &mut known, findings);
+    context.subjects.iter().for_each(|module| properties(context, module, findings));
+}
+
+type Use<'a> = (&'a World, OwnRow<'a>, &'a str);
+
+#[derive(Default)]
+struct Known<'a> {
+    english: FxHashMap<(u64, &'a str), bool>,
+    missing: BTreeMap<(&'a str, Scope), Vec<Use<'a>>>,
+}
+
+impl<'a> Known<'a> {
+    /// Text in any language counts: a mod need not be in English.
+    fn has(&mut self, world: &World, text: &Loaded, key: &'a str) -> bool {
+        let has = |loaded: &Loaded, language: &str| {
+            loaded.has_all("LocalizedText", &["Language", "Tag"], &[language.into(), key.into()])
+        };
+        let in_any = |loaded: &Arc<Loaded>| {
+            loaded.database == Database::Text
+                && loaded.distinct("Languages", "Locale").iter().any(|language| has(loaded, language))
+        };
+        *self
+            .english
+            .entry((text.id(), key))
+            .or_insert_with(|| has(text, ENGLISH) || world.databases.iter().any(in_any))
+    }
+}
+
+fn is_key(text: &str) -> bool {
+    text.starts_with("LOC_") && text.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_')
+}
+
+fn report<'a>(
+    context: &Context<'a>,
+    known: &mut Known<'a>,
+    key: &'a str,
+    scope: Scope,
+    uses: &[Use<'a>],
+    findings: &mut Findings,
+) {
+    let (world, ..) = uses[0];
+    let Some(text) = world.get(Database::Text) else { return };
+    let holders = context
+        .every(Database::Text)
+        .filter(|(other, text)| known.has(other, text, key))
+        .map(|(other, _)| &other.configuration)
+        .collect_vec();
+    let in_scope =
+        holders.iter().filter(|other| other.scope == scope).filter_map(|other| other.age()).unique().collect_vec();
+    let meant = holders.is_empty().then(|| context.nearest(text, "LocalizedText", "Tag", key)).flatten();
+    // A near key that the mod defines and never uses is the one that was meant.
+    let is_own = |tag: &str| text.own_rows("LocalizedText").any(|row| row.text("Tag") == Some(tag));
+    let is_used = |tag: &str| {
+        !context.mentions(tag).is_empty()
+            || world.main().own_ops().any(|(_, op)| op.fields().iter().any(|field| field.value.as_text() == Some(tag)))
+    };
+    let is_slip = meant.as_deref().is_some_and(|meant| is_own(meant) && !is_used(meant));
+    for (world, row, column) in
+        uses.iter().unique_by(|(_, row, column)| (row.at(column).span, row.at(column).path().to_owned()))
+    {
+        let usage = context.conventions.column(world.main().database, &row.table.name, column);
+        // Where the game leaves its own keys undefined, nothing shows them.
+        let is_shown = usage.is_none_or(|usage| usage.undefined_tags * 20 <= usage.tags) || is_slip;
+        let finding = RULE.at(row.at(column), format!("the text `{key}` is not defined")).cause(key);
+        let finding = if is_shown { finding } else { finding.at_most(Severity::Note) };
+        if holders.is_empty() {
+            let sighting = Sighting { world, loaded: world.main(), row: *row, repaired: false };
+            let is_loose = row.writer(column).is_some_and(|op| world.main().step(op).module().loose);
+            context.report_undefined(
+                &sighting,
+                key,
+                meant.as_deref(),
+                if is_loose && meant.is_none() { finding.at_most(Severity::Note) } else { finding },
+                findings,
+            );
+        } else if holders.iter().any(|other| other.scope == scope) {
+            // A row may outlast its age only to stay referenced, and is then no longer shown.
+            let is_shown_somewhere = context.every(world.main().database).any(|(other, main)| {
+                holders.iter().any(|holder| std::ptr::eq(*holder, &other.configuration))
+                    && main.own_scripts().any(|(_, script)| script.source.path == finding.location.path())
+            });
+            let lasts = row.table.name == "Constructibles" && *column == "Name";
+            let ages = if in_scope.is_empty() { "another setup".to_owned() } else { Ages::phrase(&in_scope) };
+            let finding = Diagnostic { message: format!("the text `{key}` is defined only in {ages}"), ..finding }
+                .cause(format!("{:?} ages", row.at(column).source));
+            findings.push(
+                if is_shown_somewhere && !lasts { finding.at_most(Severity::Note) } else { finding }
+                    .help("Load its file under the same criteria as this one."),
+            );
+        } else if !context.is_in_doubt(key) {
+            let finding = Diagnostic {
+                message: format!("the text `{key}` is not defined in the {} scope", scope.name()),
+                ..finding
+            };
+            findings.push(
+                finding
+                    .help(format!(
+                        "It is defined in the other. List its file in a `scope=\"{}\"` group too.",
+                        scope.name()
+                    ))
+                    .cause(format!("{:?} scope", row.at(column).source)),
+            );
+        }
+    }
+}
+
+/// Keys inside text, as in `{LOC_X}` and `[TIP:LOC_X]`.
+fn nested_keys<'a>(context: &Context<'a>, known: &mut Known<'a>, findings: &mut Findings) {
+    for sighting in context.rows_in(Database::Text, "LocalizedText") {
+        let Some(text) = sighting.own_text("Text").filter(|text| text.contains("LOC_")) else { continue };
+        let keys =
+            text.match_indices("LOC_").filter(|(at, _)| text[..*at].ends_with('{') || text[..*at].ends_with("[TIP:"));
+        for key in keys.filter_map(|(at, _)| text[at..].split(['}', ']']).next()).filter(|key| is_key(key)) {
+            if context
+                .every(Database::Text)
+                .all(|(world, text)| !text.is_incomplete("LocalizedText") && !known.has(world, text, key))
+                && !is_the_games(context, key)
+            {
+                let whole = sighting.at("Text");
+                let location = whole.text().find(key).map_or(whole.clone(), |at| {
+                    whole.source.at(whole.source.span_of(&whole.text()[at..at + key.len()]))
+                });
+                let meant = context.nearest(sighting.loaded, "LocalizedText", "Tag", key);
+                context.report_undefined(
+                    sighting,
+                    key,
+                    meant.as_deref(),
+                    RULE.at(location, format!("the text `{key}` is not defined")),
+                    findings,
+                );
+            }
+        }
+    }
+}
+
+fn is_the_games(context: &Context<'_>, key: &str) -> bool {
+    let has = |base: Image| base.has_all("LocalizedText", &["Language", "Tag"], &[ENGLISH.into(), key.into()]);
+    context.game.situations().any(|(_, age)| context.game.base(Database::Text, age).map_or(true, has))
+}
+
+/// The mod's name and description in the mod browser.
+fn properties(context: &Context<'_>, module: &Arc<Module>, findings: &mut Findings) {
+    let files = module
+        .browser_text
+        .iter()
+        .map(|item| context.workspace.script(module, item, module.folder.find(item.path())).script)
+        .collect_vec();
+    let inline = module
+        .root
+        .children("LocalizedText")
+        .flat_map(|list| list.children("Text"))
+        .filter_map(|text| text.attribute("id"))
+        .collect_vec();
+    for key in ["Name", "Description", "Authors"]
+        .iter()
+        .filter_map(|name| module.property(name))
+        .filter(|key| is_key(key) && !module.damaged)
+    {
+        let quoted = |script: &Arc<Script>| {
+            script.source.text.is_empty()
+                || script.source.text.split(['"', '\'', '<', '>']).any(|word| word.trim() == key.as_str())
+        };
+        let is_loaded = || {
+            context.every(Database::Text).any(|(_, text)| {
+                text.has_all("LocalizedText", &["Language", "Tag"], &[ENGLISH.into(), key.as_str().into()])
+            })
+        };
+        if files.iter().any(quoted)
+            || inline.iter().any(|id| id.text == key.text)
+            || is_loaded()
+            || is_the_games(context, key)
+        {
+            continue;
+        }
+        let tags = files.iter().flat_map(|script| &script.ops).filter_map(|op| op.field("Tag")?.value.as_text());
+        let finding = RULE
+            .at(module.at(key.span), format!("the text `{key}` is not defined, so the mod browser shows the key"))
+            .suggest(key, nearest(key, tags));
+        findings.push(finding.help("Define it in a file listed under the modinfo's `<LocalizedText>`."));
+    }
+}

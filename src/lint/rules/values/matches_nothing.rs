@@ -1,0 +1,140 @@
+use itertools::Itertools;
+
+use super::{target, truth_of};
+use crate::game::ENGLISH;
+use crate::lint::context::is_slip;
+use crate::lint::{Check, Context, Findings, Rule, Withheld};
+use crate::load::{Loaded, World};
+use crate::mirror::{OpId, Table};
+use crate::modinfo::Database;
+use crate::ops::Value;
+use crate::ops::sql::{Kind, Lexeme, Verb};
+use crate::source::{Severity, Span};
+
+pub static RULE: Rule = Rule {
+    name: "matches-nothing",
+    severity: Severity::Warning,
+    what: "An update or delete that matches no row in any age or setup.",
+    why: "The change never happens. A delete that only clears the way for the mod's own rows is not reported.",
+    bad: r#"--- data/example.xml
+<Database>
+  <Constructibles>
+    <Update>
+      <Where ConstructibleType="BUILDING_GRANERY"/>
+      <Set Cost="90"/>
+    </Update>
+  </Constructibles>
+</Database>
+"#,
+    good: r#"--- data/example.xml
+<Database>
+  <Constructibles>
+    <Update>
+      <Where ConstructibleType="BUILDING_GRANARY"/>
+      <Set Cost="90"/>
+    </Update>
+  </Constructibles>
+</Database>
+"#,
+    check: Check::Database(check),
+};
+
+fn check(context: &Context<'_>, world: &World, loaded: &Loaded, findings: &mut Findings) {
+    let journal = loaded.journal();
+    for &id in journal.idle.iter().filter(|&&id| loaded.is_own(id)) {
+        let (op, conditions) = (journal.op(id), conditions(loaded, id));
+        let Some(table) = target(loaded, op).filter(|table| {
+            !loaded.is_incomplete(&table.name) && loaded.mirror.base.schema().table(&table.name).is_some()
+        }) else {
+            continue;
+        };
+        // The game's translations are not loaded, and a quoted boolean is reported as such.
+        let is_translation =
+            loaded.database == Database::Text && !conditions.iter().any(|(_, value, _)| value == ENGLISH);
+        if is_translation
+            || conditions.iter().any(|(_, value, _)| loaded.was_lost(value) || truth_of(value).is_some())
+            || op.verb() == Verb::Delete && clears_the_way(loaded, id, table, &conditions)
+        {
+            continue;
+        }
+        let what = if op.verb() == Verb::Delete { "delete" } else { "update" };
+        let message = format!("this {what} matches no row of `{}`", table.name);
+        let is_nowhere = |(column, value, _): &&Equality| {
+            table.column(column).is_some_and(|column| !column.unknown)
+                && !context.every(loaded.database).any(|(_, other)| other.has(&table.name, column, value.as_str()))
+        };
+        let (finding, is_slip) = match conditions.iter().find(is_nowhere) {
+            Some((column, value, span)) => {
+                let meant = context.nearest(
+                    loaded,
+                    &table.name,
+                    &table.column(column).map_or(column.clone(), |column| column.name.clone()),
+                    value,
+                );
+                let finding =
+                    RULE.at(journal.at(id, *span), message).help(format!("No row has `{value}` as its `{column}`."));
+                (
+                    finding.suggest(value, meant.as_ref()).cause(format!("{} {value}", table.name)),
+                    meant.is_some_and(|meant| is_slip(value, &meant)),
+                )
+            }
+            None if is_added_later(loaded, table, &conditions) && what == "update" => (
+                RULE.at(journal.head(id), message).help("The row is there later in the load. Move this after it."),
+                true,
+            ),
+            None => (RULE.at(journal.head(id), message), false),
+        };
+        let unavailable = &world.configuration.unavailable;
+        let module = loaded.step(id).module();
+        // A group that also loads without the absent mods is judged there.
+        let is_unconditional = context.worlds.iter().any(|other| {
+            other.configuration.unavailable.is_empty() && other.configuration.groups.contains(&loaded.step(id).group)
+        });
+        let may_be_others =
+            module.references.iter().any(|id| context.game.module(id).is_none()) || context.targets_newer_game();
+        if !unavailable.is_empty() && !is_slip && !is_unconditional {
+            findings.withhold(Withheld::Unavailable(unavailable.clone()), finding.location);
+        } else {
+            // A query or pattern is often written to catch whatever may be there.
+            let is_sure = is_slip || !conditions.is_empty() && !may_be_others;
+            findings.push_if_everywhere(if is_sure { finding } else { finding.at_most(Severity::Note) });
+        }
+    }
+}
+
+/// A column, the text that it must equal, and where that is written.
+type Equality = (String, String, Span);
+
+/// Empty unless the whole condition is equalities joined by AND.
+fn conditions(loaded: &Loaded, id: OpId) -> Vec<Equality> {
+    let op = loaded.journal().op(id);
+    let Some(statement) = op.statement() else {
+        return op.filter().iter().map(|field| (field.name.to_string(), field.value.to_string(), field.span)).collect();
+    };
+    let lexemes = statement.lexemes().skip_while(|word| !word.is("WHERE")).collect_vec();
+    let equality = |part: &[Lexeme<'_>]| match part {
+        [joint, column, equals, value]
+            if (joint.is("WHERE") || joint.is("AND")) && equals.is("=") && value.kind != Kind::Word =>
+        {
+            let span = value.inner_span();
+            Some((
+                column.unquoted().into_owned(),
+                value.unquoted().into_owned(),
+                Span { start: op.span.start + span.start, end: op.span.start + span.end },
+            ))
+        }
+        _ => None,
+    };
+    lexemes.chunks(4).map(equality).collect::<Option<_>>().unwrap_or_default()
+}
+
+fn is_added_later(loaded: &Loaded, table: &Table, conditions: &[Equality]) -> bool {
+    let (columns, values): (Vec<&String>, Vec<Value>) =
+        conditions.iter().map(|(column, value, _)| (column, value.as_str().into())).unzip();
+    !conditions.is_empty() && loaded.has_all(&table.name, &columns, &values)
+}
+
+fn clears_the_way(loaded: &Loaded, id: OpId, table: &Table, conditions: &[Equality]) -> bool {
+    is_added_later(loaded, table, conditions)
+        || conditions.is_empty() && loaded.own_rows(&table.name).any(|row| row.inserted() > Some(id))
+}

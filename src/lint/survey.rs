@@ -1,0 +1,213 @@
+//! The mods' rows across all configurations, each once, and questions that any age may answer.
+
+use std::collections::BTreeMap;
+use std::ops::Deref;
+use std::sync::Arc;
+
+use itertools::Itertools;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::context::{is_slip, recall};
+use super::{Context, Findings, Withheld};
+use crate::load::{Loaded, OwnRow, World};
+use crate::mirror::{OpId, Row};
+use crate::modinfo::Database;
+use crate::ops::sql::quote;
+use crate::source::Diagnostic;
+
+/// An own row, in the first configuration that has it.
+#[derive(Clone, Copy)]
+pub struct Sighting<'a> {
+    pub world: &'a World,
+    pub loaded: &'a Loaded,
+    pub row: OwnRow<'a>,
+    /// It failed to load as written, so some of its values are guesses.
+    pub repaired: bool,
+}
+
+impl<'a> Deref for Sighting<'a> {
+    type Target = OwnRow<'a>;
+
+    fn deref(&self) -> &OwnRow<'a> {
+        &self.row
+    }
+}
+
+impl<'a> Sighting<'a> {
+    /// As `Row::text`, for as long as the worlds live.
+    pub fn name(&self, column: &str) -> Option<&'a str> {
+        self.row.row.text(column)
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Survey<'a> {
+    rows: BTreeMap<(Database, &'a str), Vec<Sighting<'a>>>,
+    /// Each name among the gameplay rows' values and lists, with the rows and columns that have it.
+    mentions: FxHashMap<&'a str, Vec<(Sighting<'a>, &'a str)>>,
+    /// The distinct databases in English.
+    databases: Vec<&'a Loaded>,
+}
+
+impl<'a> Survey<'a> {
+    fn of(worlds: &'a [World]) -> Self {
+        let mut survey = Self::default();
+        let mut seen = FxHashSet::default();
+        let databases = worlds.iter().flat_map(|world| world.databases.iter().map(move |loaded| (world, &**loaded)));
+        for (world, loaded) in databases.unique_by(|(_, loaded)| std::ptr::from_ref(*loaded)) {
+            survey.databases.extend(loaded.locale.is_none().then_some(loaded));
+            let failed: FxHashSet<OpId> = loaded.journal().failures.iter().map(|failure| failure.op).collect();
+            for row in loaded.own_tables().flatten() {
+                let Some(op) = row.history.writers().find(|&op| loaded.is_own(op)) else { continue };
+                let table = row.row.table.name.as_str();
+                // An insert of literals gives the same row wherever it runs.
+                let is_literal = row.history.updated.is_empty() && loaded.journal().op(op).statement().is_none();
+                if seen.insert((
+                    Arc::as_ptr(loaded.journal().script(op)),
+                    op.op,
+                    loaded.database,
+                    table,
+                    (!is_literal).then_some(&row.row.values),
+                )) {
+                    let repaired = row.history.inserted.is_some_and(|op| failed.contains(&op));
+                    survey.add(Sighting { world, loaded, row, repaired });
+                }
+            }
+        }
+        survey
+    }
+
+    fn add(&mut self, sighting: Sighting<'a>) {
+        let row = sighting.row.row;
+        self.rows.entry((sighting.loaded.database, &row.table.name)).or_default().push(sighting);
+        for (column, value) in row.columns().filter(|_| sighting.loaded.database == Database::Gameplay) {
+            for name in value.as_text().into_iter().flat_map(|text| text.split(',')) {
+                self.mentions.entry(name.trim_ascii()).or_default().push((sighting, &column.name));
+            }
+        }
+    }
+}
+
+impl<'a> Context<'a> {
+    fn survey(&self) -> &Survey<'a> {
+        self.survey.get_or_init(|| Survey::of(self.worlds))
+    }
+
+    pub fn rows_in(&self, database: Database, table: &'a str) -> &[Sighting<'a>] {
+        self.survey().rows.get(&(database, table)).map_or(&[], Vec::as_slice)
+    }
+
+    /// The own rows of a gameplay table that loaded as written.
+    pub fn rows(&self, table: &'a str) -> impl Iterator<Item = &Sighting<'a>> {
+        self.rows_in(Database::Gameplay, table).iter().filter(|sighting| !sighting.repaired)
+    }
+
+    /// The own rows of each table that the game defines, in the gameplay and frontend databases.
+    pub fn tables(&self) -> impl Iterator<Item = &[Sighting<'a>]> {
+        let main = self.survey().rows.iter().filter(|((database, _), _)| database.only_scope().is_some());
+        main.filter(|((_, table), rows)| rows[0].loaded.mirror.base.schema().table(table).is_some())
+            .map(|(_, rows)| rows.as_slice())
+    }
+
+    /// The own gameplay rows that have `name` as a value or in a list, each with the column.
+    pub fn mentions(&self, name: &str) -> &[(Sighting<'a>, &'a str)] {
+        self.survey().mentions.get(name).map_or(&[], Vec::as_slice)
+    }
+
+    pub fn versions(&self, database: Database) -> impl Iterator<Item = &'a Loaded> {
+        self.survey().databases.iter().copied().filter(move |loaded| loaded.database == database)
+    }
+
+    /// The gameplay rows with this value, from the first configuration that has any.
+    pub fn find(&self, table: &str, column: &str, value: &str) -> Vec<Row> {
+        self.versions(Database::Gameplay)
+            .map(|loaded| loaded.find(table, column, value))
+            .find(|rows| !rows.is_empty())
+            .unwrap_or_default()
+    }
+
+    /// Whether any configuration has `name` as a key of the table.
+    pub fn defines(&self, database: Database, table: &str, name: &str) -> bool {
+        let is_own_key = |(sighting, column): &(Sighting<'_>, &str)| {
+            sighting.table.name == table && sighting.table.primary_key == [*column]
+        };
+        let has = |loaded: &Loaded| {
+            loaded
+                .schema()
+                .table(table)
+                .is_some_and(|table| loaded.has_all(&table.name, &table.primary_key, &[name.into()]))
+        };
+        database == Database::Gameplay && self.mentions(name).iter().any(is_own_key) || self.versions(database).any(has)
+    }
+
+    /// Whether a gameplay row that the mods did not write refers to `name`, a key of `target`.
+    pub fn others_refer_to(&self, loaded: &Loaded, target: &'static str, name: &str) -> bool {
+        let referred = recall(&self.references, (loaded.id(), target), || {
+            let is_own_part = |table: &str| table.starts_with(target.trim_end_matches('s'));
+            let columns =
+                self.conventions.referrers(Database::Gameplay, target).filter(|(table, _)| !is_own_part(table));
+            let selects = columns.map(|(table, column)| format!("SELECT {} FROM {}", quote(column), quote(table)));
+            let arguments = self.conventions.signatures.values().flat_map(|signature| &signature.arguments);
+            let names = arguments
+                .filter(|(_, usage)| usage.targets.iter().any(|table| table == target))
+                .map(|(name, _)| crate::ops::sql::string(name))
+                .unique()
+                .join(",");
+            let values = selects
+                .chain([format!("SELECT Value FROM ModifierArguments WHERE Name IN ({names})")])
+                .flat_map(|sql| loaded.strings(&sql, &[]));
+            values.flat_map(|list| list.split(',').map(|name| name.trim().to_owned()).collect_vec()).collect()
+        });
+        referred.contains(name)
+    }
+
+    /// Whether something about `name` failed to load, so that what is missing around it is no new mistake.
+    pub fn is_in_doubt(&self, name: &str) -> bool {
+        self.survey().databases.iter().any(|loaded| loaded.was_lost(name)) || self.is_in_misnamed_file(name)
+    }
+
+    /// Whether a table's rows about `name` can be trusted to be all there.
+    pub fn is_complete(&self, table: &str, name: &str) -> bool {
+        let repaired =
+            |sighting: &Sighting<'_>| sighting.repaired && sighting.values.iter().any(crate::mirror::is_placeholder);
+        !self.is_in_doubt(name)
+            && self.versions(Database::Gameplay).all(|loaded| !loaded.is_incomplete(table))
+            && !self.rows_in_named(table).any(repaired)
+    }
+
+    fn rows_in_named(&self, table: &str) -> impl Iterator<Item = &Sighting<'a>> {
+        self.survey().rows.iter().filter(move |((_, name), _)| *name == table).flat_map(|(_, rows)| rows)
+    }
+
+    /// Whether an own row in another table than `defined_in` names something that is not there and is nearly `name`.
+    /// That reference is reported, and is the same mistake as `name` being unused.
+    pub fn is_misspelt_somewhere(&self, name: &str, defined_in: &str) -> bool {
+        let near = self.survey().mentions.keys().filter(|other| **other != name && crate::source::is_near(other, name));
+        near.into_iter().any(|other| {
+            !self.defines(Database::Gameplay, defined_in, other) && !self.defines(Database::Gameplay, "Types", other)
+        })
+    }
+
+    /// Reports that `name` is defined nowhere, unless something else explains that.
+    pub fn report_undefined(
+        &self,
+        sighting: &Sighting<'_>,
+        name: &str,
+        meant: Option<&str>,
+        finding: Diagnostic,
+        findings: &mut Findings,
+    ) {
+        let unavailable = &sighting.world.configuration.unavailable;
+        let is_slip = meant.is_some_and(|meant| is_slip(name, meant));
+        if self.is_in_doubt(name) {
+            return;
+        }
+        if !unavailable.is_empty() && !is_slip {
+            return findings.withhold(Withheld::Unavailable(unavailable.clone()), finding.location);
+        }
+        let may_be_newer = self.targets_newer_game() && !is_slip && !self.is_own_coinage(name);
+        let finding =
+            if may_be_newer { finding.help("This mod is for a newer game, which may have it.") } else { finding };
+        findings.push(finding.suggest(name, meant).cause(name));
+    }
+}

@@ -1,0 +1,99 @@
+//! Levels, excludes, comments and baselines.
+
+use crate::support::{Sandbox, brief};
+
+const MISTAKES: &str = "--- data/a.sql\nDELETE FROM Nowhere;\n--- data/old/b.xml\n<Database>\n<Units><Row UnitType=\"UNIT_NONE\"/></Units>\n</Database>";
+
+fn configured(config: &str) -> Sandbox {
+    Sandbox::new(&format!("--- civmod.toml\n{config}\n{MISTAKES}")).with_modinfo()
+}
+
+#[test]
+fn levels_and_excludes_apply() {
+    assert_eq!(configured("").errors(&[]), ["unknown-table data/a.sql:1", "foreign-key data/old/b.xml:2"]);
+    assert_eq!(configured("exclude = ['old']").errors(&[]), ["unknown-table data/a.sql:1"]);
+    assert_eq!(configured("exclude = ['data\\*.SQL']").errors(&[]), ["foreign-key data/old/b.xml:2"]);
+    let lowered = configured("[rules]\nunknown-table = 'off'\nforeign-key = 'warning'");
+    assert_eq!(lowered.diagnostics(&[]).iter().map(brief).collect::<Vec<_>>(), ["foreign-key data/old/b.xml:2"]);
+    assert_eq!([lowered.run(&["check"]).status, lowered.run(&["check", "--deny-warnings"]).status], [0, 1]);
+}
+
+#[test]
+fn a_mistake_in_the_config_is_placed_and_guessed_at() {
+    for (config, words) in [
+        ("\nexlude = []", "civmod.toml:2:1"),
+        ("exlude = []", "Did you mean `exclude`?"),
+        ("[rules]\nforeign-keys = 'off'", "Did you mean `foreign-key`?"),
+        ("[rules]\nforeign-key = 'waring'", "Did you mean `warning`?"),
+        ("game = \"C:\\Users\\me\"", "single quotes"),
+    ] {
+        let run = configured(config).run(&["check"]);
+        assert!(run.status == 2 && run.stderr.contains(words), "{run:?}");
+    }
+}
+
+#[test]
+fn comments_silence_the_next_thing_their_line_or_the_file() {
+    let sandbox = Sandbox::new(
+        r#"--- data/a.sql
+-- civmod: ignore[unknown-table] another mod makes it
+DELETE
+FROM A;
+DELETE FROM B; -- civmod: ignore
+DELETE FROM C;
+INSERT INTO Units (UnitType) VALUES
+/* civmod: ignore[foreign-key] */
+('X'),
+('Y -- civmod: ignore');
+--- data/b.xml
+<Database><Units>
+<!-- civmod: ignore[foreign-key] -->
+<Row
+  UnitType="P"/>
+<!-- civmod: ignore[foriegn-key] -->
+<Row UnitType="Q"/>
+</Units></Database>
+--- data/c.xml
+<Database><Units><Row UnitType="R"/></Units><D><Row/></D></Database>
+<!-- civmod: ignore-file[foreign-key] -->"#,
+    )
+    .with_modinfo();
+    assert_eq!(
+        sandbox.errors(&[]),
+        [
+            "unknown-table data/a.sql:5",
+            "foreign-key data/a.sql:9",
+            "foreign-key data/b.xml:6",
+            "unknown-table data/c.xml:1"
+        ]
+    );
+    assert!(sandbox.run(&["check"]).stdout.contains("there is no rule"));
+}
+
+#[test]
+fn a_baseline_survives_moved_lines_and_admits_nothing_new() {
+    let sandbox = Sandbox::new(MISTAKES).with_modinfo();
+    assert_eq!(sandbox.run(&["check", "--update-baseline"]).status, 0);
+    sandbox.write("data/a.sql", "\r\n\r\n    DELETE  FROM Nowhere;\r\n");
+    assert_eq!(sandbox.errors(&[]), [""; 0]);
+    sandbox.write("data/a.sql", "DELETE FROM Nowhere;\nDELETE FROM Nowhere;");
+    assert_eq!(sandbox.errors(&[]), ["unknown-table data/a.sql:2"]);
+}
+
+#[test]
+fn updating_one_mods_baseline_keeps_the_others() {
+    let sandbox = Sandbox::new("--- civmod.toml\n--- a/a.modinfo\n<Mod/>\n--- b/b.modinfo\n<Mod/>");
+    sandbox.run(&["check", "--update-baseline"]);
+    sandbox.run(&["check", "a", "--update-baseline"]);
+    assert_eq!(sandbox.errors(&[]), [""; 0]);
+    sandbox.write("civmod-baseline.json", "{ half");
+    assert_eq!(sandbox.run(&["check", "--update-baseline"]).status, 2);
+    assert_eq!(sandbox.read("civmod-baseline.json"), "{ half");
+}
+
+#[test]
+fn a_baseline_of_format_one_still_applies() {
+    let stored = r#"{"version": 1, "findings": [{"file": "data/a.sql", "rule": "unknown-table", "at": "Nowhere", "line": "DELETE FROM Nowhere;", "count": 1}]}"#;
+    let sandbox = Sandbox::new(&format!("--- accepted.json\n{stored}\n{MISTAKES}")).with_modinfo();
+    assert_eq!(sandbox.errors(&["--baseline", "accepted.json"]), ["foreign-key data/old/b.xml:2"]);
+}
