@@ -48,6 +48,9 @@ impl Absent<'_> {
         if let Some(explained) = self.elsewhere(context, &finding) {
             return Some(context.allow_for_newer_game(explained, &name, None));
         }
+        if let Some(moved) = meant.as_deref().and_then(|meant| self.blame_definition(context, &finding, meant)) {
+            return Some(moved);
+        }
         let unavailable = &self.world.configuration.unavailable;
         let is_own_slip = meant.as_deref().is_some_and(|meant| is_slip(&name, meant) && self.find_own(meant));
         if !unavailable.is_empty() && !is_own_slip {
@@ -86,6 +89,29 @@ impl Absent<'_> {
     fn nearest(&self, context: &Context<'_>) -> Option<String> {
         let ([column], [Value::Text(written)]) = (self.columns, self.values) else { return None };
         context.nearest(self.loaded, self.table, column, written)
+    }
+
+    /// When several rows agree on a name and only the mod's definition differs, the slip is in the definition.
+    fn blame_definition(&self, context: &Context<'_>, finding: &Diagnostic, defined: &str) -> Option<Diagnostic> {
+        let name = self.name();
+        let row = self.loaded.find(self.table, &self.columns[0], defined).pop()?;
+        let location = self.loaded.as_own(&row)?.at(&self.columns[0]);
+        let places = |name| {
+            context
+                .mentions(name)
+                .iter()
+                .map(|(row, column)| row.at(column))
+                .dedup_by(|a, b| a.key() == b.key())
+                .take(2)
+                .count()
+        };
+        if !is_slip(&name, defined) || places(defined) != 1 || places(&name) < 2 {
+            return None;
+        }
+        let message = format!("`{}` has `{defined}`, but the rows that refer to it say `{name}`", self.table);
+        let moved =
+            Diagnostic { location, message, ..finding.clone() }.related(finding.location.clone(), "referred to here");
+        Some(moved.suggest(defined, Some(name)))
     }
 
     fn find_own(&self, name: &str) -> bool {

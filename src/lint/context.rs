@@ -26,6 +26,7 @@ pub struct Context<'a> {
     own_words: OnceLock<FxHashSet<String>>,
     misnamed: OnceLock<FxHashSet<String>>,
     pub(super) survey: OnceLock<super::survey::Survey<'a>>,
+    pub(super) dangling: Memo<&'static str, Names>,
     pub(super) references: Memo<(u64, &'static str), FxHashSet<String>>,
 }
 
@@ -55,6 +56,7 @@ impl<'a> Context<'a> {
             own_words: OnceLock::new(),
             misnamed: OnceLock::new(),
             survey: OnceLock::new(),
+            dangling: Memo::default(),
             references: Memo::default(),
         }
     }

@@ -5,11 +5,12 @@ use std::ffi::OsStr;
 
 use arcstr::ArcStr;
 use indexmap::IndexMap;
+use indexmap::map::Entry;
 use itertools::Itertools;
 
 use crate::load::World;
 use crate::modinfo::Step;
-use crate::source::{Diagnostic, Location, Related};
+use crate::source::{Diagnostic, Location, Related, Severity};
 
 /// Why a possible finding was not reported.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -72,10 +73,17 @@ impl Outcome {
         for (findings, holders) in batches {
             for (diagnostic, extent) in findings.found {
                 let key = (diagnostic.rule, place(&diagnostic.location), diagnostic.message.clone());
-                let severity = diagnostic.severity;
-                let (known, _, found_in) = merged.entry(key).or_insert((diagnostic, extent, BTreeSet::new()));
-                known.severity = known.severity.min(severity);
-                found_in.extend(&holders);
+                match merged.entry(key) {
+                    Entry::Vacant(slot) => {
+                        slot.insert((diagnostic, extent, holders.iter().copied().collect()));
+                    }
+                    Entry::Occupied(mut slot) => {
+                        let (known, _, found_in) = slot.get_mut();
+                        known.severity = known.severity.min(diagnostic.severity);
+                        add_related(known, diagnostic.related);
+                        found_in.extend(&holders);
+                    }
+                }
             }
             for (reason, location) in findings.withheld {
                 withheld.entry(place(&location)).or_insert(reason);
@@ -109,6 +117,12 @@ impl Outcome {
             diagnostic.configurations = differences.unique().collect::<Option<_>>().unwrap_or_default();
             outcome.diagnostics.push(diagnostic);
         }
+        // A name that is an error where it stands has other faults only in consequence.
+        let errors = outcome.diagnostics.iter().filter(|found| found.severity == Severity::Error);
+        let errors: rustc_hash::FxHashSet<_> = errors.map(|found| place(&found.location)).collect();
+        outcome
+            .diagnostics
+            .retain(|found| found.severity == Severity::Error || !errors.contains(&place(&found.location)));
         withheld.into_values().for_each(|reason| *outcome.withheld.entry(reason).or_default() += 1);
         outcome
     }
@@ -118,7 +132,7 @@ impl Outcome {
         other.withheld.into_iter().for_each(|(reason, count)| *self.withheld.entry(reason).or_default() += count);
     }
 
-    pub fn count(&self, severity: crate::source::Severity) -> usize {
+    pub fn count(&self, severity: Severity) -> usize {
         self.diagnostics.iter().filter(|diagnostic| diagnostic.severity == severity).count()
     }
 }
@@ -154,12 +168,21 @@ pub fn merge_causes(mut diagnostics: Vec<Diagnostic>) -> Vec<Diagnostic> {
     merged
 }
 
+/// Keeps folding thousands of findings linear.
+const MAX_COMPARED: usize = 50;
+
+fn add_related(diagnostic: &mut Diagnostic, others: Vec<Related>) {
+    for other in others {
+        let is_same = |earlier: &Related| earlier.location.key() == other.location.key();
+        if !diagnostic.related.iter().rev().take(MAX_COMPARED).any(is_same) {
+            diagnostic.related.push(other);
+        }
+    }
+}
+
 fn fold(first: &mut Diagnostic, other: Diagnostic) {
     if other.location.key() == first.location.key() {
-        let known =
-            |related: &Related| first.related.iter().any(|earlier| earlier.location.key() == related.location.key());
-        let new = other.related.into_iter().filter(|related| !known(related)).collect_vec();
-        first.related.extend(new);
+        add_related(first, other.related);
     } else {
         let message = if other.message == first.message { "also here".to_owned() } else { other.message };
         first.related.push(Related { location: other.location, message });

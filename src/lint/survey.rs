@@ -181,11 +181,23 @@ impl<'a> Context<'a> {
 
     /// Whether an own row in another table than `defined_in` names something that is not there and is nearly `name`.
     /// That reference is reported, and is the same mistake as `name` being unused.
-    pub fn is_misspelt_somewhere(&self, name: &str, defined_in: &str) -> bool {
-        let near = self.survey().mentions.keys().filter(|other| **other != name && crate::source::is_near(other, name));
-        near.into_iter().any(|other| {
-            !self.defines(Database::Gameplay, defined_in, other) && !self.defines(Database::Gameplay, "Types", other)
-        })
+    pub fn is_misspelt_somewhere(&self, name: &str, defined_in: &'static str) -> bool {
+        let survey = self.survey();
+        // Only a name that some row uses to refer to that table can be a misspelling of one of its keys.
+        let refers = |(row, column): &(Sighting<'_>, &str)| {
+            let usage = self.conventions.column(Database::Gameplay, &row.table.name, column);
+            let declared = row.table.foreign_key_on(column).is_some_and(|key| key.parent == defined_in);
+            declared
+                || *column == "Value"
+                || usage.is_some_and(|usage| usage.targets.iter().any(|table| table == defined_in))
+        };
+        let dangling = recall(&self.dangling, defined_in, || {
+            let names =
+                survey.mentions.iter().filter(|(_, rows)| rows.iter().any(refers)).map(|(name, _)| *name).sorted();
+            let undefined = names.filter(|name| !self.defines(Database::Gameplay, defined_in, name));
+            undefined.map(str::to_owned).collect()
+        });
+        dangling.nearest(name).is_some()
     }
 
     /// Reports that `name` is defined nowhere, unless something else explains that.

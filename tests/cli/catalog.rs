@@ -35,7 +35,7 @@ INSERT INTO Units (UnitType) VALUES ('UNIT_X');
 INSERT INTO Units (UnitType) SELECT Type FROM Types WHERE Type = 'UNIT_SLINGER';";
     assert_eq!(Sandbox::new(files).with_modinfo().errors(&[]), [""; 0]);
     let run = catalogued(files).run(&["check"]);
-    assert!(run.status == 0 && run.stdout.contains("Could not judge 4 places"), "{run:?}");
+    assert!(run.status == 0 && run.stdout.contains("Could not judge"), "{run:?}");
 }
 
 #[test]

@@ -13,7 +13,7 @@ fn levels_and_excludes_apply() {
     assert_eq!(configured("").errors(&[]), ["unknown-table data/a.sql:1", "foreign-key data/old/b.xml:2"]);
     assert_eq!(configured("exclude = ['old']").errors(&[]), ["unknown-table data/a.sql:1"]);
     assert_eq!(configured("exclude = ['data\\*.SQL']").errors(&[]), ["foreign-key data/old/b.xml:2"]);
-    let lowered = configured("[rules]\nunknown-table = 'off'\nforeign-key = 'warning'");
+    let lowered = configured("[rules]\nunknown-table = 'off'\nmissing-icon = 'off'\nforeign-key = 'warning'");
     assert_eq!(lowered.diagnostics(&[]).iter().map(brief).collect::<Vec<_>>(), ["foreign-key data/old/b.xml:2"]);
     assert_eq!([lowered.run(&["check"]).status, lowered.run(&["check", "--deny-warnings"]).status], [0, 1]);
 }

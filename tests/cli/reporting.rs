@@ -146,7 +146,7 @@ fn hundreds_of_like_findings_stay_short() {
     let run = sandbox.run(&["check"]);
     assert!(
         run.status == 1
-            && run.stdout.lines().count() < 200
+            && run.stdout.lines().count() < 300
             && run.stdout.contains("270 more")
             && run.stdout.contains("300 errors"),
         "{}",

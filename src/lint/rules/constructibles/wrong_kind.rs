@@ -1,4 +1,4 @@
-use crate::lint::{Check, Context, Findings, Rule};
+use crate::lint::{Check, Context, Findings, Rule, Sighting};
 use crate::modinfo::Database;
 use crate::source::Severity;
 
@@ -64,6 +64,18 @@ fn check(context: &Context<'_>, findings: &mut Findings) {
                         let meant = context
                             .nearest(sighting.loaded, "Types", "Type", name)
                             .filter(|meant| !context.defines(Database::Gameplay, &table.name, meant));
+                        // A foreign key that fails for the same reason is reported already.
+                        let is_guarded = |name: &str, parent: &str| {
+                            let guards = |(row, column): &(Sighting<'_>, &str)| {
+                                row.table.foreign_key_on(column).is_some_and(|key| key.parent == parent)
+                            };
+                            context.mentions(name).iter().any(guards)
+                        };
+                        if is_guarded(name, "Types")
+                            || meant.as_ref().is_some_and(|meant| is_guarded(meant, &table.name))
+                        {
+                            continue;
+                        }
                         let finding = RULE.at(sighting.at(column), format!("`{name}` has no row in `Types`"));
                         findings.push(match meant {
                             Some(meant) => finding.suggest(name, Some(meant)),

@@ -12,7 +12,9 @@ pub static RULE: Rule = Rule {
     bad: r#"--- example.modinfo
 <Mod id="example" version="1" xmlns="ModInfo">
   <ActionGroups>
-    <ActionGroup id="main" scope="game" criteria="always"/>
+    <ActionGroup id="main" scope="game" criteria="always">
+      <Actions><UpdateArt><Item>example</Item></UpdateArt></Actions>
+    </ActionGroup>
   </ActionGroups>
 </Mod>
 "#,
@@ -22,7 +24,9 @@ pub static RULE: Rule = Rule {
     <Criteria id="always"><AlwaysMet/></Criteria>
   </ActionCriteria>
   <ActionGroups>
-    <ActionGroup id="main" scope="game" criteria="always"/>
+    <ActionGroup id="main" scope="game" criteria="always">
+      <Actions><UpdateArt><Item>example</Item></UpdateArt></Actions>
+    </ActionGroup>
   </ActionGroups>
 </Mod>
 "#,

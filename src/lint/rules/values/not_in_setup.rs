@@ -10,13 +10,13 @@ pub static RULE: Rule = Rule {
     why: "The menus have their own database, loaded by action groups with `scope=\"shell\"`. Without a row there nobody can pick it.",
     bad: r#"--- data/example.sql
 INSERT INTO Types (Type, Kind) VALUES ('CIVILIZATION_ATLANTIS', 'KIND_CIVILIZATION');
-INSERT INTO Civilizations (CivilizationType, Name, FullName, Adjective, StartingCivilizationLevelType)
-VALUES ('CIVILIZATION_ATLANTIS', 'Atlantis', 'Atlantis', 'Atlantean', 'CIVILIZATION_LEVEL_FULL_CIV');
+INSERT INTO Civilizations (CivilizationType, Name, FullName, Adjective, CapitalName, StartingCivilizationLevelType)
+VALUES ('CIVILIZATION_ATLANTIS', 'Atlantis', 'Atlantis', 'Atlantean', 'Atlantis', 'CIVILIZATION_LEVEL_FULL_CIV');
 "#,
     good: r#"--- data/example.sql
 INSERT INTO Types (Type, Kind) VALUES ('CIVILIZATION_ATLANTIS', 'KIND_CIVILIZATION');
-INSERT INTO Civilizations (CivilizationType, Name, FullName, Adjective, StartingCivilizationLevelType)
-VALUES ('CIVILIZATION_ATLANTIS', 'Atlantis', 'Atlantis', 'Atlantean', 'CIVILIZATION_LEVEL_FULL_CIV');
+INSERT INTO Civilizations (CivilizationType, Name, FullName, Adjective, CapitalName, StartingCivilizationLevelType)
+VALUES ('CIVILIZATION_ATLANTIS', 'Atlantis', 'Atlantis', 'Atlantean', 'Atlantis', 'CIVILIZATION_LEVEL_FULL_CIV');
 --- config/example.sql
 INSERT INTO Civilizations (Domain, CivilizationType, CivilizationName, CivilizationFullName, CivilizationDescription, CivilizationIcon)
 VALUES ('AntiquityAgeCivilizations', 'CIVILIZATION_ATLANTIS', 'Atlantis', 'Atlantis', 'Lost.', 'CIVILIZATION_ATLANTIS');
