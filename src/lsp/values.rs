@@ -166,7 +166,7 @@ impl<'a> View<'a> {
                 keys[0] = Key::new(table, column);
             }
         }
-        Choices { keys, words: usage.words.clone(), tags, booleans, numbers }
+        Choices { keys, words: usage.words.clone(), tags: tags > 0, booleans, numbers }
     }
 
     fn declared_key(&self, database: Database, table: &Table, column: &str) -> Option<Key> {
