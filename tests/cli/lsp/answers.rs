@@ -32,7 +32,11 @@ fn completes_the_values_of_a_reference_with_the_mods_own_first() {
     assert_eq!(editor.ask("completion", SQL, &format!("{insert}|"))["items"][0]["textEdit"]["newText"], "'YIELD_FOOD'");
     assert_eq!(editor.labels(SQL, "SELECT CASE 1 WHEN 'BUILDING_W|")[0], "BUILDING_WELL");
     assert_eq!(editor.labels(XML, &row("Units", "Motto='LOC_M|'")), ["LOC_MILL"]);
-    assert_eq!(editor.labels("text/en.xml", &row("EnglishText", "Tag='|'"))[0], "LOC_MILL");
+    assert_eq!(
+        editor.labels("text/en.xml", &row("EnglishText", "Tag='|'"))[..2],
+        ["LOC_M", "LOC_MILL"],
+        "one without text is first"
+    );
 }
 
 #[test]
