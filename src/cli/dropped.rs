@@ -16,7 +16,7 @@ pub struct Start {
 
 impl Start {
     pub fn from_environment() -> Self {
-        let mut arguments: Vec<OsString> = std::env::args_os().collect();
+        let mut arguments: Vec<OsString> = std::env::args_os().map(without_stray_quote).collect();
         let given = arguments.get(1..).unwrap_or_default();
         let is_command = |word: &OsString| word == "help" || Cli::command().find_subcommand(word).is_some();
         let dropped = !given.is_empty() && given.iter().all(|path| Path::new(path).exists()) && !is_command(&given[0]);
@@ -36,6 +36,12 @@ impl Start {
         write!(io::stderr(), "\n{hint}Press Enter to close this window.").ok();
         io::stdin().read_line(&mut String::new()).ok();
     }
+}
+
+/// Windows reads `"My Mod\"`, which PowerShell's completion writes, as a name that ends in a quote.
+fn without_stray_quote(argument: OsString) -> OsString {
+    let folder = argument.to_str().and_then(|text| text.strip_suffix('"'));
+    folder.filter(|folder| cfg!(windows) && Path::new(folder).is_dir()).map(OsString::from).unwrap_or(argument)
 }
 
 #[cfg(windows)]

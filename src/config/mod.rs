@@ -119,6 +119,8 @@ pub fn explain(source: &Source, error: &toml::de::Error) -> anyhow::Error {
     let line = source.line_span(source.line(start as u32)).map_or("", |span| &source.text[span.range()]);
     let hint = match meant {
         Some(meant) => format!(". Did you mean `{meant}`?"),
+        // Single quotes cannot hold the apostrophe in the game's name.
+        None if line.contains("Meier's") => ". Put this path in double quotes, with forward slashes.".to_owned(),
         None if line.contains('\\') && line.contains('"') => {
             ". Put a Windows path in single quotes, or write it with forward slashes.".to_owned()
         }

@@ -87,3 +87,12 @@ fn a_bare_path_is_checked_unless_it_names_a_command() {
     assert!(sandbox.run(&["game"]).stdout.starts_with("Game data:"));
     assert!(sandbox.run(&["chek"]).stderr.contains("'check'"));
 }
+
+#[test]
+fn the_games_path_pasted_into_the_settings_gets_advice_that_works() {
+    for quote in ['"', '\''] {
+        let sandbox = Sandbox::new(&format!("--- civmod.toml\ngame = {quote}D:\\Sid Meier's Civilization VII{quote}"));
+        let run = sandbox.run(&["check"]);
+        assert!(run.status == 2 && run.stderr.contains("double quotes, with forward slashes"), "{run:?}");
+    }
+}
