@@ -94,7 +94,7 @@ fn check_each<'a>(workspace: &'a Workspace, shared: &Config, options: Options<'_
     workspace.subjects.par_iter().map(check).collect()
 }
 
-fn apply_settings(diagnostics: Vec<Diagnostic>, config: &Config) -> impl Iterator<Item = Diagnostic> {
+pub fn apply_settings(diagnostics: Vec<Diagnostic>, config: &Config) -> impl Iterator<Item = Diagnostic> {
     let mut comments: HashMap<PathBuf, Suppressions> = HashMap::new();
     diagnostics.into_iter().filter(|diagnostic| !config.excludes(diagnostic.location.path())).filter_map(
         move |mut diagnostic| {

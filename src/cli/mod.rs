@@ -3,6 +3,7 @@
 mod changed;
 mod check;
 mod completions;
+mod conflicts;
 mod diff;
 mod dropped;
 mod explain;
@@ -51,6 +52,8 @@ enum Command {
     Query(query::Args),
     /// List the rows that a mod adds, changes and removes, or compare two versions
     Diff(diff::Args),
+    /// Report what goes wrong when mods load together, by default your installed ones
+    Conflicts(conflicts::Args),
     /// Say what a rule reports and why, with examples
     Explain(explain::Args),
     /// Show the game data in use, make a catalog of it, or clear the cache
@@ -111,6 +114,7 @@ fn run(Cli { command, global }: &Cli, output: &mut Output) -> Result<Verdict> {
         Command::Export(args) => export::run(args, global, output),
         Command::Explain(args) => explain::run(args, output),
         Command::Diff(args) => diff::run(args, global, output),
+        Command::Conflicts(args) => conflicts::run(args, global, output),
         Command::Query(args) => query::run(args, global, output),
         Command::Game(args) => game::run(args, global, output),
         Command::Init(args) => init::run(args, global, output),

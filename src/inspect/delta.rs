@@ -7,7 +7,7 @@ use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::cells::default_of;
-use crate::mirror::{Column, Image, Mirror, OpId, Row, Table};
+use crate::mirror::{Column, History, Image, Journal, Mirror, OpId, Row, Table};
 use crate::ops::Value;
 use crate::ops::sql::quote;
 
@@ -36,6 +36,12 @@ pub(super) fn in_table(before: &Mirror, after: &Mirror, table: &str) -> Vec<Delt
     let shares_base = before.base.id() == after.base.id();
     let rowids = shares_base.then(|| Some(&touched(before, table)? | &touched(after, table)?)).flatten();
     pair(read(&before.image, table, rowids.as_ref()), read(&after.image, table, rowids.as_ref()))
+}
+
+/// The last operation that assigned a column, or else the last that wrote the row.
+pub(super) fn setter(journal: &Journal, table: &str, history: &History, column: &str) -> Option<OpId> {
+    let update = history.updated.iter().rfind(|&&op| journal.assigns(op, table, column));
+    update.or(history.inserted.as_ref()).or(history.updated.last()).copied()
 }
 
 /// The operation of `mirror` that took a row of its base away.
@@ -72,11 +78,17 @@ fn touched(mirror: &Mirror, table: &str) -> Option<BTreeSet<i64>> {
     Some(rowids)
 }
 
+pub(super) fn count(image: &Image, table: &str) -> i64 {
+    number(image, &format!("SELECT count(*) FROM {}", quote(table)), &[])
+}
+
 fn count_outside(image: &Image, table: &str, rowids: &BTreeSet<i64>) -> i64 {
-    let count = |sql: &str, bounds: &[Value]| image.select(sql, bounds).pop().and_then(|row| row[0].as_integer());
-    let all = format!("SELECT count(*) FROM {}", quote(table));
-    let between = format!("{all} WHERE rowid BETWEEN ? AND ?");
-    count(&all, &[]).unwrap_or(0) - runs(rowids).filter_map(|bounds| count(&between, &bounds)).sum::<i64>()
+    let between = format!("SELECT count(*) FROM {} WHERE rowid BETWEEN ? AND ?", quote(table));
+    count(image, table) - runs(rowids).map(|bounds| number(image, &between, &bounds)).sum::<i64>()
+}
+
+fn number(image: &Image, sql: &str, parameters: &[Value]) -> i64 {
+    image.select(sql, parameters).pop().and_then(|row| row[0].as_integer()).unwrap_or(0)
 }
 
 /// The first and last of each unbroken run.

@@ -1,6 +1,7 @@
 //! Looking into merged data: query, show, diff and conflicts. Prints nothing.
 
 mod cells;
+pub mod conflicts;
 mod delta;
 pub mod diff;
 pub mod query;

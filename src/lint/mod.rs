@@ -11,5 +11,6 @@ mod survey;
 pub use context::Context;
 pub use findings::{Findings, Outcome, Withheld, merge_causes};
 pub use rule::{Check, Rule};
+pub use rules::conflicts;
 pub use run::{Selection, age_for, check, check_worlds, load_errors};
 pub use survey::Sighting;

@@ -24,6 +24,8 @@ pub struct Rule {
 pub enum Check {
     /// Reported while files are read.
     Reading,
+    /// Reported by `conflicts`, and never by `check`.
+    Together,
     /// Runs once for each mod.
     Mod(fn(&Context<'_>, &Arc<Module>, &mut Findings)),
     /// Runs once, with every configuration in view. A finding holds in the ages that load its file.
@@ -36,7 +38,7 @@ pub enum Check {
 
 impl Rule {
     pub fn all() -> impl Iterator<Item = &'static Self> + Clone {
-        rules::LOAD_RULES.iter().chain(rules::SILENT_RULES).copied()
+        rules::LOAD_RULES.iter().chain(rules::SILENT_RULES).chain(rules::conflicts::RULES).copied()
     }
 
     pub fn named(name: &str) -> Option<&'static Self> {

@@ -2,6 +2,7 @@
 
 mod cache;
 mod catalog;
+mod conflicts;
 mod diff;
 mod diff_exports;
 mod export;

@@ -117,8 +117,8 @@ impl Change {
 /// The last operation that assigned one of `columns`.
 fn setter(loaded: &Loaded, row: &Row, columns: &[String]) -> Option<Origin> {
     let (journal, table) = (loaded.journal(), row.table.name.as_str());
-    let assigns = |&op: &OpId| columns.iter().any(|column| journal.assigns(op, table, column));
-    let update = journal.history(table, row.rowid).and_then(|history| history.writers().find(assigns));
+    let history = journal.history(table, row.rowid);
+    let update = columns.iter().filter_map(|column| delta::setter(journal, table, history?, column)).max();
     update.map(|op| journal.origin(op)).or_else(|| loaded.mirror.origin(table, row.rowid))
 }
 

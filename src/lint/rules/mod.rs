@@ -1,6 +1,7 @@
 //! The registry: one line for each rule.
 
 mod ages;
+pub mod conflicts;
 mod constructibles;
 mod files;
 mod modifiers;
