@@ -75,6 +75,11 @@ impl Watched {
     }
 }
 
+/// Windows may not finish deleting a folder that is being watched, and watches any tree at the same cost.
+fn tree_for(folder: &Path) -> &Path {
+    folder.parent().filter(|parent| cfg!(windows) && parent.read_dir().is_ok()).unwrap_or(folder)
+}
+
 pub struct Watcher {
     pub events: Receiver<Event>,
     system: RecommendedWatcher,
@@ -97,7 +102,7 @@ impl Watcher {
 
     /// Replaces what is watched.
     pub fn watch(&mut self, watched: Watched) -> Result<()> {
-        let trees: Vec<&PathBuf> = watched.paths.iter().filter(|path| path.is_dir()).collect();
+        let trees: Vec<&Path> = watched.paths.iter().filter(|path| path.is_dir()).map(|path| tree_for(path)).collect();
         // Editors save by replacing a file, and build scripts replace whole folders, which only the parent sees.
         let parents = watched.paths.iter().filter_map(|path| path.ancestors().skip(1).find(|folder| folder.is_dir()));
         let parents = parents.filter(|parent| !trees.iter().any(|tree| parent.starts_with(tree)));
