@@ -1,5 +1,6 @@
 //! A checker and toolchain for Civilization VII mod data. `docs/architecture.md` is the map.
 
+pub mod board;
 pub mod check;
 pub mod cli;
 pub mod config;

@@ -1,0 +1,34 @@
+//! A hex map with settlements on it, judged by rules read from a merged database. Reads no files and prints nothing.
+//!
+//! Read [`Rules`] once for an age, make a [`Player`] and a [`Map`], and then found, place and score on a [`Board`].
+
+mod effects;
+mod grid;
+mod guess;
+mod income;
+mod map;
+mod name;
+mod needs;
+mod placement;
+mod player;
+pub mod rules;
+mod state;
+mod predicate;
+mod transition;
+mod verdict;
+mod yields;
+
+pub use effects::{Effects, NotApplied};
+pub use grid::{Cell, Grid, Point, distance};
+pub use guess::Guess;
+pub use income::Income;
+pub use map::{Map, Tile};
+pub use name::{Name, Named};
+pub use placement::Order;
+pub use player::{Player, Research};
+pub use rules::{RowRef, Rules};
+pub use state::{Board, Piece, PieceId, Settlement, SettlementId};
+pub use predicate::Predicate;
+pub use transition::{Change, Units};
+pub use verdict::{Reason, Verdict};
+pub use yields::{Part, Payment, Yield, Yields};

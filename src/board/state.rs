@@ -1,0 +1,172 @@
+//! What stands where. A clone copies three small vectors and shares the rest.
+
+use std::sync::Arc;
+
+use super::player::Standing;
+use super::rules::{Constructible, District};
+use super::{Cell, Grid, Map, Name, Player, Rules, Tile};
+
+pub type PieceId = usize;
+pub type SettlementId = usize;
+
+#[derive(Clone)]
+pub struct Board {
+    pub(super) rules: Arc<Rules>,
+    pub(super) standing: Arc<Standing>,
+    pub(super) map: Arc<Map>,
+    pub(super) plots: Vec<Plot>,
+    pub(super) pieces: Vec<Piece>,
+    pub(super) settlements: Vec<Settlement>,
+}
+
+#[derive(Clone, Copy, Default)]
+pub(super) struct Plot {
+    pub district: Option<Name>,
+    pub owner: Option<u16>,
+    /// The last piece put here. Each names the one before it.
+    pub latest: Option<u32>,
+}
+
+/// One constructible that was built. It keeps its id after it is gone, and from age to age.
+#[derive(Clone, Copy, Debug)]
+pub struct Piece {
+    pub kind: Name,
+    pub cell: Cell,
+    pub settlement: SettlementId,
+    /// As asked for. `Board::specialists` says how many work.
+    pub specialists: usize,
+    pub stands: bool,
+    pub replaced_by: Option<PieceId>,
+    pub(super) earlier: Option<u32>,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Settlement {
+    pub center: Cell,
+    pub capital: bool,
+    pub town: bool,
+    /// A town's focus, as a project.
+    pub focus: Option<Name>,
+    pub rail_network: bool,
+    /// In place of the count of what is built.
+    pub population: Option<usize>,
+}
+
+impl Board {
+    pub fn new(rules: Arc<Rules>, player: Player, map: Map) -> Self {
+        Self {
+            standing: Arc::new(Standing::new(player, &rules)),
+            plots: vec![Plot::default(); map.tiles.len()],
+            map: Arc::new(map),
+            rules,
+            pieces: Vec::new(),
+            settlements: Vec::new(),
+        }
+    }
+
+    /// An empty board on another map, which saves working out the player again.
+    pub fn on_map(&self, map: Map) -> Self {
+        let plots = vec![Plot::default(); map.tiles.len()];
+        let (rules, standing) = (Arc::clone(&self.rules), Arc::clone(&self.standing));
+        Self { rules, standing, map: Arc::new(map), plots, pieces: Vec::new(), settlements: Vec::new() }
+    }
+
+    pub fn rules(&self) -> &Arc<Rules> {
+        &self.rules
+    }
+
+    pub fn player(&self) -> &Player {
+        &self.standing.player
+    }
+
+    pub fn has_trait(&self, name: Name) -> bool {
+        self.standing.traits.contains(&name)
+    }
+
+    pub fn grid(&self) -> &Grid {
+        &self.map.grid
+    }
+
+    pub fn tile(&self, cell: Cell) -> &Tile {
+        &self.map.tiles[cell]
+    }
+
+    pub fn tile_mut(&mut self, cell: Cell) -> &mut Tile {
+        &mut Arc::make_mut(&mut self.map).tiles[cell]
+    }
+
+    pub fn pieces(&self) -> &[Piece] {
+        &self.pieces
+    }
+
+    pub fn settlements(&self) -> &[Settlement] {
+        &self.settlements
+    }
+
+    pub fn settlement_mut(&mut self, id: SettlementId) -> &mut Settlement {
+        &mut self.settlements[id]
+    }
+
+    pub fn set_specialists(&mut self, id: PieceId, specialists: usize) {
+        self.pieces[id].specialists = specialists;
+    }
+
+    pub fn owner(&self, cell: Cell) -> Option<SettlementId> {
+        self.plots[cell].owner.map(usize::from)
+    }
+
+    pub fn district(&self, cell: Cell) -> Option<&District> {
+        self.rules.districts.get(&self.plots[cell].district?)
+    }
+
+    /// How far from its centre a settlement can own tiles.
+    pub fn range(&self) -> u32 {
+        self.rules.economy.range.value as u32
+    }
+
+    /// A tile's owner, or else the nearest settlement.
+    pub fn settlement_for(&self, cell: Cell) -> Option<SettlementId> {
+        let distance = |id: &SettlementId| self.grid().distance(self.settlements[*id].center, cell);
+        self.owner(cell).or_else(|| (0..self.settlements.len()).min_by_key(distance))
+    }
+
+    /// Gives a settlement a tile in its range that nobody owns. Says whether it now owns it.
+    pub fn claim(&mut self, settlement: SettlementId, cell: Cell) -> bool {
+        if self.owner(cell).is_none() && self.grid().distance(self.settlements[settlement].center, cell) <= self.range()
+        {
+            self.plots[cell].owner = u16::try_from(settlement).ok();
+        }
+        self.owner(cell) == Some(settlement)
+    }
+
+    /// Everything ever built on a tile, the latest first.
+    pub(super) fn history_of(&self, cell: Cell) -> impl Iterator<Item = (PieceId, &Piece)> + Clone {
+        let ids = std::iter::successors(self.plots[cell].latest, |&id| self.pieces[id as usize].earlier);
+        ids.map(|id| (id as PieceId, &self.pieces[id as usize]))
+    }
+
+    /// What stands on a tile, the latest first.
+    pub fn standing_on(&self, cell: Cell) -> impl Iterator<Item = (PieceId, &Constructible)> + Clone {
+        self.history_of(cell).filter_map(|(id, _)| Some((id, self.constructible(id)?)))
+    }
+
+    /// What stands in a settlement, in the order of building.
+    pub fn standing_in(&self, settlement: SettlementId) -> impl Iterator<Item = (PieceId, &Constructible)> {
+        let ids = (0..self.pieces.len()).filter(move |&id| self.pieces[id].settlement == settlement);
+        ids.filter_map(|id| Some((id, self.constructible(id)?)))
+    }
+
+    /// `None` once the piece is gone.
+    pub fn constructible(&self, id: PieceId) -> Option<&Constructible> {
+        let piece = &self.pieces[id];
+        if piece.stands { self.rules.constructibles.get(&piece.kind) } else { None }
+    }
+
+    pub fn population(&self, settlement: SettlementId) -> usize {
+        let counted = || {
+            let people = |(id, built): (PieceId, &Constructible)| built.population + self.pieces[id].specialists;
+            self.standing_in(settlement).map(people).sum()
+        };
+        self.settlements[settlement].population.unwrap_or_else(counted)
+    }
+}

@@ -1,0 +1,162 @@
+//! `civmod eval`.
+
+use std::cell::RefCell;
+use std::collections::BTreeMap;
+use std::io::Write;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use anyhow::{Context, Result, anyhow, ensure};
+use itertools::Itertools;
+
+use super::Verdict;
+use super::options::{Global, Mods, Setup, parse_age};
+use super::output::Output;
+use super::summary::{merge_remarks, summarize};
+use crate::board::Rules;
+use crate::lint::{self, Outcome};
+use crate::load::{Choices, Merged, Purpose, Workspace, owning_modinfos};
+use crate::modinfo::{Ages, Database, Module, Scope};
+use crate::report::{self, Format, Summary, display_path};
+use crate::scenario::{self, Evaluation, Key, ScenarioFile, Sites, Stage};
+use crate::source::{Source, has_extension, wording, write_atomically};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// A scenario file. If it is inside a mod, that mod is loaded
+    scenario: PathBuf,
+    /// A mod to load, or a folder of mods in which to find dependencies
+    #[arg(long, value_name = "MOD")]
+    with: Vec<PathBuf>,
+    /// Carry the layout into this age [default: the last that the scenario mentions]
+    #[arg(long, value_name = "AGE")]
+    advance_to: Option<String>,
+    /// Show where one more building, wonder or improvement may stand, and what it would yield there
+    #[arg(long = "where", value_name = "TYPE")]
+    sites: Option<String>,
+    /// Draw the map
+    #[arg(long, value_name = "FILE")]
+    svg: Option<PathBuf>,
+    /// Leave out the sources of each yield
+    #[arg(long)]
+    brief: bool,
+    #[command(flatten)]
+    setup: Setup,
+    #[arg(long, value_enum, default_value_t)]
+    format: Format,
+}
+
+/// Each age's database and rules, loaded when they are first wanted.
+pub(super) struct AgeRules<'a> {
+    workspace: &'a Workspace,
+    subjects: Vec<Arc<Module>>,
+    choices: Choices,
+    loaded: RefCell<BTreeMap<usize, (Merged, Arc<Rules>)>>,
+}
+
+impl<'a> AgeRules<'a> {
+    /// Mods given with `--with` count as the user's own, so their load errors are reported.
+    pub fn new(workspace: &'a Workspace, choices: Choices) -> Self {
+        let subjects = workspace.distinct_subjects().0.into_iter().chain(workspace.companions.iter().cloned());
+        Self { workspace, subjects: subjects.unique_by(|module| module.id.clone()).collect(), choices, loaded: RefCell::default() }
+    }
+
+    pub fn get(&self, age: usize) -> Result<Arc<Rules>> {
+        if let Some((_, rules)) = self.loaded.borrow().get(&age) {
+            return Ok(Arc::clone(rules));
+        }
+        let configuration = self.workspace.chosen(&self.subjects, Scope::Game, &[Some(age)], &self.choices)?.remove(0);
+        let merged = self.workspace.merge(&self.subjects, configuration, Database::Gameplay, Purpose::Read)?;
+        let rules = Arc::new(Rules::read(&merged.loaded, &self.workspace.game.ages, age));
+        self.loaded.borrow_mut().insert(age, (merged, Arc::clone(&rules)));
+        Ok(rules)
+    }
+
+    /// What the game would refuse in the ages that were loaded, and remarks on how they were.
+    pub fn finish(self) -> Result<(Outcome, Vec<String>)> {
+        let (merged, rules): (Vec<Merged>, Vec<_>) = self.loaded.into_inner().into_values().unzip();
+        std::mem::forget(rules);
+        // A catalog has every figure that a board reads, so its being partial is not worth a remark.
+        let remarks = merged.iter().flat_map(|merged| merge_remarks(self.workspace, merged));
+        let remarks = remarks.filter(|remark| remark != super::summary::PARTIAL).unique();
+        let loaded = (!self.subjects.is_empty() && !merged.is_empty())
+            .then(|| format!("Loaded {}.", wording::names(self.subjects.iter().map(|module| &module.id), "and")));
+        Ok((lint::load_errors(self.workspace, &self.subjects, &merged)?, loaded.into_iter().chain(remarks).collect()))
+    }
+}
+
+pub fn run(args: &Args, global: &Global, output: &mut Output) -> Result<Verdict> {
+    if let Some(picture) = &args.svg {
+        let is_free = has_extension(picture, "svg") || !picture.exists();
+        ensure!(is_free, "{} exists and is not an SVG picture; name a file that ends in .svg", picture.display());
+    }
+    let unreadable = || format!("cannot read {}", args.scenario.display());
+    let path = dunce::canonicalize(&args.scenario).with_context(unreadable)?;
+    let source = Source::read(&path).with_context(unreadable)?;
+    let config = global.config(std::slice::from_ref(&path))?;
+    let mut inputs = Mods { paths: Vec::new(), with: args.with.clone() }.inputs(&config);
+    inputs.paths = owning_modinfos(&path);
+    let workspace = Workspace::open(global.open_game(&config)?, &inputs)?;
+    let (evaluation, outcome, summary) = workspace.game.with_sound_cache(|_| evaluate(args, &workspace, &source))?;
+    let last = evaluation.stages.last();
+    let sites = args.sites.as_ref().zip(last).map(|(kind, stage)| sites_of(kind, stage)).transpose()?;
+    if let Some(picture) = args.svg.as_ref().filter(|_| last.is_some()) {
+        let svg = report::eval::svg(&evaluation.stages, sites.as_ref());
+        write_atomically(picture, |file| file.write_all(svg.as_bytes()))
+            .with_context(|| format!("cannot write {}", picture.display()))?;
+    }
+    if args.format == Format::Json {
+        let mut json = report::eval::json(&evaluation.stages, sites.as_ref());
+        json["diagnostics"] = serde_json::to_value(report::diagnostics_json(&outcome.diagnostics))?;
+        json["summary"] = serde_json::to_value(&summary)?;
+        report::write_json(output, &json)?;
+    } else {
+        match sites.as_ref().zip(last) {
+            _ if !matches!(args.format, Format::Full | Format::Short) => {}
+            Some((sites, stage)) => report::eval::write_sites(output, sites, &stage.board)?,
+            None => report::eval::write_stages(output, &evaluation.stages, args.brief || args.format == Format::Short)?,
+        }
+        let color = output.color;
+        report::write(output, args.format, &outcome.diagnostics, &summary, color)?;
+    }
+    std::mem::forget((workspace, evaluation));
+    Ok(Verdict::failed_if(summary.errors > 0))
+}
+
+fn evaluate(args: &Args, workspace: &Workspace, source: &Arc<Source>) -> Result<(Evaluation, Outcome, Summary)> {
+    let (game, rules) = (&workspace.game, AgeRules::new(workspace, args.setup.choices()));
+    let until = parse_age(game, args.advance_to.as_deref())?;
+    let (evaluation, found) = match ScenarioFile::parse(Arc::clone(source)) {
+        Ok(file) => {
+            let mut evaluation = scenario::play(&file.scenario, &game.ages, &|age| rules.get(age), until)?;
+            let found = file.diagnostics(std::mem::take(&mut evaluation.problems));
+            (evaluation, found)
+        }
+        Err(unreadable) => (Evaluation::default(), vec![*unreadable]),
+    };
+    let (mut outcome, mut remarks) = rules.finish()?;
+    if !outcome.diagnostics.is_empty() {
+        remarks.push("The game would refuse these mods. The rows that failed were left out.".to_owned());
+    }
+    outcome.diagnostics.extend(lint::merge_causes(found));
+    let ages = evaluation.stages.iter().map(|stage| Ages::short(&stage.board.rules().age_name())).collect_vec();
+    let (name, expectations) = (display_path(&source.path), wording::count(evaluation.expectations, "expectation"));
+    let subject = match ages[..] {
+        [] => format!("Could not evaluate {name}"),
+        _ => format!("Evaluated {name} in {}, with {expectations}", wording::list(&ages, "and")),
+    };
+    let mut summary = summarize(subject, game, &outcome);
+    summary.remarks.extend(remarks);
+    Ok((evaluation, outcome, summary))
+}
+
+fn sites_of(written: &str, stage: &Stage) -> Result<Sites> {
+    let rules = stage.board.rules();
+    let what = format!("a building, wonder or improvement of {}", Ages::phrase([rules.age_name().as_str()]));
+    let kind = scenario::resolve(written, &rules.constructibles.keys().copied().collect_vec(), &what, &Key::default());
+    let kind = kind.map_err(|problem| {
+        let hint = problem.meant.map(|meant| format!("; did you mean `{meant}`?")).unwrap_or_default();
+        anyhow!("--where: {}{hint}", problem.message)
+    })?;
+    Ok(Sites::of(&stage.board, kind))
+}

@@ -1,0 +1,133 @@
+//! An evaluation as JSON. Scripts rely on these field names.
+
+use itertools::Itertools;
+use serde_json::{Value, json};
+
+use super::{file_and_line, part_name};
+use crate::board::{Board, Guess, Name, Part, Payment, Reason, RowRef, Rules, SettlementId, Yields};
+use crate::scenario::{BuildResult, Sites, Stage, State};
+
+/// The last age's fields at the top, and each earlier age's under `before`.
+pub fn json(stages: &[Stage], sites: Option<&Sites>) -> Value {
+    let Some((last, earlier)) = stages.split_last() else { return json!({ "builds": [] }) };
+    let mut all = stage(last);
+    all["before"] = earlier.iter().map(stage).collect();
+    if let Some(sites) = sites {
+        all["sites"] = sites_json(sites, &last.board);
+    }
+    all
+}
+
+/// A whole number is written as one.
+fn number(amount: f64) -> Value {
+    let rounded = (amount * 1e6).round() / 1e6;
+    if rounded.fract() == 0.0 { json!(rounded as i64) } else { json!(rounded) }
+}
+
+fn yields(yields: &Yields, rules: &Rules) -> Value {
+    Value::Object(yields.nonzero().map(|(of, amount)| (rules.yields[of].to_string(), number(amount))).collect())
+}
+
+fn guesses(guesses: &[Guess]) -> Value {
+    guesses.iter().map(|guess| guess.name()).collect()
+}
+
+fn cited(mut entry: Value, row: Option<RowRef>, guess: Option<Guess>, rules: &Rules) -> Value {
+    let (file, line) = row.and_then(|row| file_and_line(rules, row)).unzip();
+    (entry["table"], entry["file"], entry["line"]) = (json!(row.map(|row| row.table)), json!(file), json!(line));
+    entry["guess"] = json!(guess.map(Guess::name));
+    entry
+}
+
+fn reasons(reasons: &[Reason], rules: &Rules) -> Value {
+    reasons.iter().map(|why| cited(json!({ "message": why.message }), why.row, why.guess, rules)).collect()
+}
+
+fn stage(stage: &Stage) -> Value {
+    let (board, rules) = (&stage.board, stage.board.rules());
+    let changes = stage.changes.iter().map(|change| {
+        let at = change.cell.map(|cell| board.grid().point(cell));
+        cited(json!({ "change": change.kind, "message": change.message, "at": at }), change.row, change.guess, rules)
+    });
+    let not_applied = board.not_applied().into_iter();
+    let not_applied = not_applied.map(|entry| json!({ "modifier": entry.modifier.as_str(), "reason": entry.reason }));
+    json!({
+        "age": rules.age_name().as_str(),
+        "builds": stage.builds.iter().map(|result| build(result, stage)).collect_vec(),
+        "settlements": (0..board.settlements().len()).map(|id| settlement(id, stage)).collect_vec(),
+        "settlement_limit": board.settlement_limit(),
+        "transition": changes.collect_vec(),
+        "units": stage.units.map(|[before, after]| json!({ "before": before, "after": after })),
+        "not_applied": not_applied.collect_vec(),
+        "guesses": guesses(&stage.guesses()),
+    })
+}
+
+fn build(build: &BuildResult, stage: &Stage) -> Value {
+    let (board, rules) = (&stage.board, stage.board.rules());
+    let cell = board.grid().cell(build.at).filter(|_| build.stands());
+    let source = |payment: &Payment| {
+        let entry = json!({
+            "kind": part_name(payment.part),
+            "yield": rules.yields[payment.of].as_str(),
+            "amount": number(payment.amount),
+            "rule": payment.rule.map(Name::as_str),
+            "modifier": payment.modifier.map(Name::as_str),
+            "from": payment.from.map(|cell| board.grid().point(cell)),
+        });
+        cited(entry, payment.row, payment.guess, rules)
+    };
+    json!({
+        "type": build.kind.as_str(),
+        "at": build.at,
+        "age": rules.ages.0[build.age].as_str(),
+        "settlement": build.settlement.map(|id| &stage.names[id]),
+        "valid": build.state != State::Refused,
+        "reasons": reasons(&build.reasons, rules),
+        "standing": build.stands(),
+        "obsolete": build.state == State::Obsolete,
+        "replaced_by": if let State::ReplacedBy(other) = build.state { Some(other.as_str()) } else { None },
+        "quarter": cell.is_some_and(|cell| board.is_quarter(cell)),
+        "unique_quarter": cell.and_then(|cell| board.unique_quarter(cell)).map(Name::as_str),
+        "specialists": build.specialists,
+        "yields": yields(&build.yields(), rules),
+        "adjacency": yields(&build.sum(|part| part == Part::Adjacency), rules),
+        "upkeep": yields(&build.sum(Part::is_upkeep), rules),
+        "sources": build.payments.iter().map(source).collect_vec(),
+        "guesses": guesses(&build.guesses()),
+    })
+}
+
+fn settlement(id: SettlementId, stage: &Stage) -> Value {
+    let (board, rules) = (&stage.board, stage.board.rules());
+    let (settlement, income) = (board.settlements()[id], board.income(id));
+    json!({
+        "name": stage.names[id],
+        "center": board.grid().point(settlement.center),
+        "capital": settlement.capital,
+        "town": settlement.town,
+        "population": board.population(id),
+        "fresh_water": income.fresh_water,
+        "yields": yields(&income.yields, rules),
+        "upkeep": yields(&income.upkeep, rules),
+        "unhappiness": { "no_fresh_water": number(income.dry_penalty), "settlement_limit": number(income.limit_penalty) },
+        "yield_percent": number(income.percent),
+        "net": yields(&income.net, rules),
+    })
+}
+
+fn sites_json(sites: &Sites, board: &Board) -> Value {
+    let rules = board.rules();
+    let tiles = sites.tiles.iter().map(|site| {
+        json!({
+            "at": board.grid().point(site.cell),
+            "valid": site.verdict.is_valid(),
+            "later": !site.verdict.unfit && site.verdict.out_of_reach,
+            "reasons": reasons(&site.verdict.reasons, rules),
+            "yields": yields(&site.yields, rules),
+            "gain": yields(&site.gain, rules),
+            "guesses": guesses(&site.guesses),
+        })
+    });
+    json!({ "type": sites.kind.as_str(), "tiles": tiles.collect_vec() })
+}

@@ -1,0 +1,89 @@
+//! Hex maps with a legend: one for each age, and one of sites.
+
+mod canvas;
+mod legend;
+mod tile;
+
+use itertools::Itertools;
+
+use self::canvas::{Canvas, HEX_WIDTH, INK, RADIUS, spot};
+use self::legend::{BORDER, Legend, Sign};
+use super::yields_text;
+use crate::board::Cell;
+use crate::modinfo::Ages;
+use crate::scenario::{Sites, Stage};
+
+const MARGIN: f64 = 24.0;
+const LINE: f64 = 19.0;
+const LEAST_WIDTH: f64 = 760.0;
+
+/// With `sites`, only the last age is drawn, with them on it.
+pub fn svg(stages: &[Stage], sites: Option<&Sites>) -> String {
+    let stages = if sites.is_some() { &stages[stages.len().saturating_sub(1)..] } else { stages };
+    let (mut canvas, mut legend) = (Canvas::default(), Legend::default());
+    let cells = stages.iter().flat_map(cells_of).sorted().dedup().collect_vec();
+    let spots = stages.iter().take(1).flat_map(|stage| cells.iter().map(|&cell| spot(stage.board.grid().point(cell))));
+    let (xs, ys): (Vec<f64>, Vec<f64>) = spots.unzip();
+    let range = |values: Vec<f64>| values.into_iter().minmax().into_option().unwrap_or_default();
+    let ((left, right), (top, bottom)) = (range(xs), range(ys));
+    let panel_width = (right - left + HEX_WIDTH).max(LEAST_WIDTH);
+    let headings = stages.iter().map(|stage| heading(stage, sites)).collect_vec();
+    let map_top = MARGIN + 22.0 + LINE * headings.iter().map(Vec::len).max().unwrap_or(0) as f64;
+    for (index, (stage, lines)) in stages.iter().zip(&headings).enumerate() {
+        let x = MARGIN + index as f64 * (panel_width + MARGIN);
+        canvas.text((x, MARGIN + 14.0), 20.0, r#"font-weight="bold""#, &lines[0]);
+        for (row, line) in lines.iter().enumerate().skip(1) {
+            canvas.text((x, MARGIN + 18.0 + LINE * row as f64), 12.0, "", line);
+        }
+        let (dx, dy) = (x + (panel_width - left - right) / 2.0, map_top + RADIUS - top);
+        canvas.raw(format_args!(r#"<g transform="translate({dx:.1} {dy:.1})">"#));
+        draw_map(&mut canvas, &mut legend, stage, &cells, sites);
+        canvas.raw(format_args!("</g>"));
+    }
+    let width = MARGIN + stages.len().max(1) as f64 * (panel_width + MARGIN);
+    let legend_top = map_top + bottom - top + 2.0 * RADIUS + MARGIN;
+    let height = legend_top + legend.draw(&mut canvas, (MARGIN, legend_top), width - 2.0 * MARGIN) + MARGIN;
+    format!(
+        "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{width:.0}\" height=\"{height:.0}\" \
+         viewBox=\"0 0 {width:.0} {height:.0}\" font-family=\"Segoe UI, Helvetica, Arial, sans-serif\" fill=\"{INK}\">\n\
+         <rect width=\"100%\" height=\"100%\" fill=\"white\"/>\n{}</svg>\n",
+        canvas.0
+    )
+}
+
+/// All within range of a settlement, and the surroundings of every build.
+fn cells_of(stage: &Stage) -> Vec<Cell> {
+    let (board, grid) = (&stage.board, stage.board.grid());
+    let in_range = board.settlements().iter().flat_map(|settlement| grid.within(settlement.center, board.range()));
+    let builds = stage.builds.iter().filter_map(|build| grid.cell(build.at));
+    in_range.chain(builds.flat_map(|cell| grid.within(cell, 1))).collect()
+}
+
+fn heading(stage: &Stage, sites: Option<&Sites>) -> Vec<String> {
+    let (board, rules) = (&stage.board, stage.board.rules());
+    let age = Ages::short(&rules.age_name());
+    if let Some(sites) = sites {
+        let title = format!("Where {} may stand in {age}", sites.kind.title());
+        return vec![title, "The discs are what it would yield there, before upkeep.".to_owned()];
+    }
+    let net = |(id, name): (usize, &String)| {
+        let name: String = name.chars().take(24).collect();
+        format!("{name}, net: {}", yields_text(&board.income(id).net, rules))
+    };
+    let note = "The discs are each tile's yields before upkeep. Point at a tile for details.".to_owned();
+    [age].into_iter().chain(stage.names.iter().enumerate().map(net)).chain([note]).collect()
+}
+
+fn draw_map(canvas: &mut Canvas, legend: &mut Legend, stage: &Stage, cells: &[Cell], sites: Option<&Sites>) {
+    let (board, grid) = (&stage.board, stage.board.grid());
+    for &cell in cells {
+        let site = sites.and_then(|sites| sites.tiles.iter().find(|site| site.cell == cell));
+        tile::Drawing { canvas, legend, stage, cell, at: spot(grid.point(cell)) }.draw(sites.is_some(), site);
+    }
+    for &cell in cells.iter().filter(|&&cell| board.owner(cell).is_some()) {
+        for next in grid.neighbours(cell).filter(|&next| board.owner(next) != board.owner(cell)) {
+            legend.add(Sign::Border, "Border");
+            canvas.edge(spot(grid.point(cell)), spot(grid.point(next)), BORDER);
+        }
+    }
+}

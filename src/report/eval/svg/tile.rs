@@ -1,0 +1,144 @@
+//! One hex: its land, what stands on it, and its yields.
+
+use itertools::Itertools;
+
+use super::canvas::{Canvas, RADIUS, Spot, escaped};
+use super::legend::{Legend, OBSOLETE, REFUSED, Sign, ground, yield_color};
+use crate::board::{Cell, Predicate, Yields};
+use crate::report::eval::{figure, yield_title, yields_text};
+use crate::scenario::{BuildResult, Site, Stage, State};
+
+const TEXT_WIDTH: f64 = 80.0;
+const MOST_LINES: usize = 4;
+
+pub struct Drawing<'a> {
+    pub canvas: &'a mut Canvas,
+    pub legend: &'a mut Legend,
+    pub stage: &'a Stage,
+    pub cell: Cell,
+    pub at: Spot,
+}
+
+impl<'a> Drawing<'a> {
+    pub fn draw(mut self, showing_sites: bool, site: Option<&Site>) {
+        let board = &self.stage.board;
+        let point = board.grid().point(self.cell);
+        let is_shown = |build: &&BuildResult| {
+            build.stands() || !showing_sites && build.state == State::Refused && build.age == board.rules().age
+        };
+        let builds = self.stage.builds.iter().filter(|build| build.at == point).filter(is_shown).collect_vec();
+        let open = site.filter(|site| !site.verdict.unfit);
+        let opacity = if showing_sites && open.is_none() { r#" opacity="0.55""# } else { "" };
+        self.canvas.raw(format_args!("<g{opacity}><title>{}</title>", self.details(&builds, site)));
+        self.land();
+        self.canvas.label(self.below(-39.0), 8.5, 40.0, r##"fill="#4d535b""##, &format!("{},{}", point[0], point[1]));
+        self.names(&builds);
+        let mut yields = Yields::default();
+        if let Some(site) = open {
+            yields = site.yields;
+            match site.verdict.is_valid() {
+                true => self.sign(Sign::Site, "May stand here", 0.0, RADIUS - 5.0),
+                false => self.sign(Sign::LaterSite, "Once it is in reach", 0.0, RADIUS - 5.0),
+            }
+        } else if !showing_sites {
+            builds.iter().for_each(|build| yields += build.yields());
+        }
+        self.chips(&yields);
+        self.canvas.raw(format_args!("</g>"));
+    }
+
+    fn below(&self, by: f64) -> Spot {
+        (self.at.0, self.at.1 + by)
+    }
+
+    fn sign(&mut self, sign: Sign, meaning: &str, below: f64, radius: f64) {
+        let at = self.below(below);
+        self.legend.add(sign, meaning).draw(self.canvas, at, radius);
+    }
+
+    fn land(&mut self) {
+        let (board, cell) = (&self.stage.board, self.cell);
+        let (sign, name) = ground(board.tile(cell), &board.rules().geography);
+        self.sign(sign, &name, 0.0, RADIUS);
+        if let Some(district) = board.district(cell) {
+            let sign = match district.class.map(|class| class.as_str()) {
+                Some("CITYCENTER") => Sign::District("#f1e6fb", "#6b2fa3"),
+                Some("URBAN") => Sign::District("#f4f4f6", "#6d7178"),
+                Some("WONDER") => Sign::District("#fff2c2", "#a88400"),
+                _ => Sign::District("none", "#8a6a3c"),
+            };
+            self.sign(sign, &district.name.title(), 0.0, RADIUS - 7.0);
+        }
+        if board.is_quarter(cell) {
+            self.sign(Sign::Quarter, "Quarter", 0.0, RADIUS - 7.0);
+        }
+        if board.meets(Predicate::Mountain, cell) {
+            self.sign(Sign::Mountain, "Mountain", -26.0, 0.0);
+        } else if board.tile(cell).terrain.short() == "HILL" {
+            self.sign(Sign::Hill, "Hill", -27.0, 0.0);
+        }
+        if board.tile(cell).minor_river {
+            self.sign(Sign::River, "Minor river", 39.0, 0.0);
+        }
+    }
+
+    fn names(&mut self, builds: &[&BuildResult]) {
+        let tile = self.stage.board.tile(self.cell);
+        let mut lines: Vec<(String, &str)> = Vec::new();
+        for build in builds {
+            let name = build.kind.title();
+            lines.push(match build.state {
+                State::Refused => {
+                    self.legend.add(Sign::Refused, "Refused");
+                    (format!("× {name}"), REFUSED)
+                }
+                State::Obsolete => {
+                    self.legend.add(Sign::Obsolete, "Obsolete");
+                    (name, OBSOLETE)
+                }
+                _ => (name, r#"font-weight="bold""#),
+            });
+        }
+        if let Some(resource) = tile.resource {
+            self.legend.add(Sign::Resource, "Resource");
+            lines.push((format!("◆ {}", resource.title()), r##"fill="#8c1f66""##));
+        }
+        if let Some(feature) = tile.feature {
+            let star = if self.stage.board.meets(Predicate::NaturalWonder, self.cell) { "★ " } else { "" };
+            lines.push((format!("{star}{}", feature.title()), r##"fill="#17502a""##));
+        }
+        lines.truncate(MOST_LINES);
+        let step = (36.0 / lines.len() as f64).min(13.0);
+        let first = -1.0 - step * (lines.len() as f64 - 1.0) / 2.0;
+        for (index, (text, style)) in lines.iter().enumerate() {
+            self.canvas.label(self.below(first + step * index as f64), step - 1.5, TEXT_WIDTH, style, text);
+        }
+    }
+
+    /// Four in a row, and the rest below.
+    fn chips(&mut self, yields: &Yields) {
+        let rules = self.stage.board.rules();
+        for (row, amounts) in yields.nonzero().collect_vec().chunks(4).enumerate() {
+            for (index, &(of, amount)) in amounts.iter().enumerate() {
+                let x = self.at.0 + 19.0 * (index as f64 - (amounts.len() - 1) as f64 / 2.0);
+                let color = yield_color(rules.yields[of]);
+                self.legend.add(Sign::Chip(color), yield_title(rules.yields[of]));
+                self.canvas.chip((x, self.at.1 + 23.0 + 18.0 * row as f64), color, &figure(amount).to_string());
+            }
+        }
+    }
+
+    fn details(&self, builds: &[&'a BuildResult], site: Option<&Site>) -> String {
+        let (board, tile) = (&self.stage.board, self.stage.board.tile(self.cell));
+        let land = [Some(tile.terrain), Some(tile.biome), tile.feature, tile.resource].into_iter().flatten();
+        let mut lines = vec![format!("{:?} {}", board.grid().point(self.cell), land.map(|name| name.title()).join(", "))];
+        for build in builds {
+            lines.push(format!("{}: {}", build.kind, yields_text(&build.yields(), board.rules())));
+            lines.extend(build.reasons.iter().map(|why| format!("  {}", why.message)));
+            let guesses = build.guesses().iter().map(|guess| guess.name()).join(", ");
+            lines.extend((!guesses.is_empty()).then(|| format!("  rests on a guess: {guesses}")));
+        }
+        lines.extend(site.iter().flat_map(|site| &site.verdict.reasons).map(|why| why.message.clone()));
+        lines.iter().map(|line| escaped(line)).join("\n")
+    }
+}

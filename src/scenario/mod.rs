@@ -1,0 +1,18 @@
+//! Scenario files: their format, and playing one on a board. Prints nothing.
+
+mod advance;
+mod expect;
+mod file;
+mod format;
+mod land;
+mod names;
+mod play;
+mod result;
+mod sites;
+
+pub use file::{FAILED_RULE, INVALID_RULE, Key, Problem, ScenarioFile, is_scenario_file};
+pub use format::*;
+pub use names::resolve;
+pub use play::{RulesFor, play};
+pub use result::{BuildResult, Evaluation, Stage, State};
+pub use sites::{Site, Sites};
