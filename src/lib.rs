@@ -14,5 +14,6 @@ pub mod mirror;
 pub mod modinfo;
 pub mod ops;
 pub mod report;
+pub mod scenario;
 pub mod source;
 pub mod watch;

@@ -94,7 +94,7 @@ pub fn run(args: &Args, global: &Global, output: &mut Output) -> Result<Verdict>
     let path = dunce::canonicalize(&args.scenario).with_context(unreadable)?;
     let source = Source::read(&path).with_context(unreadable)?;
     let config = global.config(std::slice::from_ref(&path))?;
-    let mut inputs = Mods { paths: Vec::new(), with: args.with.clone() }.inputs(&config);
+    let mut inputs = Mods { paths: Vec::new(), with: args.with.clone(), files: Default::default() }.inputs(&config);
     inputs.paths = owning_modinfos(&path);
     let workspace = Workspace::open(global.open_game(&config)?, &inputs)?;
     let (evaluation, outcome, summary) = workspace.game.with_sound_cache(|_| evaluate(args, &workspace, &source))?;

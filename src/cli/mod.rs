@@ -6,6 +6,7 @@ mod completions;
 mod conflicts;
 mod diff;
 mod dropped;
+mod eval;
 mod explain;
 mod export;
 mod game;
@@ -54,6 +55,8 @@ enum Command {
     Diff(diff::Args),
     /// Report what goes wrong when mods load together, by default your installed ones
     Conflicts(conflicts::Args),
+    /// Play a scenario on a hex map: placement, yields and age transitions
+    Eval(eval::Args),
     /// Say what a rule reports and why, with examples
     Explain(explain::Args),
     /// Show the game data in use, make a catalog of it, or clear the cache
@@ -112,6 +115,7 @@ fn run(Cli { command, global }: &Cli, output: &mut Output) -> Result<Verdict> {
     match command {
         Command::Check(args) => check::run(args, global, output),
         Command::Export(args) => export::run(args, global, output),
+        Command::Eval(args) => eval::run(args, global, output),
         Command::Explain(args) => explain::run(args, output),
         Command::Diff(args) => diff::run(args, global, output),
         Command::Conflicts(args) => conflicts::run(args, global, output),

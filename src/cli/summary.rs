@@ -100,4 +100,4 @@ pub fn merge_remarks(workspace: &Workspace, merged: &Merged) -> Vec<String> {
     rivals.chain(remarks.into_iter().flatten()).collect()
 }
 
-const PARTIAL: &str = "This data is partial: a catalog has the game's keys and references, and its other values are NULL. `--game DIR` gives them all.";
+pub(super) const PARTIAL: &str = "This data is partial: a catalog has the game's keys and references, and its other values are NULL. `--game DIR` gives them all.";

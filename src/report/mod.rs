@@ -2,6 +2,7 @@
 
 mod csv;
 pub mod diff;
+pub mod eval;
 mod github;
 mod grid;
 pub mod html;

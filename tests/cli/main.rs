@@ -5,6 +5,7 @@ mod catalog;
 mod conflicts;
 mod diff;
 mod diff_exports;
+mod eval;
 mod export;
 mod hook;
 mod init;

@@ -3,6 +3,7 @@
 mod ages;
 pub mod conflicts;
 mod constructibles;
+mod board;
 mod files;
 mod modifiers;
 mod modinfo;
@@ -82,4 +83,8 @@ pub(super) static SILENT_RULES: &[&Rule] = &[
     &text::undefined_color::RULE,
     &text::undefined_text::RULE,
     &text::unknown_language::RULE,
+    &board::unplaceable::RULE,
+    &board::dead_adjacency::RULE,
+    &board::scenarios::INVALID,
+    &board::scenarios::FAILED,
 ];

@@ -3,8 +3,9 @@
 use itertools::Itertools;
 use serde_json::{Value, json};
 
-use super::{file_and_line, part_name};
+use super::part_name;
 use crate::board::{Board, Guess, Name, Part, Payment, Reason, RowRef, Rules, SettlementId, Yields};
+use crate::report::origin::Place;
 use crate::scenario::{BuildResult, Sites, Stage, State};
 
 /// The last age's fields at the top, and each earlier age's under `before`.
@@ -32,10 +33,13 @@ fn guesses(guesses: &[Guess]) -> Value {
     guesses.iter().map(|guess| guess.name()).collect()
 }
 
-fn cited(mut entry: Value, row: Option<RowRef>, guess: Option<Guess>, rules: &Rules) -> Value {
-    let (file, line) = row.and_then(|row| file_and_line(rules, row)).unzip();
-    (entry["table"], entry["file"], entry["line"]) = (json!(row.map(|row| row.table)), json!(file), json!(line));
+fn cited(fields: Value, row: Option<RowRef>, guess: Option<Guess>, rules: &Rules) -> Value {
+    let mut entry = json!(Place::of(row.and_then(|row| rules.origin(row)).as_ref()));
+    entry["table"] = json!(row.map(|row| row.table));
     entry["guess"] = json!(guess.map(Guess::name));
+    for (name, value) in fields.as_object().into_iter().flatten() {
+        entry[name] = value.clone();
+    }
     entry
 }
 

@@ -11,7 +11,6 @@ pub use sites::write_sites;
 pub use svg::svg;
 pub use table::write_stages;
 
-use super::display_path;
 use crate::board::{Name, Part, RowRef, Rules, Yields};
 
 /// At most two decimals, and none for a whole number.
@@ -42,20 +41,9 @@ fn part_name(part: Part) -> &'static str {
     }
 }
 
-/// A row's file and line. A catalog's rows have none.
-fn file_and_line(rules: &Rules, row: RowRef) -> Option<(String, u32)> {
-    let origin = rules.origin(row).filter(|origin| origin.line > 0)?;
-    Some((display_path(origin.file.path.as_ref()?), origin.line))
-}
-
-/// The same for people: the game's files by module, and a catalog's rows by table.
+/// A row's file and line. A catalog's rows have none, so their table is named.
 fn cite(rules: &Rules, row: Option<RowRef>) -> String {
     let Some(row) = row else { return String::new() };
-    match (rules.origin(row), file_and_line(rules, row)) {
-        (Some(origin), Some((_, line))) if origin.op.is_none() && !origin.file.name.is_empty() => {
-            format!("{}/{}:{line}", origin.file.module, origin.file.name)
-        }
-        (_, Some((file, line))) => format!("{file}:{line}"),
-        (_, None) => format!("({})", row.table),
-    }
+    let origin = rules.origin(row).filter(|origin| origin.line > 0);
+    origin.map_or_else(|| format!("({})", row.table), |origin| super::origin::for_terminal(&origin))
 }

@@ -7,6 +7,7 @@ use itertools::Itertools;
 use super::{cite, figure, part_name, yield_title, yields_text};
 use crate::board::{Guess, Part, Payment, SettlementId, Units, Yields};
 use crate::modinfo::Ages;
+use crate::report::grid::Grid;
 use crate::report::printable;
 use crate::scenario::{BuildResult, Stage, State};
 use crate::source::wording::{count, list};
@@ -41,15 +42,12 @@ pub(super) fn mark(guessed: bool) -> &'static str {
     if guessed { "*" } else { "" }
 }
 
-/// Pads each column to its widest cell, and gives the lines.
+/// One line for each row, so that the lines of two tables can alternate.
 pub(super) fn aligned<const N: usize>(rows: &[[String; N]]) -> Vec<String> {
-    let rows = rows.iter().map(|row| row.each_ref().map(|cell| printable(cell))).collect_vec();
-    let widths: [usize; N] = std::array::from_fn(|at| rows.iter().map(|row| row[at].chars().count()).max().unwrap_or(0));
-    let line = |row: &[_; N]| {
-        let cells = row.iter().zip(widths).filter(|(_, width)| *width > 0);
-        cells.map(|(cell, width)| format!("{cell:width$}")).join("  ").trim_end().to_owned()
-    };
-    rows.iter().map(line).collect()
+    let (mut grid, mut text) = (Grid::default(), Vec::new());
+    rows.iter().for_each(|row| grid.row(row));
+    grid.write(&mut text, 0).expect("writing to memory cannot fail");
+    String::from_utf8_lossy(&text).lines().map(str::to_owned).collect()
 }
 
 fn write_transition(out: &mut dyn Write, stage: &Stage) -> io::Result<()> {
