@@ -59,7 +59,12 @@ impl Board {
                     effects.granted.extend(known.map(|rule| (rule, modifier)));
                 }
                 Effect::FlatAdjacency(rules, amount) => {
-                    effects.flat.extend(rules.iter().map(|&rule| Flat { rule, amount: *amount, modifier, row: grant.row }));
+                    effects.flat.extend(rules.iter().map(|&rule| Flat {
+                        rule,
+                        amount: *amount,
+                        modifier,
+                        row: grant.row,
+                    }));
                 }
                 Effect::SpecialistLimit(amount) => specialist_limit += amount,
                 Effect::SettlementLimit(_) | Effect::Replace { .. } => {}
@@ -94,7 +99,9 @@ impl Board {
     }
 
     pub(super) fn grants_in(&self, settlement: SettlementId) -> impl Iterator<Item = (Held, &Grant)> {
-        let all = self.held().flat_map(|held| self.rules.modifiers.grants_of(held.modifier).iter().map(move |grant| (held, grant)));
+        let all = self
+            .held()
+            .flat_map(|held| self.rules.modifiers.grants_of(held.modifier).iter().map(move |grant| (held, grant)));
         all.filter(move |(held, grant)| self.applies(*held, grant, settlement) == Ok(true))
     }
 

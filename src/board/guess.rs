@@ -78,10 +78,9 @@ impl Guess {
                 "Nothing is built without a valid district, and no unique improvement on a resource that it does not list.",
             ),
             Self::FeatureClasses => ("feature-classes", "A required feature class must be on the tile itself."),
-            Self::PlayerState => (
-                "player-state",
-                "Distant lands, the rail network and unlocks are judged from what the scenario says.",
-            ),
+            Self::PlayerState => {
+                ("player-state", "Distant lands, the rail network and unlocks are judged from what the scenario says.")
+            }
             Self::Appeal => ("appeal", "A tile's appeal is the sum of its neighbours' terrain and feature `Appeal`."),
             Self::NaturalYields => ("natural-yields", "`ScaleByGameAge` is a percentage added in each later age."),
             Self::Centers => ("centers", "A Palace or City Hall that a transition removes is built again at once."),

@@ -33,7 +33,8 @@ impl Board {
             return Err(verdict);
         };
         self.judge_land(hall, cell, &mut verdict);
-        if let Some((name, feature)) = self.tile(cell).feature.and_then(|name| self.rules.geography.features.get_key_value(&name))
+        if let Some((name, feature)) =
+            self.tile(cell).feature.and_then(|name| self.rules.geography.features.get_key_value(&name))
             && !feature.allows_settlement
         {
             verdict.refuse(Some(feature.row), None, format_args!("{name} allows no settlement"));
@@ -42,7 +43,11 @@ impl Board {
         let is_near = |other: &&Settlement| f64::from(self.grid().distance(other.center, cell)) <= spacing.value;
         if let Some(other) = self.settlements.iter().find(is_near) {
             let at = self.grid().point(other.center);
-            verdict.refuse(spacing.row, None, format_args!("it is within {} tiles of the centre at {at:?}", spacing.value));
+            verdict.refuse(
+                spacing.row,
+                None,
+                format_args!("it is within {} tiles of the centre at {at:?}", spacing.value),
+            );
         } else if self.owner(cell).is_some() {
             verdict.refuse(None, None, format_args!("the tile belongs to another settlement"));
         }
@@ -114,7 +119,10 @@ impl Board {
     /// The improvement that working a tile gives it.
     pub fn automatic_improvement(&self, cell: Cell) -> Option<&Automatic> {
         let is_open = |built: &Constructible| {
-            built.needs.iter().all(|need| !matches!(need.demand, super::rules::Demand::Trait(name) if !self.has_trait(name)))
+            built
+                .needs
+                .iter()
+                .all(|need| !matches!(need.demand, super::rules::Demand::Trait(name) if !self.has_trait(name)))
         };
         let feature = self.tile(cell).feature.and_then(|name| self.rules.geography.features.get(&name));
         let is_blocked = feature.is_some_and(|feature| feature.impassable);
@@ -214,7 +222,11 @@ impl Board {
             let obsolete = staying.filter(|(_, other)| can_go(other));
             let Some((id, _)) = obsolete.min_by(|a, b| worth(a.1).total_cmp(&worth(b.1)).then(a.0.cmp(&b.0))) else {
                 let why = if built.full_tile { "it needs the whole tile" } else { "the tile is full" };
-                return verdict.refuse(Some(district.row), None, format_args!("{why}, and what is there cannot be overbuilt"));
+                return verdict.refuse(
+                    Some(district.row),
+                    None,
+                    format_args!("{why}, and what is there cannot be overbuilt"),
+                );
             };
             verdict.replaces.push(id);
         }
@@ -238,7 +250,9 @@ impl Board {
         let own_neighbours = |cell| self.grid().neighbours(cell).filter(|&next| self.owner(next) == Some(settlement));
         let is_urban = |cell| self.meets(Predicate::Urban, cell);
         match built.class {
-            Class::Building if !is_urban(cell) && !built.existing_district_only && !self.touches_urban_core(cell, settlement) => {
+            Class::Building
+                if !is_urban(cell) && !built.existing_district_only && !self.touches_urban_core(cell, settlement) =>
+            {
                 verdict.postpone(None, format_args!("it must touch the centre, an urban tile, or a wonder that does"));
             }
             Class::Improvement

@@ -100,7 +100,9 @@ impl Board {
         let change = |kind, what: &str| Change::new(kind, piece.cell, format!("{} {what}", piece.kind));
         let hall = rules.center_building(self.settlements[piece.settlement].capital);
         match new {
-            _ if old.center_priority > 0 && let Some(hall) = hall => {
+            _ if old.center_priority > 0
+                && let Some(hall) = hall =>
+            {
                 self.pieces[id].kind = hall.name;
                 let change = change("rebuilt", &format!("is rebuilt as the new age's {}", hall.name));
                 changes.push(Change { row: removal, guess: Some(Guess::Centers), ..change });
@@ -133,8 +135,14 @@ impl Board {
         for (old, new, row) in swaps.collect_vec() {
             for piece in self.pieces.iter_mut().filter(|piece| piece.stands && piece.kind == old) {
                 piece.kind = new;
-                changes.retain(|change| change.cell != Some(piece.cell) || change.row != self.rules.constructibles.get(&old).map(|old| old.row));
-                changes.push(Change { row: Some(row), ..Change::new("replaced", piece.cell, format!("{old} becomes {new}")) });
+                changes.retain(|change| {
+                    change.cell != Some(piece.cell)
+                        || change.row != self.rules.constructibles.get(&old).map(|old| old.row)
+                });
+                changes.push(Change {
+                    row: Some(row),
+                    ..Change::new("replaced", piece.cell, format!("{old} becomes {new}"))
+                });
             }
         }
     }

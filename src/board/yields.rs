@@ -158,7 +158,16 @@ impl Board {
             for (of, amount) in adjacency.nonzero().filter(|_| on_tile > 0) {
                 let amount = amount * economy.specialist_share.value * on_tile as f64;
                 let (row, guess) = (economy.specialist_share.row, Some(Guess::Specialists));
-                pay(Payment { part: Part::Specialists, of, amount, rule: None, modifier: None, from: None, row, guess });
+                pay(Payment {
+                    part: Part::Specialists,
+                    of,
+                    amount,
+                    rule: None,
+                    modifier: None,
+                    from: None,
+                    row,
+                    guess,
+                });
             }
             self.pay_warehouse(built, piece.settlement, effects, pay);
         }
@@ -194,13 +203,25 @@ impl Board {
                 }
             }
             for flat in effects.flat.iter().filter(|flat| flat.rule == rule.id) {
-                pay(Payment { amount: flat.amount, modifier: Some(flat.modifier), row: Some(flat.row), guess: None, ..payment });
+                pay(Payment {
+                    amount: flat.amount,
+                    modifier: Some(flat.modifier),
+                    row: Some(flat.row),
+                    guess: None,
+                    ..payment
+                });
             }
         }
     }
 
     /// A warehouse is credited with what it adds to the settlement's tiles.
-    fn pay_warehouse(&self, built: &Constructible, settlement: SettlementId, effects: &Effects, pay: &mut impl FnMut(Payment)) {
+    fn pay_warehouse(
+        &self,
+        built: &Constructible,
+        settlement: SettlementId,
+        effects: &Effects,
+        pay: &mut impl FnMut(Payment),
+    ) {
         for (link, rule, modifier) in live(built.warehouses.iter(), &self.rules.warehouses, &effects.warehouses) {
             let Some(payment) = Payment::by_rule(Part::Warehouse, rule, modifier) else { continue };
             for (id, _) in self.standing_in(settlement).filter(|(id, _)| self.speaks_for_tile(*id)) {

@@ -58,7 +58,12 @@ impl<'a> AgeRules<'a> {
     /// Mods given with `--with` count as the user's own, so their load errors are reported.
     pub fn new(workspace: &'a Workspace, choices: Choices) -> Self {
         let subjects = workspace.distinct_subjects().0.into_iter().chain(workspace.companions.iter().cloned());
-        Self { workspace, subjects: subjects.unique_by(|module| module.id.clone()).collect(), choices, loaded: RefCell::default() }
+        Self {
+            workspace,
+            subjects: subjects.unique_by(|module| module.id.clone()).collect(),
+            choices,
+            loaded: RefCell::default(),
+        }
     }
 
     pub fn get(&self, age: usize) -> Result<Arc<Rules>> {

@@ -11,7 +11,8 @@ impl Play<'_> {
         let transitions = &self.scenario.transition;
         let into = |age| transitions.iter().position(|transition| self.age_of(Some(&transition.to)) == age);
         let (index, earlier, none) = (into(rules.age), into(rules.age - 1), TransitionSpec::default());
-        let (spec, key) = (index.map_or(&none, |index| &transitions[index]), Key::top("transition").then(index.unwrap_or(0)));
+        let (spec, key) =
+            (index.map_or(&none, |index| &transitions[index]), Key::top("transition").then(index.unwrap_or(0)));
         let before = previous.board.player();
         let kept_extras = || {
             let known = if before.extras.is_empty() { Vec::new() } else { known_extras(&rules) };

@@ -57,7 +57,8 @@ pub(super) fn judge(expect: &Expect, build: &BuildResult, rules: &Rules, key: &K
                     continue;
                 }
                 let message = format!("{subject} yields {actual} {name} in {age}, not {expected}");
-                let mut problem = failure(key.then(written), message).help("`civmod eval` on this file lists each source.");
+                let mut problem =
+                    failure(key.then(written), message).help("`civmod eval` on this file lists each source.");
                 let sources = build.payments.iter().filter(|payment| payment.of == of && !payment.part.is_upkeep());
                 let by_row = sources.chunk_by(|payment| payment.row);
                 for (row, payments) in &by_row {

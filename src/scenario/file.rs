@@ -120,17 +120,17 @@ fn unreadable(source: &Arc<Source>, error: &toml::de::Error) -> Diagnostic {
     }
     let line = source.line_span(location.line()).map_or("", |line| &source.text[line.range()]);
     let has_curly_quotes = line.contains(['“', '”', '‘', '’']);
-    let message = [("u8", "a whole number from 0 to 255"), ("u16", "a whole number from 0 to 65535"), ("i32", "a whole number")]
-        .iter()
-        .fold(wording::excerpt(error.message()), |message, (rust, plain)| {
-            message.replace(&format!("expected {rust}"), &format!("expected {plain}"))
-        });
+    let message =
+        [("u8", "a whole number from 0 to 255"), ("u16", "a whole number from 0 to 65535"), ("i32", "a whole number")]
+            .iter()
+            .fold(wording::excerpt(error.message()), |message, (rust, plain)| {
+                message.replace(&format!("expected {rust}"), &format!("expected {plain}"))
+            });
     let found = Diagnostic::error(INVALID_RULE, location, message.replace("missing field", "missing key"));
     match () {
         () if has_curly_quotes => found.help("This line has curly quotes. TOML needs straight ones."),
-        () if message.contains("expected a sequence") => {
-            found.help("A list is written in brackets, and each tile, settlement or build starts with two, as `[[build]]`.")
-        }
+        () if message.contains("expected a sequence") => found
+            .help("A list is written in brackets, and each tile, settlement or build starts with two, as `[[build]]`."),
         () => found,
     }
 }

@@ -43,7 +43,10 @@ pub(super) fn grid(scenario: &Scenario, rules: &Rules, problems: &mut Problems) 
     }
     let margin = rules.economy.range.value as i32 + 1;
     let along = |axis: usize| places.iter().map(move |(at, _)| at[axis]);
-    Some(Grid::new([along(0).min()? - margin, along(1).min()? - margin], [along(0).max()? + margin, along(1).max()? + margin]))
+    Some(Grid::new(
+        [along(0).min()? - margin, along(1).min()? - margin],
+        [along(0).max()? + margin, along(1).max()? + margin],
+    ))
 }
 
 fn listed(points: &[Point], key: Key) -> impl Iterator<Item = (Point, Key)> {
@@ -87,7 +90,13 @@ fn fitting(usual: Name, allowed: &[Name]) -> Name {
 }
 
 /// What a tile leaves out follows from what it has: a reef is on a coast, and a coast is marine.
-pub(super) fn tile(spec: &TileSpec, plain: (Tile, Name), geography: &Geography, key: &Key, problems: &mut Problems) -> Tile {
+pub(super) fn tile(
+    spec: &TileSpec,
+    plain: (Tile, Name),
+    geography: &Geography,
+    key: &Key,
+    problems: &mut Problems,
+) -> Tile {
     let wonders = geography.features.iter().filter(|(_, feature)| feature.natural_wonder).map(|(name, _)| name);
     let wonder = problems.name(spec.natural_wonder.as_ref(), wonders, "a natural wonder", key.then("natural_wonder"));
     let feature = problems.name(spec.feature.as_ref(), geography.features.keys(), "a feature", key.then("feature"));

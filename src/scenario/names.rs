@@ -18,11 +18,10 @@ pub fn resolve(written: &str, known: &[Name], what: &str, key: &Key) -> Result<N
     let ending = format!("_{plain}");
     // Only research and projects have prefixes of several words, so only they are found by their ends.
     let has_long_prefix = |name: &Name| name.starts_with("NODE_") || name.starts_with("PROJECT_");
-    let forms: [&dyn Fn(&Name) -> bool; 3] = [
-        &|name| name.eq_ignore_ascii_case(&plain),
-        &|name| name.short().eq_ignore_ascii_case(&plain),
-        &|name| has_long_prefix(name) && name.ends_with(&ending),
-    ];
+    let forms: [&dyn Fn(&Name) -> bool; 3] =
+        [&|name| name.eq_ignore_ascii_case(&plain), &|name| name.short().eq_ignore_ascii_case(&plain), &|name| {
+            has_long_prefix(name) && name.ends_with(&ending)
+        }];
     let written = wording::excerpt(written);
     for form in forms {
         match known.iter().copied().filter(form).sorted().dedup().collect_vec()[..] {

@@ -69,7 +69,8 @@ struct Tried<'a> {
 
 impl<'a> Play<'a> {
     fn has_mistakes(&self) -> bool {
-        let is_mistake = |problem: &Problem| problem.rule != FAILED_RULE && problem.severity == crate::source::Severity::Error;
+        let is_mistake =
+            |problem: &Problem| problem.rule != FAILED_RULE && problem.severity == crate::source::Severity::Error;
         self.problems.0.iter().any(is_mistake)
     }
 
@@ -84,18 +85,27 @@ impl<'a> Play<'a> {
         let item = |list: &str, index: usize| Key::top(list).then(index);
         // Each with the earliest age that it may be.
         let mut named = Vec::from_iter(scenario.age.iter().map(|age| (age, Key::top("age"), 0)));
-        let settlements = scenario.settlement.iter().enumerate().map(|(at, spec)| (item("settlement", at), &spec.age, &spec.expect_in));
-        let builds = scenario.build.iter().enumerate().map(|(at, spec)| (item("build", at), &spec.age, &spec.expect_in));
+        let settlements = scenario
+            .settlement
+            .iter()
+            .enumerate()
+            .map(|(at, spec)| (item("settlement", at), &spec.age, &spec.expect_in));
+        let builds =
+            scenario.build.iter().enumerate().map(|(at, spec)| (item("build", at), &spec.age, &spec.expect_in));
         for (key, age, expect_in) in settlements.chain(builds) {
             named.extend(age.iter().map(|age| (age, key.then("age"), self.first)));
-            named.extend(expect_in.keys().map(|later| (later, key.then("expect_in").then(later), self.age_of(age.as_ref()))));
+            named.extend(
+                expect_in.keys().map(|later| (later, key.then("expect_in").then(later), self.age_of(age.as_ref()))),
+            );
         }
         for (index, tile) in scenario.tile.iter().enumerate() {
             named.extend(tile.age.iter().map(|age| (age, item("tile", index).then("age"), self.first)));
         }
         for (index, transition) in scenario.transition.iter().enumerate() {
             let key = item("transition", index).then("to");
-            let same_age = |other: &super::TransitionSpec| self.ages.parse(other.to.trim()) == self.ages.parse(transition.to.trim());
+            let same_age = |other: &super::TransitionSpec| {
+                self.ages.parse(other.to.trim()) == self.ages.parse(transition.to.trim())
+            };
             if scenario.transition[..index].iter().any(same_age) {
                 self.problems.invalid(key.clone(), "there is already a transition to this age");
             }
@@ -105,7 +115,9 @@ impl<'a> Play<'a> {
         for (written, key, earliest) in named {
             match self.ages.parse(written.trim()) {
                 Err(message) => self.problems.invalid(key, message),
-                Ok(age) if age < earliest => self.problems.invalid(key, format!("`{written}` is too early an age here")),
+                Ok(age) if age < earliest => {
+                    self.problems.invalid(key, format!("`{written}` is too early an age here"))
+                }
                 Ok(age) => last = last.max(age),
             }
         }
@@ -118,7 +130,12 @@ impl<'a> Play<'a> {
         let (plain, _) = land::plain_tile(scenario, &rules.geography, &mut self.problems);
         let top = Key::default();
         let player = Player {
-            leader: self.problems.name(scenario.leader.as_ref(), rules.roster.leaders.keys(), "a leader", top.then("leader")),
+            leader: self.problems.name(
+                scenario.leader.as_ref(),
+                rules.roster.leaders.keys(),
+                "a leader",
+                top.then("leader"),
+            ),
             civilization: self.civilization(scenario.civilization.as_ref(), &rules, &top),
             research: self.research(scenario.researched.as_deref(), &scenario.unresearched, &rules, &top),
             extras: self.extras(&scenario.modifiers, &rules, &top),
@@ -192,7 +209,12 @@ impl<'a> Play<'a> {
                 center: cell_of(&stage.board, spec.center),
                 capital: spec.capital,
                 town: spec.town,
-                focus: self.problems.name(spec.focus.as_ref(), &rules.roster.projects, "a town focus", key.then("focus")),
+                focus: self.problems.name(
+                    spec.focus.as_ref(),
+                    &rules.roster.projects,
+                    "a town focus",
+                    key.then("focus"),
+                ),
                 rail_network: spec.rail_network.unwrap_or(true),
                 population: spec.population.map(usize::from),
             };
@@ -204,7 +226,12 @@ impl<'a> Play<'a> {
             });
             let hall = rules.center_building(spec.capital).map_or("CITY_CENTER".into(), |hall| hall.name);
             stage.builds.push(BuildResult::new(hall, spec.center, rules.age, placed));
-            self.tried.push(Tried { key, specialists: spec.specialists, expect: &spec.expect, expect_in: &spec.expect_in });
+            self.tried.push(Tried {
+                key,
+                specialists: spec.specialists,
+                expect: &spec.expect,
+                expect_in: &spec.expect_in,
+            });
         }
         // Named tiles go before those that a radius would take.
         for (id, spec, key) in &founded {
@@ -251,7 +278,12 @@ impl<'a> Play<'a> {
     /// One that only another age defines is no mistake: the board refuses it.
     fn constructible(&mut self, written: &str, rules: &Rules, key: Key) -> Option<Name> {
         let find = |rules: &Rules| {
-            resolve(written, &rules.constructibles.keys().copied().collect_vec(), "a building, wonder or improvement", &key)
+            resolve(
+                written,
+                &rules.constructibles.keys().copied().collect_vec(),
+                "a building, wonder or improvement",
+                &key,
+            )
         };
         let elsewhere = || self.ages.indices().rev().find_map(|age| find(&*(self.rules_for)(age).ok()?).ok());
         let found = find(rules).or_else(|problem| elsewhere().ok_or(problem));
@@ -273,12 +305,14 @@ impl<'a> Play<'a> {
     /// Scores the finished layout, and gives the number of expectations judged.
     fn finish(&mut self, stage: &mut Stage) -> usize {
         let (board, mut judged) = (&stage.board, 0);
-        let (age, effects) = (board.rules().age, (0..board.settlements().len()).map(|id| board.effects(id)).collect_vec());
+        let (age, effects) =
+            (board.rules().age, (0..board.settlements().len()).map(|id| board.effects(id)).collect_vec());
         for (index, build) in stage.builds.iter_mut().enumerate() {
             build.score(board, &effects);
             let tried = &self.tried[index];
             if build.age == age && build.stands() && build.specialists < tried.specialists.into() {
-                let message = format!("only {} of these {} specialists can work here", build.specialists, tried.specialists);
+                let message =
+                    format!("only {} of these {} specialists can work here", build.specialists, tried.specialists);
                 let help = "Specialists work in a city's centre and urban tiles, up to a limit for each tile. `specialist_limit` sets another limit.";
                 self.problems.0.push(Problem::doubtful(tried.key.then("specialists"), message).help(help));
             }

@@ -3,7 +3,9 @@
 use itertools::Itertools;
 
 use super::Problem;
-use crate::board::{Board, Change, Effects, Guess, Name, Part, Payment, PieceId, Point, Reason, SettlementId, Units, Yields};
+use crate::board::{
+    Board, Change, Effects, Guess, Name, Part, Payment, PieceId, Point, Reason, SettlementId, Units, Yields,
+};
 
 #[derive(Default)]
 pub struct Evaluation {
@@ -55,7 +57,17 @@ pub struct BuildResult {
 impl BuildResult {
     pub(super) fn new(kind: Name, at: Point, age: usize, placed: Result<PieceId, Vec<Reason>>) -> Self {
         let (piece, reasons) = placed.map_or_else(|reasons| (None, reasons), |piece| (Some(piece), Vec::new()));
-        Self { kind, at, age, piece, settlement: None, state: State::Refused, reasons, payments: Vec::new(), specialists: 0 }
+        Self {
+            kind,
+            at,
+            age,
+            piece,
+            settlement: None,
+            state: State::Refused,
+            reasons,
+            payments: Vec::new(),
+            specialists: 0,
+        }
     }
 
     /// Brings it up to date. `effects` is by settlement.

@@ -140,7 +140,8 @@ impl Automatic {
         let columns =
             &["ConstructibleType", "ResourceType", "RiverType", "FeatureType", "TerrainType", "BiomeType", "Priority"];
         let ranked = reader.rows("District_FreeConstructibles", columns).into_iter().filter_map(|record| {
-            let river = |kind| if kind == "RIVER_NAVIGABLE" { Predicate::NavigableRiver } else { Predicate::MinorRiver };
+            let river =
+                |kind| if kind == "RIVER_NAVIGABLE" { Predicate::NavigableRiver } else { Predicate::MinorRiver };
             let tile = [
                 record.name("ResourceType").map(Predicate::Resource),
                 record.text("RiverType").map(river),
@@ -149,7 +150,10 @@ impl Automatic {
                 record.name("BiomeType").map(Predicate::Biome),
             ];
             let rank = (record.number("Priority").unwrap_or_default() as i64, tile.map(|part| part.is_none()));
-            Some((rank, Self { row: record.row, improvement: record.key()?, tile: tile.into_iter().flatten().collect() }))
+            Some((
+                rank,
+                Self { row: record.row, improvement: record.key()?, tile: tile.into_iter().flatten().collect() },
+            ))
         });
         ranked.sorted_by_key(|(rank, _)| *rank).map(|(_, automatic)| automatic).collect()
     }

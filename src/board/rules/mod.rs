@@ -52,9 +52,9 @@ impl Rules {
     pub fn read(loaded: &Loaded, ages: &Ages, age: usize) -> Self {
         let reader = Reader::new(loaded);
         let quarters = reader.rows("UniqueQuarters", &["UniqueQuarterType", "BuildingType1", "BuildingType2"]);
-        let quarters = quarters.iter().filter_map(|record| {
-            Some((record.key()?, [record.name("BuildingType1")?, record.name("BuildingType2")?]))
-        });
+        let quarters = quarters
+            .iter()
+            .filter_map(|record| Some((record.key()?, [record.name("BuildingType1")?, record.name("BuildingType2")?])));
         // The game's own yields come first, so that a limit on their number can only drop a mod's.
         let mut yields: Vec<Name> = reader.rows("Yields", &["YieldType"]).iter().filter_map(|row| row.key()).collect();
         yields.sort_by_key(|name| !loaded.mirror.base.has("Yields", "YieldType", name.as_str()));

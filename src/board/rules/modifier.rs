@@ -204,7 +204,9 @@ impl Follower<'_> {
                 | "COLLECTION_MAJOR_PLAYERS"
                 | "COLLECTION_ALL_PLAYERS" => Reach::Everywhere,
                 _ => {
-                    grant.of_subject.push(Condition { requirement: Requirement::Unknown(head.collection), inverse: false });
+                    grant
+                        .of_subject
+                        .push(Condition { requirement: Requirement::Unknown(head.collection), inverse: false });
                     Reach::Everywhere
                 }
             };
@@ -224,7 +226,8 @@ impl Follower<'_> {
         let members = members.map(|member| self.condition(member, depth)).collect_vec();
         let set = self.reader.rows_of("RequirementSets", &["RequirementSetId", "RequirementSetType"], &id);
         let any = set.iter().any(|set| set.text("RequirementSetType") == Some("REQUIREMENTSET_TEST_ANY"));
-        let requirement = if any && !members.is_empty() { Requirement::Any(members) } else { Requirement::All(members) };
+        let requirement =
+            if any && !members.is_empty() { Requirement::Any(members) } else { Requirement::All(members) };
         Condition { requirement, inverse: false }
     }
 

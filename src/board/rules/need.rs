@@ -22,7 +22,10 @@ pub struct Need {
 pub enum Demand {
     On(Vec<Predicate>),
     NotOn(Vec<Predicate>),
-    Beside { neighbour: Predicate, or_on: Option<Predicate> },
+    Beside {
+        neighbour: Predicate,
+        or_on: Option<Predicate>,
+    },
     NotBeside(Vec<Predicate>),
     Appeal,
     NaturalYield(Name),
@@ -63,8 +66,15 @@ pub(super) const CONSTRUCTIBLE_COLUMNS: Columns = &[
     "RiverPlacement",
 ];
 
-pub(super) const BUILDING_COLUMNS: Columns =
-    &["ConstructibleType", "Capital", "CityCenterPriority", "MaxPlayerInstances", "MultiplePerCity", "Town", "TraitType"];
+pub(super) const BUILDING_COLUMNS: Columns = &[
+    "ConstructibleType",
+    "Capital",
+    "CityCenterPriority",
+    "MaxPlayerInstances",
+    "MultiplePerCity",
+    "Town",
+    "TraitType",
+];
 
 pub(super) const IMPROVEMENT_COLUMNS: Columns = &[
     "ConstructibleType",

@@ -1,9 +1,9 @@
 //! The registry: one line for each rule.
 
 mod ages;
+mod board;
 pub mod conflicts;
 mod constructibles;
-mod board;
 mod files;
 mod modifiers;
 mod modinfo;

@@ -58,5 +58,8 @@ fn write_map(out: &mut dyn Write, sites: &Sites, board: &Board) -> io::Result<()
         writeln!(out, "{y:>4} {:indent$}{}", "", tiles.collect::<String>().trim_end())?;
     }
     writeln!(out, "     {}", (left..=right).map(|x| format!("{x:^WIDTH$}")).collect::<String>().trim_end())?;
-    writeln!(out, "\nThe sum of its yields; in brackets once the settlement has grown there. @ is a centre, . is refused.\n")
+    writeln!(
+        out,
+        "\nThe sum of its yields; in brackets once the settlement has grown there. @ is a centre, . is refused.\n"
+    )
 }

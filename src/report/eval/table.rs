@@ -77,10 +77,12 @@ fn write_builds(out: &mut dyn Write, stage: &Stage, previous: Option<&Stage>, br
     let rules = stage.board.rules();
     let earlier = |index| previous.and_then(|previous| Some((previous.builds.get(index)?, previous.board.rules())));
     // What was refused or gone in an earlier age was shown there.
-    let shown = stage.builds.iter().enumerate().filter(|(index, _)| earlier(*index).is_none_or(|(was, _)| was.stands()));
+    let shown =
+        stage.builds.iter().enumerate().filter(|(index, _)| earlier(*index).is_none_or(|(was, _)| was.stands()));
     let shown = shown.collect_vec();
     let rows = shown.iter().map(|&(index, build)| {
-        let guessed = |upkeep| build.payments.iter().any(|paid| paid.guess.is_some() && paid.part.is_upkeep() == upkeep);
+        let guessed =
+            |upkeep| build.payments.iter().any(|paid| paid.guess.is_some() && paid.part.is_upkeep() == upkeep);
         [
             build.kind.to_string(),
             format!("{:?}", build.at),
@@ -157,7 +159,8 @@ fn write_settlement(out: &mut dyn Write, stage: &Stage, id: SettlementId) -> io:
     };
     let (at, population) = (board.grid().point(settlement.center), board.population(id));
     writeln!(out, "{}: {kind} at {at:?}, population {population}", printable(&stage.names[id]))?;
-    let water = if income.fresh_water { "yes".to_owned() } else { format!("no, {} Happiness", figure(-income.dry_penalty)) };
+    let water =
+        if income.fresh_water { "yes".to_owned() } else { format!("no, {} Happiness", figure(-income.dry_penalty)) };
     let excess = format!(", {} Happiness*", figure(-income.limit_penalty));
     let excess = if income.limit_penalty > 0.0 { &excess } else { "" };
     let rows = [
@@ -165,7 +168,10 @@ fn write_settlement(out: &mut dyn Write, stage: &Stage, id: SettlementId) -> io:
         ("Upkeep", yields_text(&income.upkeep, rules)),
         ("Fresh water", water),
         ("Settlements", format!("{} of {}{excess}", board.settlement_count(), board.settlement_limit())),
-        ("Unhappiness", if income.percent < 0.0 { format!("{}% to other yields", figure(income.percent)) } else { String::new() }),
+        (
+            "Unhappiness",
+            if income.percent < 0.0 { format!("{}% to other yields", figure(income.percent)) } else { String::new() },
+        ),
         ("Net", yields_text(&income.net, rules)),
     ];
     let rows = rows.into_iter().filter(|(_, text)| !text.is_empty()).map(|(label, text)| [label.to_owned(), text]);
@@ -174,7 +180,8 @@ fn write_settlement(out: &mut dyn Write, stage: &Stage, id: SettlementId) -> io:
 }
 
 fn write_not_applied(out: &mut dyn Write, stage: &Stage, brief: bool) -> io::Result<()> {
-    let rows = stage.board.not_applied().into_iter().map(|entry| [entry.modifier.to_string(), entry.reason]).collect_vec();
+    let rows =
+        stage.board.not_applied().into_iter().map(|entry| [entry.modifier.to_string(), entry.reason]).collect_vec();
     if rows.is_empty() {
         return Ok(());
     }

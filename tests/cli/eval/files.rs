@@ -37,7 +37,9 @@ fn a_scenario_is_written_as_it_is_read() {
 #[test]
 fn names_are_taken_as_people_type_them() {
     for name in ["BUILDING_FISHING_QUAY", "building_fishing_quay", "Fishing Quay", " fishing-quay "] {
-        let result = eval(&format!("tile = [{{ at = [5, 4], terrain = 'Coast' }}]\nbuild = [{{ type = '{name}', at = [5, 4] }}]"));
+        let result = eval(&format!(
+            "tile = [{{ at = [5, 4], terrain = 'Coast' }}]\nbuild = [{{ type = '{name}', at = [5, 4] }}]"
+        ));
         assert_eq!(yields(&result, "BUILDING_FISHING_QUAY"), "FOOD 1");
     }
 }
@@ -99,7 +101,8 @@ fn the_catalog_gives_the_results_of_the_install() {
     let results = |sandbox: Sandbox| {
         let run = sandbox.run(&["eval", path.to_str().unwrap(), "--advance-to", "modern", "--format", "json"]);
         assert_eq!(run.status, 0, "{run:?}");
-        let is_result = |line: &&str| ["file", "line", "module", "game"].iter().all(|key| !line.contains(&format!("\"{key}\":")));
+        let is_result =
+            |line: &&str| ["file", "line", "module", "game"].iter().all(|key| !line.contains(&format!("\"{key}\":")));
         run.stdout.lines().filter(is_result).collect::<Vec<_>>().join("\n")
     };
     assert_eq!(results(Sandbox::builtin("")), results(Sandbox::new("").on(data.join("game"))));

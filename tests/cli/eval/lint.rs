@@ -32,9 +32,12 @@ fn check_runs_a_mod_s_scenarios_once_it_loads() {
 #[test]
 fn placement_rules_that_no_tile_meets_are_reported() {
     let row = |table: &str, column: &str, value: &str| {
-        format!("INSERT INTO Constructible_{table} (ConstructibleType, {column}) VALUES ('BUILDING_LIBRARY', '{value}');\n")
+        format!(
+            "INSERT INTO Constructible_{table} (ConstructibleType, {column}) VALUES ('BUILDING_LIBRARY', '{value}');\n"
+        )
     };
-    let set = |columns: &str| format!("UPDATE Constructibles SET {columns} WHERE ConstructibleType = 'BUILDING_LIBRARY';\n");
+    let set =
+        |columns: &str| format!("UPDATE Constructibles SET {columns} WHERE ConstructibleType = 'BUILDING_LIBRARY';\n");
     let terrain = |name: &str| row("ValidTerrains", "TerrainType", &format!("TERRAIN_{name}"));
     let cases = [
         (terrain("HILL") + &set("RiverPlacement = 'OFF_COAST'"), true),
@@ -53,16 +56,23 @@ fn placement_rules_that_no_tile_meets_are_reported() {
 
 #[test]
 fn adjacencies_that_cannot_pay_are_reported() {
-    let link = "INSERT INTO Constructible_Adjacencies (ConstructibleType, YieldChangeId) VALUES ('BUILDING_LIBRARY', 'Mine');";
+    let link =
+        "INSERT INTO Constructible_Adjacencies (ConstructibleType, YieldChangeId) VALUES ('BUILDING_LIBRARY', 'Mine');";
     let rule = |column: &str, value: &str| {
-        format!("INSERT INTO Adjacency_YieldChanges (ID, YieldType, YieldChange, {column}) VALUES ('Mine', 'YIELD_GOLD', 1, {value});\n{link}\n")
+        format!(
+            "INSERT INTO Adjacency_YieldChanges (ID, YieldType, YieldChange, {column}) VALUES ('Mine', 'YIELD_GOLD', 1, {value});\n{link}\n"
+        )
     };
     let lake = rule("AdjacentLake", "1");
     assert_eq!(in_age("always", &lake), [""; 0]);
     assert_eq!(in_age("exploration", &lake), ["dead-adjacency a.sql:2"]);
-    let tagged = rule("AdjacentConstructibleTag", "'RARE'") + "INSERT INTO Tags (Tag, Category) VALUES ('RARE', 'CONSTRUCTIBLE');";
+    let tagged = rule("AdjacentConstructibleTag", "'RARE'")
+        + "INSERT INTO Tags (Tag, Category) VALUES ('RARE', 'CONSTRUCTIBLE');";
     assert_eq!(in_age("antiquity", &tagged), ["dead-adjacency a.sql:1"]);
-    assert_eq!(in_age("antiquity", &(tagged + "INSERT INTO TypeTags (Type, Tag) VALUES ('BUILDING_BATH', 'RARE');")), [""; 0]);
+    assert_eq!(
+        in_age("antiquity", &(tagged + "INSERT INTO TypeTags (Type, Tag) VALUES ('BUILDING_BATH', 'RARE');")),
+        [""; 0]
+    );
     let shunned = rule("AdjacentBiome", "'BIOME_DESERT'")
         + "INSERT INTO Constructible_InvalidAdjacentBiomes (ConstructibleType, BiomeType) VALUES ('BUILDING_LIBRARY', 'BIOME_DESERT');";
     assert_eq!(in_age("antiquity", &shunned), ["dead-adjacency a.sql:2"]);

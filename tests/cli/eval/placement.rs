@@ -67,7 +67,11 @@ fn each_rule_refuses_with_its_reason_and_allows_the_rest() {
         (town, "library 5 4", "in a town"),
         (town, "great_stele 5 4", "in a town"),
         (urban_center, "library 5 4", ""),
-        ("civilization = 'han'", "farm 5 4, farm 4 5, farm 3 5, han_great_wall 5 4, han_great_wall 4 5, han_great_wall 3 5", ""),
+        (
+            "civilization = 'han'",
+            "farm 5 4, farm 4 5, farm 3 5, han_great_wall 5 4, han_great_wall 4 5, han_great_wall 3 5",
+            "",
+        ),
         (
             "civilization = 'han'",
             "farm 5 4, farm 4 5, farm 6 4, farm 4 3, han_great_wall 4 5, han_great_wall 6 4, han_great_wall 4 3, han_great_wall 5 4",

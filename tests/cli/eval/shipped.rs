@@ -70,8 +70,17 @@ const IGNORED: [(&str, &str); 21] = [
 
 #[test]
 fn every_adjacency_and_placement_column_is_read_or_knowingly_ignored() {
-    let families =
-        ["Adjacenc", "Construct", "Buildings", "Improvements", "Wonders", "District", "Warehouse", "UniqueQuarter", "Worker"];
+    let families = [
+        "Adjacenc",
+        "Construct",
+        "Buildings",
+        "Improvements",
+        "Wonders",
+        "District",
+        "Warehouse",
+        "UniqueQuarter",
+        "Worker",
+    ];
     let is_of_family = |name: &str| {
         families.iter().any(|family| name.starts_with(family) || name.starts_with(&format!("Age{family}")))
             || name.ends_with("Adjacencies")
@@ -79,16 +88,23 @@ fn every_adjacency_and_placement_column_is_read_or_knowingly_ignored() {
     for (loaded, rules) in every_age() {
         let mut unhandled = Vec::new();
         for table in loaded.schema().tables().filter(|table| is_of_family(&table.name)) {
-            let read = rules.columns_read.iter().filter(|(name, _)| *name == table.name).flat_map(|(_, columns)| *columns);
-            let ignored = IGNORED.iter().filter(|(name, _)| *name == table.name).flat_map(|(_, columns)| columns.split(' '));
+            let read =
+                rules.columns_read.iter().filter(|(name, _)| *name == table.name).flat_map(|(_, columns)| *columns);
+            let ignored =
+                IGNORED.iter().filter(|(name, _)| *name == table.name).flat_map(|(_, columns)| columns.split(' '));
             let known: Vec<&str> = read.copied().chain(ignored).collect();
-            let unknown = table.column_names().filter(|column| !known.iter().any(|name| *name == "*" || name.eq_ignore_ascii_case(column)));
+            let unknown = table
+                .column_names()
+                .filter(|column| !known.iter().any(|name| *name == "*" || name.eq_ignore_ascii_case(column)));
             unhandled.extend(unknown.map(|column| format!("{}.{column}", table.name)));
         }
         assert_eq!(unhandled, [""; 0]);
         for (table, columns) in &rules.columns_read {
             for column in *columns {
-                assert!(loaded.schema().column(table, column).is_some_and(|column| !column.unknown), "{table}.{column}");
+                assert!(
+                    loaded.schema().column(table, column).is_some_and(|column| !column.unknown),
+                    "{table}.{column}"
+                );
             }
         }
     }
@@ -102,15 +118,21 @@ fn everything_that_players_build_can_stand_somewhere() {
         for built in rules.constructibles.values() {
             let is_automatic = rules.automatic.iter().any(|row| row.improvement == built.name);
             let is_current = built.age.is_none_or(|age| age == rules.age_name());
-            if !is_current || built.center_priority > 0 || built.class == Class::Improvement && !built.chosen && !is_automatic {
+            if !is_current
+                || built.center_priority > 0
+                || built.class == Class::Improvement && !built.chosen && !is_automatic
+            {
                 continue;
             }
             let Some(player) = player_for(built, &rules) else { continue };
             tried += 1;
             let empty = Board::new(Arc::clone(&rules), player, Map::filled(Grid::new([0, 0], [0, 0]), tiles[0]));
-            let resources = rules.automatic.iter().filter(|row| row.improvement == built.name).flat_map(|row| &row.tile);
-            let resource = resources.filter_map(|on| if let Predicate::Resource(name) = on { Some(*name) } else { None }).next();
-            let candidates = tiles.iter().flat_map(|&tile| [tile, Tile { distant_lands: true, ..tile }, Tile { resource, ..tile }]);
+            let resources =
+                rules.automatic.iter().filter(|row| row.improvement == built.name).flat_map(|row| &row.tile);
+            let resource =
+                resources.filter_map(|on| if let Predicate::Resource(name) = on { Some(*name) } else { None }).next();
+            let candidates =
+                tiles.iter().flat_map(|&tile| [tile, Tile { distant_lands: true, ..tile }, Tile { resource, ..tile }]);
             if !candidates.into_iter().any(|tile| stands_on(built, tile, &empty, &tiles)) {
                 homeless.push(built.name);
             }
@@ -122,7 +144,8 @@ fn everything_that_players_build_can_stand_somewhere() {
 
 /// `None` if it is unique to a civilization that this age lacks.
 fn player_for(built: &Constructible, rules: &Rules) -> Option<Player> {
-    let wanted = built.needs.iter().find_map(|need| if let Demand::Trait(name) = need.demand { Some(name) } else { None });
+    let wanted =
+        built.needs.iter().find_map(|need| if let Demand::Trait(name) = need.demand { Some(name) } else { None });
     let Some(wanted) = wanted else { return Some(Player::default()) };
     let holder = rules.roster.civilizations.iter().find(|(_, civilization)| civilization.traits.contains(&wanted));
     assert!(holder.is_some() || !built.chosen && built.class == Class::Improvement, "{}", built.name);
@@ -132,7 +155,8 @@ fn player_for(built: &Constructible, rules: &Rules) -> Option<Player> {
 /// Builds a small island city around `tile` with the neighbours that `built` asks for, and then builds it there.
 fn stands_on(built: &Constructible, tile: Tile, empty: &Board, tiles: &[Tile]) -> bool {
     let geography = &empty.rules().geography;
-    let (land, sea) = (Tile::new("TERRAIN_FLAT".into(), "BIOME_PLAINS".into()), Tile::new(geography.coast, "BIOME_MARINE".into()));
+    let (land, sea) =
+        (Tile::new("TERRAIN_FLAT".into(), "BIOME_PLAINS".into()), Tile::new(geography.coast, "BIOME_MARINE".into()));
     let mut map = Map::filled(Grid::new([0, 0], [8, 8]), sea);
     let grid = Arc::clone(&map.grid);
     let cell = |at| grid.cell(at).unwrap();
@@ -146,7 +170,8 @@ fn stands_on(built: &Constructible, tile: Tile, empty: &Board, tiles: &[Tile]) -
     });
     wanted.zip([[5, 5], [5, 3]]).for_each(|(neighbour, at)| map.tiles[cell(at)] = *neighbour);
     let mut board = empty.on_map(map);
-    let (city, _) = board.found(Settlement { center, rail_network: true, population: Some(30), ..Settlement::default() }).unwrap();
+    let (city, _) =
+        board.found(Settlement { center, rail_network: true, population: Some(30), ..Settlement::default() }).unwrap();
     let work = |board: &mut Board, cell| {
         let kind = board.automatic_improvement(cell).map(|automatic| automatic.improvement);
         kind.map(|kind| board.place(&Order::new(kind, cell, city)))
@@ -169,7 +194,9 @@ fn stands_on(built: &Constructible, tile: Tile, empty: &Board, tiles: &[Tile]) -
             }
             Demand::Beside { neighbour: Predicate::District(name), .. } if name == Name::from("DISTRICT_WONDER") => {
                 let mut wonders = empty.rules().constructibles.values().filter(|other| other.class == Class::Wonder);
-                wonders.any(|other| other.name != built.name && board.place(&Order::new(other.name, cell([4, 5]), city)).is_ok());
+                wonders.any(|other| {
+                    other.name != built.name && board.place(&Order::new(other.name, cell([4, 5]), city)).is_ok()
+                });
             }
             _ => {}
         }

@@ -35,9 +35,11 @@ fn a_full_tile_loses_its_poorest_obsolete_building_and_never_an_ageless_one() {
 #[test]
 fn cities_become_towns_unless_the_capital_moves_there() {
     let kinds = |transition: &str| {
-        let settlements = "settlement = [{ center = [4, 4], capital = true }, { center = [8, 4] }, { center = [12, 4] }]";
+        let settlements =
+            "settlement = [{ center = [4, 4], capital = true }, { center = [8, 4] }, { center = [12, 4] }]";
         let result = eval(&format!("{settlements}\ntransition = [{{ to = 'exploration' {transition} }}]"));
-        let kind = |index: usize| format!("{} {}", result["builds"][index]["type"], result["settlements"][index]["town"]);
+        let kind =
+            |index: usize| format!("{} {}", result["builds"][index]["type"], result["settlements"][index]["town"]);
         [0, 1, 2].map(kind).join(", ").replace("\"BUILDING_", "").replace('"', "")
     };
     assert_eq!(kinds(""), "PALACE false, CITY_HALL true, CITY_HALL true");
@@ -83,7 +85,8 @@ fn what_the_next_age_does_not_define_is_gone() {
 
 #[test]
 fn a_civilization_s_rules_end_with_its_age() {
-    let result = eval(&format!("civilization = 'maya'\ntile = [{{ at = [5, 4], feature = 'forest' }}]{TO_EXPLORATION}"));
+    let result =
+        eval(&format!("civilization = 'maya'\ntile = [{{ at = [5, 4], feature = 'forest' }}]{TO_EXPLORATION}"));
     let adjacency = |result: &Value| amounts(&build(result, "PALACE")["adjacency"]);
     assert_eq!([adjacency(&result["before"][0]), adjacency(&result)], ["SCIENCE 0.5", ""]);
 }

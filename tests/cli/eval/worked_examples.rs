@@ -64,7 +64,10 @@ fn monument_beside_mountains_and_a_natural_wonder() {
                               { at = [5, 3], natural_wonder = "redwood forest" }]
         build = [{ type = "monument", at = [5, 4] }]"#;
     assert_eq!(yields(&eval(monument), "MONUMENT"), "CULTURE 6, DIPLOMACY 2");
-    assert_eq!(yields(&eval(&format!("leader = 'pachacuti'\n{monument}")), "MONUMENT"), "CULTURE 6, DIPLOMACY 2, FOOD 2");
+    assert_eq!(
+        yields(&eval(&format!("leader = 'pachacuti'\n{monument}")), "MONUMENT"),
+        "CULTURE 6, DIPLOMACY 2, FOOD 2"
+    );
 }
 
 #[test]

@@ -7,7 +7,8 @@ fn a_mod_that_changes_one_adjacency_row_changes_the_result() {
     let scenario = "tile = [{ at = [6, 4], resource = 'iron' }]\nbuild = [{ type = 'library', at = [5, 4] }]";
     let sandbox = sandbox(scenario, "");
     assert_eq!(yields(&sandbox.json(&["eval", FILE]), "LIBRARY"), "SCIENCE 4");
-    sandbox.write("tweak/rule.sql", "\nUPDATE Adjacency_YieldChanges SET YieldChange = 4 WHERE ID = 'ResourceScience';");
+    sandbox
+        .write("tweak/rule.sql", "\nUPDATE Adjacency_YieldChanges SET YieldChange = 4 WHERE ID = 'ResourceScience';");
     let loads = [crate::support::loads("always", "rule.sql")];
     sandbox.write("tweak/tweak.modinfo", crate::support::modinfo("tweak", "", &loads));
     let result = sandbox.json(&["eval", FILE, "--with", "tweak"]);
@@ -83,7 +84,8 @@ fn a_modifier_applies_only_where_its_requirements_are_known_to_hold() {
              VALUES ('MINE', 'Amount', 5), ('MINE', 'Adjacency_YieldChange', 'RiverGold, ResourceScience');"
         )
     };
-    let run = |requirement| eval_with("modifiers = ['MINE']\nbuild = [{ type = 'library', at = [5, 4] }]", &sql(requirement));
+    let run =
+        |requirement| eval_with("modifiers = ['MINE']\nbuild = [{ type = 'library', at = [5, 4] }]", &sql(requirement));
     let is_listed = |result: &serde_json::Value| result["not_applied"].to_string().contains("\"MINE\"");
     for (requirement, science, listed) in
         [("CITY_IS_CAPITAL", 8, false), ("CITY_IS_TOWN", 3, false), ("PLAYER_IS_IN_GOLDEN_AGE", 3, true)]

@@ -66,7 +66,8 @@ fn never_matches(rule: &YieldRule, loaded: &Loaded) -> Option<(&'static str, Str
         // Each tagged constructible counts, so a tile may count several times.
         Predicate::Tag(tag) => {
             let sql = "SELECT Type FROM Constructibles JOIN TypeTags ON Type=ConstructibleType WHERE Tag=? LIMIT 1";
-            let is_unused = loaded.has("Tags", "Tag", tag.as_str()) && loaded.select(sql, &[tag.as_str().into()]).is_empty();
+            let is_unused =
+                loaded.has("Tags", "Tag", tag.as_str()) && loaded.select(sql, &[tag.as_str().into()]).is_empty();
             is_unused.then(|| ("AdjacentConstructibleTag", format!("no constructible has the tag `{tag}`")))
         }
         _ if rule.tiles_required > most => {
@@ -92,8 +93,11 @@ fn is_obsolete(context: &Context<'_>, world: &World, loaded: &Loaded, receiver: 
     if origin >= world.configuration.setting.age? {
         return None;
     }
-    let mut own_age = context.every(loaded.database).filter(|(other, _)| other.configuration.setting.age == Some(origin));
-    let is_linked = |other: &Loaded| other.own_rows("Constructible_Adjacencies").any(|row| row.text("ConstructibleType") == Some(receiver));
+    let mut own_age =
+        context.every(loaded.database).filter(|(other, _)| other.configuration.setting.age == Some(origin));
+    let is_linked = |other: &Loaded| {
+        other.own_rows("Constructible_Adjacencies").any(|row| row.text("ConstructibleType") == Some(receiver))
+    };
     let age = &context.game.ages.0[origin];
     (!own_age.any(|(_, other)| is_linked(other)))
         .then(|| format!("this row loads only after {age}, when the building is obsolete and has no adjacency"))
@@ -103,7 +107,11 @@ fn shuns_its_source(link: &OwnRow<'_>, loaded: &Loaded) -> Option<String> {
     let receiver = [Name::from(link.text("ConstructibleType")?)];
     // Only these two ban a neighbour for good, and few constructibles have them.
     if !loaded.has("Constructible_InvalidAdjacentBiomes", "ConstructibleType", receiver[0].as_str())
-        && !loaded.has_all("Improvements", &["ConstructibleType", "SameAdjacentValid"], &[receiver[0].as_str().into(), 0.into()])
+        && !loaded.has_all(
+            "Improvements",
+            &["ConstructibleType", "SameAdjacentValid"],
+            &[receiver[0].as_str().into(), 0.into()],
+        )
     {
         return None;
     }

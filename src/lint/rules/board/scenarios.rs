@@ -75,7 +75,9 @@ fn check(context: &Context<'_>, module: &Arc<Module>, findings: &mut Findings) {
     for name in context.files_of(module).iter().filter(|name| is_scenario_file(name)) {
         let Lookup::Found { path, .. } = module.folder.find(name) else { continue };
         match context.workspace.files.read(&path).map(ScenarioFile::parse) {
-            Err(error) => findings.push(INVALID.at(module.at(Span::default()), format!("cannot read `{name}`: {error}"))),
+            Err(error) => {
+                findings.push(INVALID.at(module.at(Span::default()), format!("cannot read `{name}`: {error}")))
+            }
             Ok(Err(unreadable)) => findings.push(*unreadable),
             // A mod that does not load fails for that, and its scenarios wait until it does.
             Ok(Ok(file)) => {

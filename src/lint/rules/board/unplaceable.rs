@@ -44,7 +44,8 @@ const PLACEMENT: [(&str, &[&str]); 8] = [
 
 fn check(_: &Context<'_>, world: &World, loaded: &Loaded, findings: &mut Findings) {
     let restricted = PLACEMENT.iter().flat_map(|(table, columns)| {
-        let restricts = |row: &crate::mirror::Row| columns.iter().any(|name| row.flag(name) || row.text(name).is_some());
+        let restricts =
+            |row: &crate::mirror::Row| columns.iter().any(|name| row.flag(name) || row.text(name).is_some());
         loaded.own_rows(table).filter(move |row| columns.is_empty() || restricts(row))
     });
     let names = restricted.filter_map(|row| row.row.text("ConstructibleType").map(Name::from)).unique().collect_vec();
@@ -56,13 +57,16 @@ fn check(_: &Context<'_>, world: &World, loaded: &Loaded, findings: &mut Finding
         let geography = Geography::read(&Reader::new(loaded));
         (geography.possible_tiles(), geography)
     });
-    for built in names.iter().filter_map(|name| constructibles.get(name)).filter(|built| !has_plain_contradiction(built)) {
+    for built in
+        names.iter().filter_map(|name| constructibles.get(name)).filter(|built| !has_plain_contradiction(built))
+    {
         let needs = built.needs.iter().filter(|need| is_about_land(&need.demand)).collect_vec();
         let on_land = || (needs.len() > 1).then(|| conflict(needs, &land.0, &land.1)).flatten();
         let Some(conflict) = self_defeating(built).or_else(on_land) else { continue };
         let rows = conflict.iter().map(|need| loaded.row(need.row.table, need.row.rowid)).collect_vec();
         let own_place = |index: usize| Some(loaded.as_own(rows[index].as_ref()?)?.at(conflict[index].column));
-        let Some((blamed, location)) = (0..conflict.len()).rev().find_map(|index| Some((index, own_place(index)?))) else {
+        let Some((blamed, location)) = (0..conflict.len()).rev().find_map(|index| Some((index, own_place(index)?)))
+        else {
             continue;
         };
         let demands = wording::list(conflict.iter().map(|need| &need.demand), "and");
@@ -91,7 +95,16 @@ fn is_about_land(demand: &Demand) -> bool {
     let is_land = |predicate: &Predicate| {
         matches!(
             predicate,
-            Terrain(_) | Biome(_) | Feature(_) | FeatureClass(_) | AnyFeature | River | NavigableRiver | Lake | Land | Mountain
+            Terrain(_)
+                | Biome(_)
+                | Feature(_)
+                | FeatureClass(_)
+                | AnyFeature
+                | River
+                | NavigableRiver
+                | Lake
+                | Land
+                | Mountain
         )
     };
     match demand {
@@ -115,11 +128,14 @@ fn conflict<'a>(mut needs: Vec<&'a Need>, tiles: &[Tile], geography: &Geography)
     let holds = |predicate: &Predicate, tile: &Tile| predicate.on_land(tile, geography) == Some(true);
     let can_meet = |needs: &[&Need]| {
         let is_allowed_beside = |tile: &&Tile| {
-            let shuns = |need: &&Need| matches!(&need.demand, Demand::NotBeside(any) if any.iter().any(|one| holds(one, tile)));
+            let shuns =
+                |need: &&Need| matches!(&need.demand, Demand::NotBeside(any) if any.iter().any(|one| holds(one, tile)));
             !needs.iter().any(shuns)
         };
         let has_neighbour = |need: &&Need| match &need.demand {
-            Demand::Beside { neighbour, .. } => tiles.iter().filter(is_allowed_beside).any(|tile| holds(neighbour, tile)),
+            Demand::Beside { neighbour, .. } => {
+                tiles.iter().filter(is_allowed_beside).any(|tile| holds(neighbour, tile))
+            }
             _ => true,
         };
         let fits = |tile: &Tile| needs.iter().all(|need| need.demand.on_land(tile, geography) != Some(false));

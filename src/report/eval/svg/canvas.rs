@@ -60,7 +60,11 @@ impl Canvas {
         const SMALLEST: f64 = 7.5;
         const LETTER_WIDTH: f64 = 0.6;
         let most = (width / SMALLEST / LETTER_WIDTH) as usize;
-        let text = if text.chars().count() > most { text.chars().take(most - 1).chain(['…']).collect() } else { text.to_owned() };
+        let text = if text.chars().count() > most {
+            text.chars().take(most - 1).chain(['…']).collect()
+        } else {
+            text.to_owned()
+        };
         let size = size.min(width / LETTER_WIDTH / text.chars().count() as f64);
         self.text(at, size, &format!(r#"text-anchor="middle" {style}"#), &text);
     }

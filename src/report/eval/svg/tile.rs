@@ -131,7 +131,8 @@ impl<'a> Drawing<'a> {
     fn details(&self, builds: &[&'a BuildResult], site: Option<&Site>) -> String {
         let (board, tile) = (&self.stage.board, self.stage.board.tile(self.cell));
         let land = [Some(tile.terrain), Some(tile.biome), tile.feature, tile.resource].into_iter().flatten();
-        let mut lines = vec![format!("{:?} {}", board.grid().point(self.cell), land.map(|name| name.title()).join(", "))];
+        let mut lines =
+            vec![format!("{:?} {}", board.grid().point(self.cell), land.map(|name| name.title()).join(", "))];
         for build in builds {
             lines.push(format!("{}: {}", build.kind, yields_text(&build.yields(), board.rules())));
             lines.extend(build.reasons.iter().map(|why| format!("  {}", why.message)));
