@@ -41,6 +41,9 @@ pub(super) struct Held {
     pub via: Via,
 }
 
+/// Every game lists all city-state bonuses behind this. A player who names none has none, which is not news.
+const CITY_STATE_BONUS: &str = "REQUIREMENT_PLAYER_ELIGIBLE_CS_BONUS";
+
 /// Met or not, or else the requirement that cannot be judged.
 type Judgement = Result<bool, Name>;
 
@@ -90,7 +93,9 @@ impl Board {
                 found.push(NotApplied { modifier: held.modifier, reason: format!("{effect} is not modelled") });
             }
             for (grant, settlement) in grants.iter().cartesian_product(0..self.settlements.len()) {
-                if let Err(unknown) = self.applies(held, grant, settlement) {
+                if let Err(unknown) = self.applies(held, grant, settlement)
+                    && (held.via != Via::Game || unknown.as_str() != CITY_STATE_BONUS)
+                {
                     found.push(NotApplied { modifier: grant.modifier, reason: format!("{unknown} cannot be judged") });
                 }
             }

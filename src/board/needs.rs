@@ -63,6 +63,7 @@ impl Board {
                 let is_urban_center = settlement.focus.is_some_and(|focus| focus.as_str() == URBAN_CENTER.0);
                 !settlement.town || is_urban_center && built.tags.iter().any(|tag| tag.as_str() == URBAN_CENTER.1)
             }
+            Demand::NotCapital => !settlement.capital,
             Demand::RailNetwork => settlement.rail_network,
             Demand::Population(least) => self.population(order.settlement) >= least,
             Demand::InSettlement(name, count) => in_settlement(name) >= count,

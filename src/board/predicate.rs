@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::rules::Geography;
+use super::rules::{Class, Geography};
 use super::{Board, Cell, Name, Tile};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -31,6 +31,7 @@ pub enum Predicate {
     /// An urban district or a centre.
     Urban,
     Constructible(Name),
+    OfClass(Class),
     Tag(Name),
     Quarter,
     /// The named one, or any.
@@ -70,6 +71,7 @@ impl Predicate {
             Self::District(_)
             | Self::Urban
             | Self::Constructible(_)
+            | Self::OfClass(_)
             | Self::Tag(_)
             | Self::Quarter
             | Self::UniqueQuarter(_)
@@ -86,6 +88,7 @@ impl Board {
             Predicate::District(name) => self.district(cell).is_some_and(|district| district.name == name),
             Predicate::Urban => self.district(cell).is_some_and(|district| district.always_urban),
             Predicate::Constructible(name) => self.standing_on(cell).any(|(_, built)| built.name == name),
+            Predicate::OfClass(class) => self.standing_on(cell).any(|(_, built)| built.class == class),
             Predicate::Quarter => self.is_quarter(cell),
             Predicate::UniqueQuarter(wanted) => {
                 self.unique_quarter(cell).is_some_and(|name| wanted.is_none_or(|wanted| wanted == name))
@@ -129,6 +132,9 @@ impl fmt::Display for Predicate {
             | Self::UniqueQuarter(Some(name)) => name.as_str(),
             Self::TerrainTag(tag) => return write!(formatter, "terrain tagged {tag}"),
             Self::Tag(tag) => return write!(formatter, "a constructible tagged {tag}"),
+            Self::OfClass(Class::Building) => "a building",
+            Self::OfClass(Class::Wonder) => "a wonder",
+            Self::OfClass(Class::Improvement) => "an improvement",
             Self::AnyFeature => "a feature",
             Self::NaturalWonder => "a natural wonder",
             Self::AnyResource => "a resource",

@@ -111,6 +111,15 @@ impl Board {
         self.pieces[id].specialists = specialists;
     }
 
+    /// Takes a piece away. The tiles that it claimed stay owned.
+    pub fn remove(&mut self, id: PieceId) {
+        self.pieces[id].stands = false;
+        let cell = self.pieces[id].cell;
+        if self.standing_on(cell).next().is_none() {
+            self.plots[cell].district = None;
+        }
+    }
+
     pub fn owner(&self, cell: Cell) -> Option<SettlementId> {
         self.plots[cell].owner.map(usize::from)
     }

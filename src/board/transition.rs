@@ -64,9 +64,6 @@ impl Board {
         next.swap_buildings(&mut changes);
         next.retire_resources(&mut changes);
         for cell in self.pieces.iter().map(|piece| piece.cell).unique() {
-            if next.standing_on(cell).next().is_none() && next.settlements.iter().all(|town| town.center != cell) {
-                next.plots[cell].district = None;
-            }
             if self.is_quarter(cell) && !next.is_quarter(cell) {
                 changes.push(Change::new("quarter-lost", cell, "the tile is no longer a quarter".to_owned()));
             }
@@ -104,19 +101,19 @@ impl Board {
                 && let Some(hall) = hall =>
             {
                 self.pieces[id].kind = hall.name;
-                let change = change("rebuilt", &format!("is rebuilt as the new age's {}", hall.name));
+                let change = change("rebuilt", &format!("is built again as {}", hall.name));
                 changes.push(Change { row: removal, guess: Some(Guess::Centers), ..change });
             }
             None => {
-                self.pieces[id].stands = false;
+                self.remove(id);
                 changes.push(change("removed", &format!("is not defined in {}, so it is gone", rules.age_name())));
             }
             Some(_) if removal.is_some() || old.removed_by_transition.is_some() => {
-                self.pieces[id].stands = false;
+                self.remove(id);
                 changes.push(Change { row: removal, ..change("removed", "is removed by the transition") });
             }
             Some(new) if new.obsolete && !old.obsolete => {
-                let change = change("obsolete", "is obsolete: it loses its adjacency and can be overbuilt");
+                let change = change("obsolete", "is obsolete, and loses its adjacency");
                 changes.push(Change { row: Some(new.row), ..change });
             }
             Some(_) => {}

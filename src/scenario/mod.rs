@@ -1,6 +1,7 @@
 //! Scenario files: their format, and playing one on a board. Prints nothing.
 
 mod advance;
+mod building;
 mod expect;
 mod file;
 mod format;

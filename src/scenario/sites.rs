@@ -2,10 +2,13 @@
 
 use itertools::Itertools;
 
+use crate::board::rules::Demand;
 use crate::board::{Board, Cell, Guess, Name, Order, Verdict, Yields};
 
 pub struct Sites {
     pub kind: Name,
+    /// The scenario's own were taken away first.
+    pub moved: bool,
     /// Every tile in range of a settlement: the valid ones first, and of those the best.
     pub tiles: Vec<Site>,
 }
@@ -22,6 +25,8 @@ pub struct Site {
 
 impl Sites {
     pub fn of(board: &Board, kind: Name) -> Self {
+        let (board, moved) = without_limited(board, kind);
+        let board = &board;
         let total = |board: &Board, settlement| {
             let (effects, mut sum) = (board.effects(settlement), Yields::default());
             board.standing_in(settlement).for_each(|(id, _)| sum += board.yields(id, &effects));
@@ -47,6 +52,17 @@ impl Sites {
         let mut tiles = in_range.sorted().dedup().filter_map(site).collect_vec();
         let rank = |site: &Site| (site.verdict.unfit, site.verdict.out_of_reach);
         tiles.sort_by(|a, b| rank(a).cmp(&rank(b)).then(b.yields.total().total_cmp(&a.yields.total())));
-        Self { kind, tiles }
+        Self { kind, moved, tiles }
     }
+}
+
+/// Where only one may stand, the useful question is where else it could have gone.
+fn without_limited(board: &Board, kind: Name) -> (Board, bool) {
+    let needs = board.rules().constructibles.get(&kind).into_iter().flat_map(|built| &built.needs);
+    let is_limited = needs.clone().any(|need| matches!(need.demand, Demand::OnePerSettlement | Demand::AtMost(1)));
+    let standing =
+        board.pieces().iter().positions(|piece| is_limited && piece.stands && piece.kind == kind).collect_vec();
+    let mut board = board.clone();
+    standing.iter().for_each(|&id| board.remove(id));
+    (board, !standing.is_empty())
 }

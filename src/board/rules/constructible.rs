@@ -11,6 +11,17 @@ pub enum Class {
     Improvement,
 }
 
+impl Class {
+    pub(super) fn named(name: &str) -> Option<Self> {
+        match name {
+            "BUILDING" => Some(Self::Building),
+            "WONDER" => Some(Self::Wonder),
+            "IMPROVEMENT" => Some(Self::Improvement),
+            _ => None,
+        }
+    }
+}
+
 pub struct Constructible {
     pub name: Name,
     pub row: RowRef,
@@ -79,11 +90,7 @@ pub fn read_constructibles(reader: &Reader<'_>) -> Named<Constructible> {
     let mut all = Named::default();
     for record in reader.constructible_rows("Constructibles", need::CONSTRUCTIBLE_COLUMNS) {
         let Some(name) = record.key() else { continue };
-        let class = match record.text("ConstructibleClass") {
-            Some("WONDER") => Class::Wonder,
-            Some("IMPROVEMENT") => Class::Improvement,
-            _ => Class::Building,
-        };
+        let class = record.text("ConstructibleClass").and_then(Class::named).unwrap_or(Class::Building);
         let tags = reader.rows_of("TypeTags", &["Type", "Tag"], &name);
         let tags: Vec<Name> = tags.iter().filter_map(|tag| tag.name("Tag")).collect();
         let tagged = |wanted: &str| tags.iter().any(|tag| tag.as_str() == wanted);

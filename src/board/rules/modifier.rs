@@ -242,6 +242,7 @@ impl Follower<'_> {
             _ => None,
         };
         let requirement = match (kind.strip_prefix("REQUIREMENT_").unwrap_or_default(), only) {
+            ("GAME_IS_STARTED", Some(("", _))) => Requirement::All(Vec::new()),
             ("CITY_IS_CITY", Some(("", _))) => Requirement::City,
             ("CITY_IS_TOWN", Some(("", _))) => Requirement::Town,
             ("CITY_IS_CAPITAL", Some(("", _))) => Requirement::Capital,

@@ -37,6 +37,7 @@ pub enum Demand {
     Trait(Name),
     Unlock,
     City,
+    NotCapital,
     RailNetwork,
     Population(usize),
     InSettlement(Name, usize),
@@ -69,6 +70,7 @@ pub(super) const CONSTRUCTIBLE_COLUMNS: Columns = &[
 pub(super) const BUILDING_COLUMNS: Columns = &[
     "ConstructibleType",
     "Capital",
+    "CapitalForbidden",
     "CityCenterPriority",
     "MaxPlayerInstances",
     "MultiplePerCity",
@@ -183,7 +185,8 @@ pub(super) fn of_constructible(record: &Record, is_warehouse: bool) -> Vec<Need>
     needs.flag("RequiresAppealPlacement", UNUSED, Demand::Appeal);
     needs.flag("RequiresDistantLands", PLAYER_STATE, Demand::On(vec![DistantLands]));
     needs.flag("RequiresHomeland", PLAYER_STATE, Demand::NotOn(vec![DistantLands]));
-    needs.flag("RequiresUnlock", PLAYER_STATE, Demand::Unlock);
+    // Research locks whatever it unlocks: the Library waits for Writing, and does not set this column.
+    needs.add("RequiresUnlock", PLAYER_STATE, Demand::Unlock);
     needs.flag("InRailNetwork", PLAYER_STATE, Demand::RailNetwork);
     needs.1
 }
@@ -192,6 +195,7 @@ pub(super) fn of_building(record: &Record) -> Vec<Need> {
     let mut needs = Needs(record, Vec::new());
     needs.name("TraitType", None, Demand::Trait);
     needs.off("Town", Demand::City);
+    needs.flag("CapitalForbidden", UNUSED, Demand::NotCapital);
     needs.off("MultiplePerCity", Demand::OnePerSettlement);
     needs.number("MaxPlayerInstances", UNUSED, Demand::AtMost);
     needs.1
@@ -294,6 +298,7 @@ impl fmt::Display for Demand {
             Self::Trait(name) => write!(out, "needs a civilization or leader with {name}"),
             Self::Unlock => write!(out, "needs research that the player lacks"),
             Self::City => write!(out, "cannot be built in a town"),
+            Self::NotCapital => write!(out, "cannot be built in the capital"),
             Self::RailNetwork => write!(out, "needs a settlement in the rail network"),
             Self::Population(least) => write!(out, "needs a population of {least}"),
             Self::InSettlement(name, count) => write!(out, "needs {count} of {name} in the settlement"),

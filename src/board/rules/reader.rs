@@ -106,8 +106,8 @@ impl Record {
 
     /// The game writes `NO_YIELD` and the like where it means none.
     pub fn name(&self, column: &str) -> Option<Name> {
-        const NONE: [&str; 5] = ["NO_YIELD", "NO_RESOURCECLASS", "NO_BIOME", "NO_TERRAIN", "NO_FEATURE_CLASS"];
-        self.text(column).filter(|text| !NONE.contains(text)).map(Name::from)
+        let means_none = |text: &str| text.starts_with("NO_") && column != self.columns[0] && !column.ends_with("Id");
+        self.text(column).filter(|text| !means_none(text)).map(Name::from)
     }
 
     pub fn flag(&self, column: &str) -> bool {

@@ -43,6 +43,7 @@ const ADJACENCY_COLUMNS: Columns = &[
     "Self",
     "AdjacentBiome",
     "AdjacentConstructible",
+    "AdjacentConstructibleClass",
     "AdjacentConstructibleTag",
     "AdjacentDistrict",
     "AdjacentFeature",
@@ -55,6 +56,7 @@ const ADJACENCY_COLUMNS: Columns = &[
     "AdjacentResourceClass",
     "AdjacentRiver",
     "AdjacentSeaResource",
+    "AdjacentSpecificResource",
     "AdjacentTerrain",
     "AdjacentUniqueQuarter",
     "AdjacentUniqueQuarterType",
@@ -124,6 +126,8 @@ fn adjacency(record: &Record) -> Option<YieldRule> {
     let predicates = [
         record.name("AdjacentBiome").map(Biome),
         record.name("AdjacentConstructible").map(Constructible),
+        record.text("AdjacentConstructibleClass").and_then(Class::named).map(OfClass),
+        record.name("AdjacentSpecificResource").map(Resource),
         record.name("AdjacentConstructibleTag").map(Tag),
         record.name("AdjacentDistrict").map(District),
         record.name("AdjacentFeature").map(Feature),
@@ -145,7 +149,7 @@ fn adjacency(record: &Record) -> Option<YieldRule> {
     rule.guess = rule.guess.or(match rule.predicates.first() {
         _ if rule.own_tile => Some(Guess::UnusedColumn),
         _ if rule.tiles_required > 1 => Some(Guess::TilesRequired),
-        Some(ResourceClass(_) | SeaResource) => Some(Guess::UnusedColumn),
+        Some(ResourceClass(_) | SeaResource | Resource(_) | OfClass(_)) => Some(Guess::UnusedColumn),
         Some(River) => Some(Guess::Rivers),
         _ => None,
     });
@@ -189,9 +193,7 @@ fn link(rules: &Named<YieldRule>, record: &Record) -> Option<Link> {
 /// A wildcard with neither class nor tag goes to all buildings. Walls receive only what names their tag.
 fn receives(built: &Constructible, class: Option<&str>, tag: Option<Name>) -> bool {
     let of_class = match class {
-        Some("WONDER") => built.class == Class::Wonder,
-        Some("IMPROVEMENT") => built.class == Class::Improvement,
-        Some(other) => other == "BUILDING" && built.class == Class::Building,
+        Some(class) => Class::named(class) == Some(built.class),
         None => tag.is_some() || built.class == Class::Building,
     };
     of_class && tag.map_or(!built.wall, |tag| built.has_tag(tag))

@@ -133,5 +133,5 @@ fn sites_json(sites: &Sites, board: &Board) -> Value {
             "guesses": guesses(&site.guesses),
         })
     });
-    json!({ "type": sites.kind.as_str(), "tiles": tiles.collect_vec() })
+    json!({ "type": sites.kind.as_str(), "moved": sites.moved, "tiles": tiles.collect_vec() })
 }

@@ -17,6 +17,9 @@ const WIDTH: usize = 6;
 pub fn write_sites(out: &mut dyn Write, sites: &Sites, board: &Board) -> io::Result<()> {
     let rules = board.rules();
     writeln!(out, "== Where {} may stand ==\n", printable(&sites.kind))?;
+    if sites.moved {
+        writeln!(out, "Only one is allowed, so this is where it could stand instead.\n")?;
+    }
     write_map(out, sites, board)?;
     let valid = sites.tiles.iter().filter(|site| site.verdict.is_valid()).map(|site| {
         let yields = yields_text(&site.yields, rules) + mark(!site.guesses.is_empty());

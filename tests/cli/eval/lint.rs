@@ -22,8 +22,7 @@ fn check_runs_a_mod_s_scenarios_once_it_loads() {
     assert_eq!(found(&sandbox), [""; 0]);
     let building = sandbox.read("data/building.xml");
     sandbox.write("data/building.xml", building.replace("YieldChange=\"1\"", "YieldChange=\"2\""));
-    let failures = [20, 21].map(|line| format!("failed-expectation valley.scenario.toml:{line}"));
-    assert_eq!(found(&sandbox), failures);
+    assert_eq!(found(&sandbox), ["failed-expectation scriptorium.scenario.toml:25"]);
     assert_eq!(sandbox.run(&["check"]).status, 1);
     sandbox.write("data/building.xml", building.replace("AdjacentTerrain", "AdjacentTerain"));
     assert_eq!(found(&sandbox), [""; 0]);

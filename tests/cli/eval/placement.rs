@@ -113,6 +113,8 @@ fn where_ranks_the_tiles_in_range() {
     assert_eq!((sites.len(), count("valid"), count("later")), (37, 7, 28));
     assert_eq!(format!("{} {}", sites[0]["at"], sites[0]["yields"]), r#"[5,4] {"YIELD_SCIENCE":5}"#);
     assert!(sandbox.run(&["eval", FILE, "--where", "library"]).stdout.contains("RESOURCE_IRON blocks"));
+    sandbox.write(FILE, sandbox.read(FILE) + "\nbuild = [{ type = 'library', at = [3, 4] }]");
+    assert_eq!(sandbox.json(&["eval", FILE, "--where", "library"])["sites"]["tiles"][0], sites[0]);
     let misspelt = sandbox.run(&["eval", FILE, "--where", "libary"]);
     assert!(misspelt.status == 2 && misspelt.stderr.contains("did you mean `library`"), "{misspelt:?}");
 }

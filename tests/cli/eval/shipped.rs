@@ -27,8 +27,11 @@ fn every_age() -> Vec<(Arc<Loaded>, Arc<Rules>)> {
 }
 
 /// Tables and columns that have no bearing on placement or yields, or whose meaning is not known.
-const IGNORED: [(&str, &str); 21] = [
-    ("Adjacency_YieldChanges", "Age ProjectMaxYield"),
+const IGNORED: [(&str, &str); 23] = [
+    (
+        "Adjacency_YieldChanges",
+        "Age ProjectMaxYield AdjacentBreathtakingAppeal AdjacentCharmingAppeal AdjacentOtherOwner PersistOnTransfer",
+    ),
     ("Warehouse_YieldChanges", "Age"),
     ("Constructible_Adjacencies", "Name"),
     ("Constructible_ValidResources", "Rate"),
@@ -46,7 +49,7 @@ const IGNORED: [(&str, &str); 21] = [
     ),
     (
         "Improvements",
-        "AirSlots BarbarianCamp DefenseModifier DiscoveryType DispersalGold Domain GrantFortification Icon \
+        "AdjacentLandTiles AirSlots BarbarianCamp DefenseModifier DiscoveryType DispersalGold Domain GrantFortification Icon \
          ImprovementOnRemove RemoveOnEntry ResourceTier WeaponSlots Workable",
     ),
     (
@@ -66,6 +69,8 @@ const IGNORED: [(&str, &str); 21] = [
     ("Constructible_PillageRandomEvents", "*"),
     ("Constructible_Plunders", "*"),
     ("Constructible_RoleIcons", "*"),
+    ("Constructible_FreeRoads", "*"),
+    ("WorkerYields_AgeModifier", "*"),
 ];
 
 #[test]
@@ -99,7 +104,8 @@ fn every_adjacency_and_placement_column_is_read_or_knowingly_ignored() {
             unhandled.extend(unknown.map(|column| format!("{}.{column}", table.name)));
         }
         assert_eq!(unhandled, [""; 0]);
-        for (table, columns) in &rules.columns_read {
+        // The catalog has the columns of later patches too, and must hold the values of all that are read.
+        for (table, columns) in rules.columns_read.iter().filter(|_| loaded.schema().partial) {
             for column in *columns {
                 assert!(
                     loaded.schema().column(table, column).is_some_and(|column| !column.unknown),

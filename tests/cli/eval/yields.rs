@@ -41,6 +41,8 @@ fn every_adjacency_predicate_counts_its_neighbours() {
         ("AdjacentDistrict", "'DISTRICT_URBAN'", 2),
         ("AdjacentConstructible", "'BUILDING_LIBRARY'", 1),
         ("AdjacentConstructibleTag", "'SCIENCE'", 2),
+        ("AdjacentConstructibleClass", "'BUILDING'", 2),
+        ("AdjacentSpecificResource", "'RESOURCE_IRON'", 1),
         ("AdjacentQuarter", "1", 2),
         ("AdjacentUniqueQuarter", "1", 1),
         ("AdjacentUniqueQuarterType", "'QUARTER_FORUM'", 1),

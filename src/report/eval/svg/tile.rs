@@ -31,7 +31,7 @@ impl<'a> Drawing<'a> {
         let opacity = if showing_sites && open.is_none() { r#" opacity="0.55""# } else { "" };
         self.canvas.raw(format_args!("<g{opacity}><title>{}</title>", self.details(&builds, site)));
         self.land();
-        self.canvas.label(self.below(-39.0), 8.5, 40.0, r##"fill="#4d535b""##, &format!("{},{}", point[0], point[1]));
+        self.canvas.label(self.below(-34.0), 8.5, 40.0, r##"fill="#4d535b""##, &format!("{},{}", point[0], point[1]));
         self.names(&builds);
         let mut yields = Yields::default();
         if let Some(site) = open {
@@ -73,12 +73,12 @@ impl<'a> Drawing<'a> {
             self.sign(Sign::Quarter, "Quarter", 0.0, RADIUS - 7.0);
         }
         if board.meets(Predicate::Mountain, cell) {
-            self.sign(Sign::Mountain, "Mountain", -26.0, 0.0);
+            self.sign(Sign::Mountain, "Mountain", -19.0, 0.0);
         } else if board.tile(cell).terrain.short() == "HILL" {
-            self.sign(Sign::Hill, "Hill", -27.0, 0.0);
+            self.sign(Sign::Hill, "Hill", -21.0, 0.0);
         }
         if board.tile(cell).minor_river {
-            self.sign(Sign::River, "Minor river", 39.0, 0.0);
+            self.sign(Sign::River, "Minor river", if board.district(cell).is_some() { 37.0 } else { 24.0 }, 0.0);
         }
     }
 
@@ -109,7 +109,7 @@ impl<'a> Drawing<'a> {
         }
         lines.truncate(MOST_LINES);
         let step = (36.0 / lines.len() as f64).min(13.0);
-        let first = -1.0 - step * (lines.len() as f64 - 1.0) / 2.0;
+        let first = 2.0 - step * (lines.len() as f64 - 1.0) / 2.0;
         for (index, (text, style)) in lines.iter().enumerate() {
             self.canvas.label(self.below(first + step * index as f64), step - 1.5, TEXT_WIDTH, style, text);
         }
