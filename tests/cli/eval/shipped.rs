@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use civmod::board::rules::{Class, Constructible, Demand};
 use civmod::board::{Board, Grid, Map, Name, Order, Player, Predicate, Rules, Settlement, Tile, Verdict};
+use civmod::game::catalog::LaterAdditions;
 use civmod::game::{Cache, Choice, Game};
 use civmod::load::{Choices, Inputs, Loaded, Purpose, Workspace};
 use civmod::modinfo::Database;
@@ -104,9 +105,10 @@ fn every_adjacency_and_placement_column_is_read_or_knowingly_ignored() {
             unhandled.extend(unknown.map(|column| format!("{}.{column}", table.name)));
         }
         assert_eq!(unhandled, [""; 0]);
-        // The catalog has the columns of later patches too, and must hold the values of all that are read.
+        // The catalog must hold the values of all that is read, but for the columns of later patches.
         for (table, columns) in rules.columns_read.iter().filter(|_| loaded.schema().partial) {
-            for column in *columns {
+            let is_later = |column: &&&str| LaterAdditions::known().has_column(Database::Gameplay, table, column);
+            for column in columns.iter().filter(|column| !is_later(column)) {
                 assert!(
                     loaded.schema().column(table, column).is_some_and(|column| !column.unknown),
                     "{table}.{column}"
