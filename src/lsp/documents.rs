@@ -38,7 +38,10 @@ impl Documents {
     pub fn set(&mut self, uri: Uri, version: i32, text: &str) -> Option<PathBuf> {
         let path = self.path(&uri)?;
         self.learn_alias(&uri);
-        self.open.insert(path.clone(), Document { uri, version, source: Source::new(&path, text) });
+        // Only the file itself shows that replacement marks stand for bytes in a legacy code page.
+        let saved = text.contains(char::REPLACEMENT_CHARACTER).then(|| Source::read(&path).ok()).flatten();
+        let source = saved.filter(|saved| saved.text == text).unwrap_or_else(|| Source::new(&path, text));
+        self.open.insert(path.clone(), Document { uri, version, source });
         Some(path)
     }
 

@@ -1,6 +1,7 @@
 //! The language server. Diagnostics are `check`'s, and every other answer is read from the loaded databases.
 
 mod answer;
+mod checking;
 mod completion;
 mod diagnostics;
 mod documents;

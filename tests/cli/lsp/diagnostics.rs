@@ -138,6 +138,8 @@ fn bad_messages_are_refused_and_shutting_down_is_clean() {
         assert_eq!(editor.request("textDocument/hover", params), Ok(Value::Null));
     }
     assert_eq!(editor.request("shutdown", Value::Null), Ok(Value::Null));
+    editor.close(XML);
+    assert_eq!(editor.request("textDocument/hover", json!({})), Err(-32600));
     editor.notify("exit", Value::Null);
     assert_eq!(editor.server.wait().unwrap().code(), Some(0));
 }
@@ -156,4 +158,13 @@ fn a_dlc_is_checked_when_it_is_in_the_workspace_and_the_base_game_never() {
     let mut editor = Editor::new(sandbox.on(""));
     assert_eq!(editor.edit("game/DLC/seaside/modules/pier.xml", MISSPELT)[0]["code"], "unknown-column");
     assert!(editor.edit("game/Base/modules/base-standard/data/well.xml", MISSPELT).is_empty());
+}
+
+#[test]
+fn a_file_in_a_legacy_code_page_is_reported_while_it_is_open() {
+    let mut editor = mill();
+    let bytes = b"<Database><Yields><Row YieldType='CAF\xc9'/></Yields></Database>";
+    editor.sandbox.write(XML, bytes);
+    editor.edit(XML, &String::from_utf8_lossy(bytes));
+    assert!(editor.has(XML, "file-encoding"));
 }
