@@ -35,6 +35,11 @@ const SIMPLE_TYPES: &str = r#"<xs:simpleType name="boolean"><xs:union>
 </xs:union></xs:simpleType>
 <xs:simpleType name="number"><xs:union memberTypes="xs:double boolean"/></xs:simpleType>
 "#;
+/// The game's translations mark empty text with a `nil` attribute from a namespace of their own.
+const TEXT_TYPE: &str = r###"<xs:complexType name="text"><xs:simpleContent><xs:extension base="xs:string">
+<xs:anyAttribute namespace="##other" processContents="skip"/>
+</xs:extension></xs:simpleContent></xs:complexType>
+"###;
 /// Content that allows white space and comments, which an empty type would not.
 const NOTHING: &str = r#"<xs:any namespace="urn:nothing" minOccurs="0"/>"#;
 const ANY_NUMBER: &str = r#"minOccurs="0" maxOccurs="unbounded""#;
@@ -84,7 +89,7 @@ fn tables(database: Database, schema: &Schema) -> String {
         elements += &format!("  <xs:element name=\"{definition}\"/>\n");
     }
     format!(
-        "{SIMPLE_TYPES}<xs:element name=\"Database\"><xs:complexType mixed=\"true\"><xs:choice {ANY_NUMBER}>\n\
+        "{SIMPLE_TYPES}{TEXT_TYPE}<xs:element name=\"Database\"><xs:complexType mixed=\"true\"><xs:choice {ANY_NUMBER}>\n\
          {elements}</xs:choice></xs:complexType></xs:element>\n{types}"
     )
 }
@@ -102,10 +107,11 @@ fn table_types(table: &Table) -> String {
             _ if column.is_numeric() => "number",
             _ => "xs:string",
         };
+        let content = if kind == "xs:string" { "text" } else { kind };
         let facts = column_facts(table, column);
         let about = format!("<xs:annotation><xs:documentation>{}</xs:documentation></xs:annotation>", escape(&facts));
         for spelling in spellings(table, column) {
-            children += &format!("    <xs:element name=\"{spelling}\" type=\"{kind}\"/>\n");
+            children += &format!("    <xs:element name=\"{spelling}\" type=\"{content}\"/>\n");
             attributes += &format!("  <xs:attribute name=\"{spelling}\" type=\"{kind}\">{about}</xs:attribute>\n");
         }
     }

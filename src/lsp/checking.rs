@@ -15,7 +15,7 @@ use crate::source::{Diagnostic, has_extension};
 use crate::watch::Watched;
 
 /// A check that takes longer than this waits for a pause in the typing, so that it does not hold up completion.
-const SLOW_CHECK: Duration = Duration::from_millis(80);
+const SLOW_CHECK: Duration = Duration::from_millis(200);
 
 /// The last check of a project.
 #[derive(Default)]

@@ -11,7 +11,7 @@ use crate::modinfo::Database;
 use crate::report::printable;
 use crate::source::wording::{count, excerpt};
 
-const WIDTH: usize = 90;
+const WIDTH: usize = 80;
 
 /// Lines of plain text.
 pub fn describe(view: &View<'_>, spot: &Spot) -> Option<String> {

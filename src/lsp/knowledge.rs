@@ -176,7 +176,7 @@ fn rows_named<'a>(layers: &[&'a Layer], table: &str, column: &str, name: &str) -
 }
 
 /// Each table whose rows have a name of their own, with that column. The widest tables say the most, and come first.
-pub fn defining_keys<'a>(layers: &[&'a Layer]) -> impl Iterator<Item = (&'a str, &'a str)> {
+fn defining_keys<'a>(layers: &[&'a Layer]) -> impl Iterator<Item = (&'a str, &'a str)> {
     let tables = layers.iter().flat_map(|layer| layer.image().schema().tables()).unique_by(|table| &table.name);
     let widest_first = tables.sorted_by_key(|table| std::cmp::Reverse(table.columns.len()));
     widest_first.filter_map(|table| match &table.primary_key[..] {

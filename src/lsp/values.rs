@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use itertools::Itertools;
 
-use super::knowledge::{View, defining_keys};
+use super::knowledge::View;
 use super::spot::Cell;
 use crate::game::Usage;
 use crate::mirror::{Row, Table};
@@ -74,7 +74,7 @@ impl<'a> View<'a> {
         let Some((database, table)) = self.table(&cell.table) else { return Choices::default() };
         let Some(column) = table.column(&cell.column) else { return Choices::default() };
         let usage = self.knowledge.conventions.column(database, &table.name, &column.name);
-        let mut choices = usage.map(|usage| self.choices_in_use(database, &column.name, usage)).unwrap_or_default();
+        let mut choices = usage.map(|usage| self.choices_in_use(database, usage)).unwrap_or_default();
         choices.booleans |= column.is_boolean();
         choices.numbers |= column.is_numeric();
         if let Some(key) = self.declared_key(database, table, &column.name) {
@@ -125,7 +125,7 @@ impl<'a> View<'a> {
     pub fn argument_choices(&self, name: &str, argument: &Argument<'_>) -> Choices {
         let pooled = self.knowledge.conventions.arguments.get(name);
         let usage = argument.usage.or(pooled);
-        let mut choices = usage.map(|usage| self.choices_in_use(Database::Gameplay, name, usage)).unwrap_or_default();
+        let mut choices = usage.map(|usage| self.choices_in_use(Database::Gameplay, usage)).unwrap_or_default();
         // A few uses show only some of the words that an argument of this name takes.
         if let Some(pooled) = pooled.filter(|_| !choices.words.is_empty() && choices.keys.is_empty()) {
             choices.words = choices.words.iter().chain(&pooled.words).unique().cloned().collect();
@@ -140,7 +140,7 @@ impl<'a> View<'a> {
         choices
     }
 
-    fn choices_in_use(&self, database: Database, name: &str, usage: &Usage) -> Choices {
+    fn choices_in_use(&self, database: Database, usage: &Usage) -> Choices {
         let key = |target: &String| {
             if target == "Types" {
                 return Some(Key::of_kinds(usage.kinds.clone()));
@@ -149,23 +149,7 @@ impl<'a> View<'a> {
             Some(Key::new(&table.name, table.primary_key.first()?))
         };
         let Usage { tags, booleans, numbers, .. } = *usage;
-        let mut keys = usage.targets.iter().filter_map(key).collect_vec();
-        // Several tables may hold the names in use. The one whose key is called the same is the one that is meant.
-        if keys.len() == 1 && keys[0].column != name && keys[0].table != "Types" {
-            let layers = self.layers(database);
-            let mut namesakes = defining_keys(&layers).filter(|(_, key)| *key == name && name.ends_with("Type"));
-            let shares_names = |(table, column): &(&str, &str)| {
-                let (image, in_use) = (layers[0].image(), &keys[0]);
-                *table != "Types"
-                    && image
-                        .distinct(table, column)
-                        .iter()
-                        .any(|name| image.has(&in_use.table, &in_use.column, name.as_str()))
-            };
-            if let Some((table, column)) = namesakes.find(shares_names) {
-                keys[0] = Key::new(table, column);
-            }
-        }
+        let keys = usage.targets.iter().filter_map(key).collect();
         Choices { keys, words: usage.words.clone(), tags: tags > 0, booleans, numbers }
     }
 

@@ -22,12 +22,10 @@ fn complaints(schema: &str, files: &[PathBuf]) -> Vec<String> {
     errors
 }
 
-/// A mod's modinfo and English XML files, by the schema that each falls under.
+/// A mod's modinfo and XML files, by the schema that each falls under.
 fn sort_files(module: &Module, sorted: &mut BTreeMap<&'static str, Vec<PathBuf>>) {
     sorted.entry("modinfo").or_default().push(module.source.path.clone());
-    for (_, action, item) in
-        module.items().filter(|(.., item)| item.locale.is_none() && has_extension(item.path(), "xml"))
-    {
+    for (_, action, item) in module.items().filter(|(.., item)| has_extension(item.path(), "xml")) {
         let (ActionKind::Data(database), Lookup::Found { path, .. }) = (action.kind, module.folder.find(item.path()))
         else {
             continue;
