@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use lsp_types::{Position, Range, Uri};
 
-use super::uri;
+use crate::source::uri;
 use crate::source::{Files, Location, Source, Span};
 
 pub struct Document {

@@ -12,7 +12,6 @@ mod offers;
 mod project;
 mod server;
 mod spot;
-mod uri;
 mod values;
 
 use std::sync::Arc;

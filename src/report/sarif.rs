@@ -3,19 +3,13 @@
 use std::path::Path;
 
 use itertools::Itertools;
-use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Value, json};
 
 use super::root::Root;
 use super::terminal::headline;
-use super::text::with_forward_slashes;
 use super::{Summary, printable};
 use crate::lint::Rule;
-use crate::source::{Diagnostic, Fix, Location, Related};
-
-const IN_RELATIVE_PATH: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'-').remove(b'.').remove(b'_').remove(b'~');
-/// A drive keeps its colon.
-const IN_ABSOLUTE_PATH: &AsciiSet = &IN_RELATIVE_PATH.remove(b':');
+use crate::source::{Diagnostic, Fix, Location, Related, uri};
 
 pub(super) fn log(diagnostics: &[Diagnostic], summary: &Summary) -> Value {
     let root = Root::of(diagnostics);
@@ -88,16 +82,10 @@ fn physical_location(root: &Root, location: &Location) -> Value {
 fn artifact(root: &Root, path: &Path) -> Value {
     match root.relative(path) {
         Some(relative) => {
-            json!({ "uri": utf8_percent_encode(&relative, IN_RELATIVE_PATH).to_string(), "uriBaseId": "%SRCROOT%" })
+            json!({ "uri": uri::escape(&relative), "uriBaseId": "%SRCROOT%" })
         }
-        None => json!({ "uri": file_uri(&with_forward_slashes(path)) }),
+        None => json!({ "uri": uri::from_path(path) }),
     }
-}
-
-fn file_uri(absolute: &str) -> String {
-    let encoded = utf8_percent_encode(absolute, IN_ABSOLUTE_PATH).to_string();
-    let is_network_share = absolute.starts_with("//");
-    if is_network_share { format!("file:{encoded}") } else { format!("file:///{}", encoded.trim_start_matches('/')) }
 }
 
 fn region(location: &Location) -> Value {
@@ -115,16 +103,4 @@ fn message(text: &str) -> Value {
         return json!({ "text": text });
     }
     json!({ "text": text.replace('\\', r"\\").replace('[', r"\[").replace(']', r"\]") })
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn file_uris_for_every_kind_of_absolute_path() {
-        assert_eq!(file_uri("/mods/é #1.xml"), "file:///mods/%C3%A9%20%231.xml");
-        assert_eq!(file_uri("C:/Sid Meier's/a.xml"), "file:///C:/Sid%20Meier%27s/a.xml");
-        assert_eq!(file_uri("//server/share/a.xml"), "file://server/share/a.xml");
-    }
 }

@@ -5,6 +5,7 @@ mod file;
 mod folder;
 mod nearest;
 mod repository;
+pub mod uri;
 pub mod wording;
 mod write;
 pub mod xml;

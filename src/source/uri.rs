@@ -14,6 +14,11 @@ pub fn from_path(path: &Path) -> String {
     encode(&path.to_string_lossy(), cfg!(windows))
 }
 
+/// A path with forward slashes, as part of a URI.
+pub fn escape(path: &str) -> String {
+    utf8_percent_encode(path, ESCAPED).to_string()
+}
+
 fn decode(uri: &str, windows: bool) -> Option<String> {
     let (_, rest) = uri.split_once(':').filter(|(scheme, _)| scheme.eq_ignore_ascii_case("file"))?;
     let rest = percent_decode_str(rest).decode_utf8().ok()?;
@@ -26,7 +31,6 @@ fn decode(uri: &str, windows: bool) -> Option<String> {
 }
 
 fn encode(path: &str, windows: bool) -> String {
-    let escape = |path: &str| utf8_percent_encode(path, ESCAPED).to_string();
     if !windows {
         return format!("file://{}", escape(path));
     }
