@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use serde_json::json;
+use serde_json::{Value, json};
 
 use crate::support::{Sandbox, real_data};
 
@@ -16,12 +16,23 @@ fn new_mods_are_clean_alone_and_together() {
         }
         assert!(sandbox.read("Ana's Towers & Walls/anas-towers-walls.modinfo").contains("Ana's Towers &amp; Walls"));
         assert!(sandbox.read("core/core-mod.modinfo").contains("id=\"core-mod\""));
-        assert_eq!(sandbox.diagnostics(&["--notes"]), [json!(0); 0]);
+        assert_eq!(sandbox.diagnostics(&["--notes"]), Vec::<Value>::new());
         let sql = "SELECT Type FROM Types WHERE Type LIKE 'BUILDING_%SCRIPTORIUM' ORDER BY 1";
         let expected =
             ["ANAS_TOWERS_WALLS", "CORE_MOD", "MY_MOD", "WEN_MING"].map(|id| format!("BUILDING_{id}_SCRIPTORIUM"));
         assert_eq!(sandbox.exported(&[], sql), expected);
     }
+}
+
+#[test]
+fn the_command_that_init_suggests_evaluates_the_new_building() {
+    let sandbox = Sandbox::builtin("");
+    let written = sandbox.json(&["init", "towers"]);
+    let (_, command) = written["next"][1].as_str().unwrap().split_once(": civmod ").unwrap();
+    let evaluated = sandbox.json(&command.split(' ').collect::<Vec<_>>());
+    let built = evaluated["builds"].as_array().unwrap().last().unwrap();
+    assert_eq!((&built["type"], &built["valid"]), (&json!("BUILDING_TOWERS_SCRIPTORIUM"), &json!(true)));
+    assert_eq!(built["yields"]["YIELD_SCIENCE"].as_f64(), Some(4.0));
 }
 
 #[test]
