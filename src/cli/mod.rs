@@ -15,6 +15,7 @@ mod lsp;
 mod options;
 mod output;
 mod query;
+mod show;
 mod summary;
 mod watch;
 mod xsd;
@@ -51,6 +52,8 @@ enum Command {
     Export(export::Args),
     /// Run read-only SQL on the merged database
     Query(query::Args),
+    /// Gather one page on a building, unit, modifier, effect, text key or table
+    Show(show::Args),
     /// List the rows that a mod adds, changes and removes, or compare two versions
     Diff(diff::Args),
     /// Report what goes wrong when mods load together, by default your installed ones
@@ -119,6 +122,7 @@ fn run(Cli { command, global }: &Cli, output: &mut Output) -> Result<Verdict> {
         Command::Explain(args) => explain::run(args, output),
         Command::Diff(args) => diff::run(args, global, output),
         Command::Conflicts(args) => conflicts::run(args, global, output),
+        Command::Show(args) => show::run(args, global, output),
         Command::Query(args) => query::run(args, global, output),
         Command::Game(args) => game::run(args, global, output),
         Command::Init(args) => init::run(args, global, output),

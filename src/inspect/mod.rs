@@ -5,6 +5,7 @@ pub mod conflicts;
 mod delta;
 pub mod diff;
 pub mod query;
+pub mod show;
 mod situations;
 
 pub use cells::Cells;

@@ -13,6 +13,7 @@ pub mod query;
 mod root;
 mod rules;
 mod sarif;
+pub mod show;
 mod snippet;
 mod style;
 mod summary;

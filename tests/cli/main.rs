@@ -18,6 +18,7 @@ mod repairing;
 mod reporting;
 mod rules;
 mod services;
+mod show;
 mod support;
 mod watch;
 mod xsd;

@@ -1,0 +1,69 @@
+//! `civmod show`.
+
+use anyhow::Result;
+
+use super::Verdict;
+use super::options::{Global, Mods, Setup, parse_age};
+use super::output::{Output, TextOrJson};
+use super::summary::summarize_merged;
+use crate::inspect::show::{self, Page, Request};
+use crate::lint;
+use crate::load::Workspace;
+use crate::modinfo::{Ages, Database};
+use crate::report::{self, Summary};
+
+/// How many entries of one list a terminal gets.
+const LIMIT: usize = 12;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// A building, unit, modifier, tag, text key, effect, table or any other name
+    #[arg(value_name = "TYPE")]
+    name: String,
+    #[command(flatten)]
+    mods: Mods,
+    /// The age whose rows to show [default: the first that has the name]
+    #[arg(long)]
+    age: Option<String>,
+    /// Look only in this database [default: the first that has the name]
+    #[arg(long, value_enum)]
+    database: Option<Database>,
+    /// Do not shorten long lists
+    #[arg(long)]
+    all: bool,
+    #[command(flatten)]
+    setup: Setup,
+    #[arg(long, value_enum, default_value_t)]
+    format: TextOrJson,
+}
+
+pub fn run(args: &Args, global: &Global, output: &mut Output) -> Result<Verdict> {
+    let (workspace, _) = args.mods.open_or_game_alone(global)?;
+    let (page, summary) = workspace.game.with_sound_cache(|_| gather(args, &workspace))?;
+    let color = output.color;
+    match args.format {
+        TextOrJson::Text => report::show::outline(output, &page, &summary, color)?,
+        TextOrJson::Json => report::show::json(output, &page, &summary)?,
+    }
+    std::mem::forget(workspace);
+    Ok(Verdict::failed_if(summary.errors > 0))
+}
+
+fn gather(args: &Args, workspace: &Workspace) -> Result<(Page, Summary)> {
+    let subjects = workspace.distinct_subjects().0;
+    let request = Request {
+        name: &args.name,
+        age: lint::age_for(workspace, &subjects, parse_age(&workspace.game, args.age.as_deref())?)?,
+        database: args.database,
+        choices: &args.setup.choices(),
+        limit: if args.all || args.format == TextOrJson::Json { usize::MAX } else { LIMIT },
+    };
+    let (page, merged) = show::page(workspace, &request)?;
+    let mut subject = format!("From the {} database", page.database.name());
+    if let Some(age) = &page.age {
+        let others = if page.ages.len() > 1 { "; `--age` shows another age" } else { "" };
+        subject.push_str(&format!(" in {}{others}", Ages::short(age)));
+    }
+    let summary = summarize_merged(subject, workspace, &subjects, &merged)?;
+    Ok((page, summary))
+}
