@@ -1,11 +1,13 @@
 //! Reading chosen columns of a table, whichever of them this version of the game has.
 
 use std::cell::RefCell;
+use std::sync::Arc;
 
 use itertools::Itertools;
+use rustc_hash::FxHashMap;
 
 use crate::board::Name;
-use crate::mirror::Image;
+use crate::mirror::{Image, Table};
 use crate::ops::Value;
 
 /// Up to this many constructibles are looked up one by one; for more, whole tables are quicker.
@@ -25,8 +27,12 @@ pub struct Reader<'a> {
     /// The only constructibles wanted.
     only: Option<&'a [Name]>,
     pub(super) asked: RefCell<Vec<(&'static str, Columns)>>,
+    grouped: RefCell<FxHashMap<(&'static str, Columns), ByKey>>,
 }
 
+type ByKey = FxHashMap<Value, Vec<Record>>;
+
+#[derive(Clone)]
 pub struct Record {
     pub row: RowRef,
     columns: Columns,
@@ -36,7 +42,7 @@ pub struct Record {
 
 impl<'a> Reader<'a> {
     pub fn new(image: &'a Image) -> Self {
-        Self { image, only: None, asked: RefCell::default() }
+        Self { image, only: None, asked: RefCell::default(), grouped: RefCell::default() }
     }
 
     /// May leave out constructibles other than `names`.
@@ -51,7 +57,20 @@ impl<'a> Reader<'a> {
 
     /// The rows whose first column is `key`.
     pub(super) fn rows_of(&self, table: &'static str, columns: Columns, key: &str) -> Vec<Record> {
-        self.select(table, columns, Some(key))
+        let leads_key = |known: &&Arc<Table>| known.primary_key.first().is_some_and(|first| first == columns[0]);
+        if self.only.is_some() || self.image.schema().table(table).filter(leads_key).is_some() {
+            return self.select(table, columns, Some(key));
+        }
+        // No index finds these rows, so one pass over the table serves every key.
+        let mut grouped = self.grouped.borrow_mut();
+        let by_key = grouped.entry((table, columns)).or_insert_with(|| {
+            let mut by_key = ByKey::default();
+            for record in self.unsorted(table, columns, None) {
+                by_key.entry(record.values[0].clone()).or_default().push(record);
+            }
+            by_key
+        });
+        sorted(by_key.get(&key.into()).cloned().unwrap_or_default())
     }
 
     /// For a table whose first column names a constructible.
@@ -68,6 +87,10 @@ impl<'a> Reader<'a> {
     }
 
     fn select(&self, table: &'static str, columns: Columns, key: Option<&str>) -> Vec<Record> {
+        sorted(self.unsorted(table, columns, key))
+    }
+
+    fn unsorted(&self, table: &'static str, columns: Columns, key: Option<&str>) -> Vec<Record> {
         let Some(known) = self.image.schema().table(table) else { return Vec::new() };
         if !self.asked.borrow().contains(&(table, columns)) {
             self.asked.borrow_mut().push((table, columns));
@@ -80,10 +103,13 @@ impl<'a> Reader<'a> {
             let rowid = values[columns.len()].as_integer().unwrap_or_default();
             Record { row: RowRef { table, rowid }, columns, values }
         };
-        let mut records = rows.into_iter().map(record).collect_vec();
-        records.sort_by(|a, b| a.values.iter().map(Value::as_text).cmp(b.values.iter().map(Value::as_text)));
-        records
+        rows.into_iter().map(record).collect()
     }
+}
+
+fn sorted(mut records: Vec<Record>) -> Vec<Record> {
+    records.sort_by(|a, b| a.values.iter().map(Value::as_text).cmp(b.values.iter().map(Value::as_text)));
+    records
 }
 
 impl Record {

@@ -54,7 +54,7 @@ fn check(_: &Context<'_>, world: &World, loaded: &Loaded, findings: &mut Finding
     }
     let constructibles = read_constructibles(&Reader::about(loaded, &names));
     let land = LazyCell::new(|| {
-        let geography = Geography::read(&Reader::new(loaded));
+        let geography = Geography::read(&Reader::about(loaded, &[]));
         (geography.possible_tiles(), geography)
     });
     for built in
