@@ -66,6 +66,14 @@ impl Game {
             .collect()
     }
 
+    /// Reads ahead what a check of gameplay data will need, if the cache has it.
+    pub fn warm_up(&self) {
+        self.cached_conventions();
+        if let Some(base) = self.recall(self.unmodded(Database::Gameplay, Some(0)).key()) {
+            base.select("SELECT 1 FROM sqlite_master LIMIT 1", &[]);
+        }
+    }
+
     /// A base with the side tables that an export fills in.
     pub fn exportable_base(&self, request: &BaseRequest) -> Result<Image> {
         let base = self.bases(std::slice::from_ref(request))?.remove(0);

@@ -1,13 +1,15 @@
 //! An installed game: its modules, its schema files, and a stamp that changes with a patch.
 
-use std::collections::BTreeSet;
+use std::collections::BTreeMap;
+use std::ffi::OsStr;
 use std::fs;
-use std::hash::Hash;
+use std::hash::{BuildHasher, Hash};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Context, Result, bail};
 use rayon::prelude::*;
+use rustc_hash::FxBuildHasher;
 use xxhash_rust::xxh3::Xxh3;
 
 use super::engine;
@@ -122,7 +124,7 @@ impl Install {
             .filter_map(|database| self.schema_folder(database))
             .chain([self.root.join(ROOT_TEXT)])
         {
-            folder_stamp(&folder).hash(&mut stamp);
+            folder_stamp(&folder, |_| true).hash(&mut stamp);
         }
         let modules = found.into_iter().flatten().map(|(module, module_stamp)| {
             module_stamp.hash(&mut stamp);
@@ -186,23 +188,25 @@ fn read_module(path: &Path, dlc: bool) -> Result<(Module, u64)> {
         module.items().filter(|(_, action, item)| matches!(action.kind, ActionKind::Data(_)) && item.locale.is_none());
     let mut stamp = Xxh3::new();
     stamp.update(module.source.text.as_bytes());
-    let folders: BTreeSet<&str> =
-        data.map(|(.., item)| item.path().rsplit_once(['/', '\\']).map_or("", |(folder, _)| folder)).collect();
-    for folder in folders {
-        module.folder.find_folder(folder).map(|folder| folder_stamp(&folder)).hash(&mut stamp);
+    let mut by_folder: BTreeMap<&str, Vec<&str>> = BTreeMap::new();
+    for (.., item) in data {
+        let (folder, name) = item.path().rsplit_once(['/', '\\']).unwrap_or(("", item.path()));
+        by_folder.entry(folder).or_default().push(name);
+    }
+    for (folder, names) in by_folder {
+        let is_listed = |name: &OsStr| names.iter().any(|listed| name.eq_ignore_ascii_case(listed));
+        let as_written = folder_stamp(&module.folder.root.join(folder), is_listed);
+        as_written.or_else(|| folder_stamp(&module.folder.find_folder(folder)?, is_listed)).hash(&mut stamp);
     }
     Ok((module, stamp.digest()))
 }
 
 /// The names, sizes and times of a folder's data files. On Windows the listing alone gives these.
-fn folder_stamp(folder: &Path) -> u64 {
+fn folder_stamp(folder: &Path, wanted: impl Fn(&OsStr) -> bool) -> Option<u64> {
     let stamp = |entry: fs::DirEntry| {
         let name = entry.file_name();
-        let metadata =
-            (has_extension(&name, "xml") || has_extension(&name, "sql")).then(|| entry.metadata().ok())??;
-        let mut stamp = Xxh3::new();
-        (name, metadata.len(), metadata.modified().ok()).hash(&mut stamp);
-        Some(stamp.digest())
+        let metadata = wanted(&name).then(|| entry.metadata().ok())??;
+        Some(FxBuildHasher.hash_one((name, metadata.len(), metadata.modified().ok())))
     };
-    fs::read_dir(folder).into_iter().flatten().flatten().filter_map(stamp).fold(0, u64::wrapping_add)
+    Some(fs::read_dir(folder).ok()?.flatten().filter_map(stamp).fold(0, u64::wrapping_add))
 }

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::context::is_slip;
+use super::guess::is_slip;
 use super::{Context, Findings, Withheld};
 use crate::load::{Loaded, World};
 use crate::mirror::{OpId, Row};
@@ -47,6 +47,9 @@ impl Absent<'_> {
         let meant = self.nearest(context);
         if let Some(explained) = self.elsewhere(context, &finding) {
             return Some(context.allow_for_newer_game(explained, &name, None));
+        }
+        if let Some(file) = context.unlisted_file_with(&name) {
+            return Some(finding.help(format!("`{file}` has it, but the modinfo does not list that file.")));
         }
         if let Some(moved) = meant.as_deref().and_then(|meant| self.blame_definition(context, &finding, meant)) {
             return Some(moved);

@@ -4,13 +4,14 @@ use std::sync::{Arc, Mutex, OnceLock};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::guess::is_slip;
 use crate::game::catalog::{Catalog, LaterAdditions};
 use crate::game::{Conventions, Game, Translations};
-use crate::load::{Loaded, Workspace, World, is_data_file};
+use crate::load::{Loaded, Workspace, World};
 use crate::mirror::Image;
-use crate::modinfo::{ActionKind, Database, Group, Module};
+use crate::modinfo::{Database, Module};
 use crate::ops::Op;
-use crate::source::{Diagnostic, Lookup, Names, Severity, is_near};
+use crate::source::{Diagnostic, Names, Severity};
 
 pub struct Context<'a> {
     pub workspace: &'a Workspace,
@@ -20,11 +21,12 @@ pub struct Context<'a> {
     pub worlds: &'a [World],
     pub conventions: Arc<Conventions>,
     pub(super) translations: FxHashMap<String, Translations>,
-    names: Memo<(u64, String, String), Names>,
+    pub(super) names: Memo<(u64, String, String), Names>,
     files: Memo<usize, Vec<String>>,
     newer_game: OnceLock<bool>,
     own_words: OnceLock<FxHashSet<String>>,
-    misnamed: OnceLock<FxHashSet<String>>,
+    pub(super) unlisted: OnceLock<FxHashMap<String, String>>,
+    pub(super) misnamed: OnceLock<FxHashSet<String>>,
     pub(super) survey: OnceLock<super::survey::Survey<'a>>,
     pub(super) dangling: Memo<&'static str, Names>,
     pub(super) references: Memo<(u64, &'static str), FxHashSet<String>>,
@@ -54,6 +56,7 @@ impl<'a> Context<'a> {
             files: Memo::default(),
             newer_game: OnceLock::new(),
             own_words: OnceLock::new(),
+            unlisted: OnceLock::new(),
             misnamed: OnceLock::new(),
             survey: OnceLock::new(),
             dangling: Memo::default(),
@@ -82,78 +85,6 @@ impl<'a> Context<'a> {
             Arc::as_ptr(module) as usize,
             || if module.loose { Vec::new() } else { module.folder.files() },
         )
-    }
-
-    /// The file that an item which names none most likely meant.
-    pub fn file_meant(&self, module: &Arc<Module>, path: &str) -> Option<String> {
-        let (files, path) = (self.files_of(module), path.replace('\\', "/"));
-        let name = |path: &str| path.rsplit('/').next().unwrap_or_default().to_lowercase();
-        let is_listed = |file: &&String| module.items().any(|(.., item)| item.path().eq_ignore_ascii_case(file));
-        let with_extension =
-            files.iter().find(|file| file.rsplit_once('.').is_some_and(|(stem, _)| stem.eq_ignore_ascii_case(&path)));
-        let unlisted =
-            || files.iter().filter(|file| (is_near(&path, file) || name(file) == name(&path)) && !is_listed(file));
-        with_extension.or_else(|| unlisted().min_by_key(|file| strsim::osa_distance(&path, file))).cloned()
-    }
-
-    /// Whether a name occurs in a file that would load but for a mistake in the modinfo, which is reported there.
-    pub fn is_in_misnamed_file(&self, name: &str) -> bool {
-        let texts = self.misnamed.get_or_init(|| {
-            let mut texts = Vec::new();
-            for module in self.subjects {
-                let data = || {
-                    module
-                        .items()
-                        .filter(|(_, action, _)| matches!(action.kind, ActionKind::Data(_) | ActionKind::Unknown))
-                };
-                let missing =
-                    data().map(|(.., item)| item.path()).filter(|path| module.folder.find(path) == Lookup::Missing);
-                let never_runs = |group: &Group| {
-                    group.scope.is_none()
-                        || group.criteria.is_some()
-                            && module
-                                .criteria_of(group)
-                                .is_none_or(|criteria| criteria.members.iter().any(|member| member.condition.is_none()))
-                };
-                let stranded = data()
-                    .filter(|(group, action, _)| never_runs(group) || action.kind == ActionKind::Unknown)
-                    .map(|(.., item)| item.path().to_owned());
-                let unread = if module.damaged {
-                    self.files_of(module)
-                        .iter()
-                        .filter(|file| is_data_file(file.as_ref()) && !data().any(|(.., item)| item.path() == *file))
-                        .cloned()
-                        .collect()
-                } else {
-                    Vec::new()
-                };
-                for path in
-                    missing.take(100).filter_map(|path| self.file_meant(module, path)).chain(stranded).chain(unread)
-                {
-                    if let Lookup::Found { path, .. } = module.folder.find(&path) {
-                        texts.extend(self.workspace.files.read(&path).map(|source| source.text.clone()));
-                    }
-                }
-            }
-            texts.iter().flat_map(|text| text.split(['"', '\'', '<', '>'])).map(|word| word.trim().to_owned()).collect()
-        });
-        texts.contains(name)
-    }
-
-    /// The value in a column that `written` most likely misspells. The mods' own come first.
-    pub fn nearest(&self, loaded: &Loaded, table: &str, column: &str, written: &str) -> Option<String> {
-        let key = |image: &Image| (image.id(), table.to_owned(), column.to_owned());
-        let own = || loaded.own_rows(table).filter_map(|row| row.text(column).map(str::to_owned)).collect();
-        let own = recall(&self.names, (!loaded.id(), table.to_owned(), column.to_owned()), own);
-        own.nearest(written).map(str::to_owned).or_else(|| {
-            let base = &loaded.mirror.base;
-            let shipped = recall(&self.names, key(base), || base.distinct(table, column).into_iter().collect());
-            shipped
-                .nearest(written)
-                .or_else(|| shipped.one_word_away(written))
-                .filter(|meant| loaded.has(table, column, *meant))
-                .map(str::to_owned)
-        })
     }
 
     /// Whether the mods use a table or column that only patches after the built-in catalog have.
@@ -226,18 +157,4 @@ impl<'a> Context<'a> {
         });
         name.split('_').any(|word| own.contains(word))
     }
-}
-
-/// A near miss that is unlikely to be another real name, as a different number or short last word would be.
-pub fn is_slip(written: &str, meant: &str) -> bool {
-    let letters = |name: &str| name.replace(|letter: char| letter.is_ascii_digit() || letter == '_', "");
-    let differ_in_numbers = letters(written) == letters(meant) && written.replace('_', "") != meant.replace('_', "");
-    let differs = |(a, b): &(&str, &str)| !a.eq_ignore_ascii_case(b);
-    let same_words = written.split('_').count() == meant.split('_').count();
-    let words_are_near = written
-        .split('_')
-        .zip(meant.split('_'))
-        .filter(differs)
-        .all(|(a, b)| a.len().max(b.len()) > 3 && is_near(a, b));
-    !differ_in_numbers && if same_words { words_are_near } else { strsim::osa_distance(written, meant) == 1 }
 }

@@ -3,6 +3,8 @@
 mod absence;
 mod context;
 mod findings;
+mod guess;
+mod misnamed;
 mod rule;
 mod rules;
 mod run;

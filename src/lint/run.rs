@@ -28,7 +28,7 @@ pub fn check(
         .flat_map(|module| module.items())
         .any(|(_, action, _)| action.name.eq_ignore_ascii_case(Database::Gameplay.action()));
     let load = || workspace.worlds(subjects, workspace.configurations(subjects)?, Recovery::Repair);
-    let (worlds, _) = rayon::join(load, || has_rows.then(|| workspace.game.cached_conventions()));
+    let (worlds, _) = rayon::join(load, || has_rows.then(|| workspace.game.warm_up()));
     let mut outcome = check_worlds(workspace, subjects, &worlds?, selection)?;
     let is_loose = subjects.iter().all(|module| module.loose);
     if let Some(age) = age.or_else(|| is_loose.then(|| best_age(workspace, &outcome))) {

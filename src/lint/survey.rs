@@ -7,7 +7,8 @@ use std::sync::Arc;
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::context::{is_slip, recall};
+use super::context::recall;
+use super::guess::{is_renamed, is_slip};
 use super::{Context, Findings, Withheld};
 use crate::load::{Loaded, OwnRow, World};
 use crate::mirror::{OpId, Row};
@@ -45,8 +46,12 @@ pub(super) struct Survey<'a> {
     rows: BTreeMap<(Database, &'a str), Vec<Sighting<'a>>>,
     /// Each name among the gameplay rows' values and lists, with the rows and columns that have it.
     mentions: FxHashMap<&'a str, Vec<(Sighting<'a>, &'a str)>>,
+    /// The tables in which a repaired row lacks a value.
+    with_placeholders: FxHashSet<&'a str>,
     /// The distinct databases in English.
     databases: Vec<&'a Loaded>,
+    /// Those of them that may hold a row which neither an earlier one nor `mentions` has.
+    sources: Vec<&'a Loaded>,
 }
 
 impl<'a> Survey<'a> {
@@ -56,8 +61,11 @@ impl<'a> Survey<'a> {
         let databases = worlds.iter().flat_map(|world| world.databases.iter().map(move |loaded| (world, &**loaded)));
         for (world, loaded) in databases.unique_by(|(_, loaded)| std::ptr::from_ref(*loaded)) {
             survey.databases.extend(loaded.locale.is_none().then_some(loaded));
+            let has_others = loaded.journal().inputs.len() > loaded.own_scripts().count();
+            let is_new_base = survey.sources.iter().all(|earlier| earlier.mirror.base.id() != loaded.mirror.base.id());
+            survey.sources.extend((loaded.locale.is_none() && (has_others || is_new_base)).then_some(loaded));
             let failed: FxHashSet<OpId> = loaded.journal().failures.iter().map(|failure| failure.op).collect();
-            for row in loaded.own_tables().flatten() {
+            for row in loaded.novel_tables().flatten() {
                 let Some(op) = row.history.writers().find(|&op| loaded.is_own(op)) else { continue };
                 let table = row.row.table.name.as_str();
                 // An insert of literals gives the same row wherever it runs.
@@ -79,6 +87,9 @@ impl<'a> Survey<'a> {
 
     fn add(&mut self, sighting: Sighting<'a>) {
         let row = sighting.row.row;
+        if sighting.repaired && row.values.iter().any(crate::mirror::is_placeholder) {
+            self.with_placeholders.insert(&row.table.name);
+        }
         self.rows.entry((sighting.loaded.database, &row.table.name)).or_default().push(sighting);
         for (column, value) in row.columns().filter(|_| sighting.loaded.database == Database::Gameplay) {
             for name in value.as_text().into_iter().flat_map(|text| text.split(',')) {
@@ -120,7 +131,13 @@ impl<'a> Context<'a> {
 
     /// The gameplay rows with this value, from the first configuration that has any.
     pub fn find(&self, table: &str, column: &str, value: &str) -> Vec<Row> {
-        self.versions(Database::Gameplay)
+        let own = self
+            .mentions(value)
+            .iter()
+            .filter(|(row, own)| row.table.name == table && *own == column)
+            .map(|(row, _)| row.loaded);
+        own.take(1)
+            .chain(self.sources())
             .map(|loaded| loaded.find(table, column, value))
             .find(|rows| !rows.is_empty())
             .unwrap_or_default()
@@ -137,7 +154,14 @@ impl<'a> Context<'a> {
                 .table(table)
                 .is_some_and(|table| loaded.has_all(&table.name, &table.primary_key, &[name.into()]))
         };
-        database == Database::Gameplay && self.mentions(name).iter().any(is_own_key) || self.versions(database).any(has)
+        if database != Database::Gameplay {
+            return self.versions(database).any(has);
+        }
+        self.mentions(name).iter().any(is_own_key) || self.sources().any(has)
+    }
+
+    fn sources(&self) -> impl Iterator<Item = &'a Loaded> {
+        self.survey().sources.iter().copied().filter(|loaded| loaded.database == Database::Gameplay)
     }
 
     /// Whether a gameplay row that the mods did not write refers to `name`, a key of `target`.
@@ -168,15 +192,10 @@ impl<'a> Context<'a> {
 
     /// Whether a table's rows about `name` can be trusted to be all there.
     pub fn is_complete(&self, table: &str, name: &str) -> bool {
-        let repaired =
-            |sighting: &Sighting<'_>| sighting.repaired && sighting.values.iter().any(crate::mirror::is_placeholder);
+        let is_sound = |loaded: &Loaded| !loaded.is_incomplete(table);
         !self.is_in_doubt(name)
-            && self.versions(Database::Gameplay).all(|loaded| !loaded.is_incomplete(table))
-            && !self.rows_in_named(table).any(repaired)
-    }
-
-    fn rows_in_named(&self, table: &str) -> impl Iterator<Item = &Sighting<'a>> {
-        self.survey().rows.iter().filter(move |((_, name), _)| *name == table).flat_map(|(_, rows)| rows)
+            && self.versions(Database::Gameplay).all(is_sound)
+            && !self.survey().with_placeholders.contains(table)
     }
 
     /// Whether an own row in another table than `defined_in` names something that is not there and is nearly `name`.
@@ -197,7 +216,26 @@ impl<'a> Context<'a> {
             let undefined = names.filter(|name| !self.defines(Database::Gameplay, defined_in, name));
             undefined.map(str::to_owned).collect()
         });
-        dangling.nearest(name).is_some()
+        dangling.nearest(name).is_some() || dangling.iter().take(200).any(|other| is_renamed(other, name))
+    }
+
+    /// An own key of one of `tables` that nothing refers to and that shares most of its words with `name`, as after a rename.
+    pub fn unused_twin(&self, name: &str, tables: &[String]) -> Option<String> {
+        const MAX_COMPARED: usize = 2000;
+        let rows = self
+            .survey()
+            .rows
+            .iter()
+            .filter(|((_, table), _)| tables.iter().any(|wanted| wanted == table))
+            .flat_map(|(_, rows)| rows);
+        let keys =
+            rows.take(MAX_COMPARED).filter_map(|row| Some((row, row.name(row.row.row.table.primary_key.first()?)?)));
+        let is_unused = |row: &Sighting<'_>, key: &str| {
+            self.mentions(key).iter().all(|(other, column)| {
+                other.table.name.starts_with(row.table.name.trim_end_matches('s')) && *column != "Value"
+            })
+        };
+        keys.filter(|(row, key)| is_renamed(name, key) && is_unused(row, key)).map(|(_, key)| key.to_owned()).next()
     }
 
     /// Reports that `name` is defined nowhere, unless something else explains that.
@@ -217,9 +255,15 @@ impl<'a> Context<'a> {
         if !unavailable.is_empty() && !is_slip {
             return findings.withhold(Withheld::Unavailable(unavailable.clone()), finding.location);
         }
-        let may_be_newer = self.targets_newer_game() && !is_slip && !self.is_own_coinage(name);
+        if let Some(file) = self.unlisted_file_with(name) {
+            return findings
+                .push(finding.help(format!("`{file}` has it, but the modinfo does not list that file.")).cause(file));
+        }
+        let is_like_the_games = name.contains('_') && !name.starts_with("LOC_");
+        let may_be_newer = is_like_the_games && self.targets_newer_game() && !is_slip && !self.is_own_coinage(name);
         let finding =
             if may_be_newer { finding.help("This mod is for a newer game, which may have it.") } else { finding };
-        findings.push(finding.suggest(name, meant).cause(name));
+        let cause = finding.cause.clone().unwrap_or_else(|| name.to_owned());
+        findings.push(finding.suggest(name, meant).cause(cause));
     }
 }

@@ -2,16 +2,18 @@
 
 use std::collections::BTreeMap;
 use std::ops::Deref;
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use arcstr::ArcStr;
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
-use crate::mirror::{Failure, Fault, History, Image, Journal, Mirror, OpId, Row, is_placeholder};
+use crate::mirror::{Failure, Fault, History, Image, Input, Journal, Mirror, OpId, Row, is_placeholder};
 use crate::modinfo::{Database, Step};
 use crate::ops::{Field, Op, Script, Value};
 use crate::source::Location;
+
+type Written = BTreeMap<ArcStr, Vec<(Row, History)>>;
 
 pub struct Loaded {
     pub database: Database,
@@ -21,7 +23,10 @@ pub struct Loaded {
     /// What listed each of the journal's inputs.
     pub steps: Vec<Step>,
     own: Vec<bool>,
-    written: OnceLock<BTreeMap<ArcStr, Vec<(Row, History)>>>,
+    written: OnceLock<Written>,
+    /// For each input, whether it can have a fault here that it does not have in the default configuration.
+    novel: Option<Vec<bool>>,
+    novel_rows: OnceLock<Written>,
     lost_names: OnceLock<FxHashSet<String>>,
 }
 
@@ -41,7 +46,36 @@ impl Loaded {
         steps: Vec<Step>,
         own: Vec<bool>,
     ) -> Self {
-        Self { database, locale, mirror, steps, own, written: OnceLock::new(), lost_names: OnceLock::new() }
+        Self {
+            database,
+            locale,
+            mirror,
+            steps,
+            own,
+            written: OnceLock::new(),
+            novel: None,
+            novel_rows: OnceLock::new(),
+            lost_names: OnceLock::new(),
+        }
+    }
+
+    /// Notes which inputs `default` has too, if this only adds to it.
+    pub(super) fn beyond(mut self, default: &Self) -> Self {
+        let (own, usual) = (self.journal(), default.journal());
+        let shared: FxHashSet<_> = usual.inputs.iter().map(|input| Arc::as_ptr(&input.script)).collect();
+        let novel = own.inputs.iter().map(|input| !shared.contains(&Arc::as_ptr(&input.script))).collect_vec();
+        let is_novel = |op: OpId| novel[op.input as usize];
+        let removes = own.deletions.values().flatten().any(|deletion| is_novel(deletion.by))
+            || own.replaced.values().any(|&op| is_novel(op));
+        let has_all =
+            own.inputs.iter().zip(&novel).filter(|(_, novel)| !**novel).map(|(input, _)| input).eq(&usual.inputs);
+        // A statement may copy rows that only this configuration has.
+        let copies =
+            |(input, novel): (&Input, &bool)| !novel && input.script.ops.iter().any(|op| op.statement().is_some());
+        let first_novel = novel.iter().position(|novel| *novel).unwrap_or(novel.len());
+        let only_adds = has_all && !removes && !own.inputs.iter().zip(&novel).skip(first_novel).any(copies);
+        self.novel = (only_adds && self.mirror.base.id() == default.mirror.base.id()).then_some(novel);
+        self
     }
 
     pub fn journal(&self) -> &Journal {
@@ -70,9 +104,15 @@ impl Loaded {
         self.journal().failures.iter().filter(|failure| self.is_own(failure.op))
     }
 
-    /// The own rows of each table that has any.
-    pub fn own_tables(&self) -> impl Iterator<Item = Vec<OwnRow<'_>>> {
-        self.written().keys().map(|table| self.own_rows(table).collect())
+    /// The own rows of each table, less any that are the same in the default configuration and judged there.
+    pub fn novel_tables(&self) -> impl Iterator<Item = impl Iterator<Item = OwnRow<'_>> + Clone> {
+        let written = match &self.novel {
+            Some(novel) => {
+                self.novel_rows.get_or_init(|| self.read_rows(|op| self.is_own(op) && novel[op.input as usize]))
+            }
+            None => self.written(),
+        };
+        written.values().map(|rows| rows.iter().map(|(row, history)| OwnRow { loaded: self, row, history }))
     }
 
     pub fn own_rows(&self, table: &str) -> impl Iterator<Item = OwnRow<'_>> + use<'_> {
@@ -126,26 +166,29 @@ impl Loaded {
             || !journal.incomplete.is_empty() && journal.incomplete.contains(&table.to_lowercase())
     }
 
-    fn written(&self) -> &BTreeMap<ArcStr, Vec<(Row, History)>> {
-        self.written.get_or_init(|| {
-            let tables = self.journal().rows.iter().map(|(table, histories)| {
-                let own = histories
-                    .iter()
-                    .filter(|(_, history)| history.writers().any(|op| self.is_own(op)))
-                    .map(|(&rowid, _)| (rowid, rowid));
-                let runs =
-                    own.coalesce(|run, next| if next.0 - 1 == run.1 { Ok((run.0, next.1)) } else { Err((run, next)) });
-                let rows = runs.flat_map(|(first, last)| {
-                    self.rows_where(table, "rowid BETWEEN ? AND ?", &[first.into(), last.into()])
-                });
-                (
-                    table.clone(),
-                    rows.filter_map(|row| histories.get(&row.rowid).cloned().map(|history| (row, history)))
-                        .collect_vec(),
-                )
+    fn written(&self) -> &Written {
+        self.written.get_or_init(|| self.read_rows(|op| self.is_own(op)))
+    }
+
+    fn read_rows(&self, is_wanted: impl Fn(OpId) -> bool) -> Written {
+        let mut written = Written::new();
+        for (table, histories) in &self.journal().rows {
+            let wanted = histories
+                .iter()
+                .filter(|(_, history)| history.writers().any(&is_wanted))
+                .map(|(&rowid, _)| (rowid, rowid));
+            let runs =
+                wanted.coalesce(|run, next| if next.0 - 1 == run.1 { Ok((run.0, next.1)) } else { Err((run, next)) });
+            let rows = runs.flat_map(|(first, last)| {
+                self.rows_where(table, "rowid BETWEEN ? AND ?", &[first.into(), last.into()])
             });
-            tables.filter(|(_, rows)| !rows.is_empty()).collect()
-        })
+            let rows =
+                rows.filter_map(|row| histories.get(&row.rowid).cloned().map(|history| (row, history))).collect_vec();
+            if !rows.is_empty() {
+                written.insert(table.clone(), rows);
+            }
+        }
+        written
     }
 }
 

@@ -35,6 +35,8 @@ struct Job {
     locale: Option<String>,
     steps: Vec<Step>,
     inputs: Vec<Input>,
+    /// The job for the same database in the default configuration of this age.
+    default: Option<usize>,
 }
 
 impl Workspace {
@@ -65,10 +67,22 @@ impl Workspace {
             }
         }
         self.read_ahead(plans.iter().flat_map(|(.., steps)| steps));
-        let (owners, jobs): (Vec<usize>, Vec<Job>) = plans
+        let (owners, mut jobs): (Vec<usize>, Vec<Job>) = plans
             .into_iter()
             .map(|(world, database, locale, steps)| Ok((world, self.job(database, locale, steps)?)))
             .collect::<Result<_>>()?;
+        let mut defaults = rustc_hash::FxHashMap::default();
+        for (index, (job, &world)) in
+            jobs.iter_mut().zip(&owners).enumerate().filter(|(_, (job, _))| job.locale.is_none())
+        {
+            let Configuration { scope, setting, difference, .. } = &configurations[world];
+            let key = (*scope, setting.age, job.base.database);
+            if difference.is_some() {
+                job.default = defaults.get(&key).copied()
+            } else {
+                defaults.entry(key).or_insert(index);
+            }
+        }
         let bases = self.game.bases(&jobs.iter().map(|job| job.base.clone()).collect_vec())?;
         let mut worlds = configurations
             .into_iter()
@@ -143,7 +157,7 @@ impl Workspace {
         } else {
             steps = own;
         }
-        Ok(Job { inputs: steps.iter().map(|step| self.input(step)).collect(), base, locale, steps })
+        Ok(Job { inputs: steps.iter().map(|step| self.input(step)).collect(), base, locale, steps, default: None })
     }
 
     /// Whether the mods' files among `steps` name none of the game's tables, except as a foreign key's parent.
@@ -227,7 +241,13 @@ fn run(subjects: &[Arc<Module>], jobs: Vec<Job>, bases: &[Image], recovery: Reco
             .map(|step| is_subject(subjects, step) && (job.locale.is_none() || step.item().locale.is_some()))
             .collect();
         loaded.push(match mirrors.remove(&index) {
-            Some(mirror) => Arc::new(Loaded::new(job.base.database, job.locale, mirror, job.steps, own)),
+            Some(mirror) => {
+                let made = Loaded::new(job.base.database, job.locale, mirror, job.steps, own);
+                Arc::new(match job.default.map(|default| &loaded[default]) {
+                    Some(default) => made.beyond(default),
+                    None => made,
+                })
+            }
             None => Arc::clone(&loaded[first_alike[index]]),
         });
     }

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use memmap2::Mmap;
+use rustc_hash::FxHashMap;
 
 pub const PAGE_BYTES: usize = 4096;
 
@@ -49,13 +50,14 @@ impl Mapped {
 pub struct Pages {
     /// The cache file below, and how many of its pages still show through.
     base: Option<(Arc<Mapped>, usize)>,
-    written: Vec<Option<Arc<Page>>>,
+    /// Shared whole until a write, since a connection takes a copy each time it turns to an image.
+    written: Arc<FxHashMap<usize, Arc<Page>>>,
     len: usize,
 }
 
 impl Pages {
     pub fn over(mapped: Arc<Mapped>, len: usize) -> Self {
-        Self { base: Some((mapped, len.div_ceil(PAGE_BYTES))), written: Vec::new(), len }
+        Self { base: Some((mapped, len.div_ceil(PAGE_BYTES))), written: Arc::default(), len }
     }
 
     pub fn len(&self) -> usize {
@@ -68,8 +70,8 @@ impl Pages {
 
     /// `None` if the cache file is damaged there.
     pub fn page(&self, index: usize) -> Option<&[u8]> {
-        match (self.written.get(index), &self.base) {
-            (Some(Some(page)), _) => Some(&**page),
+        match (self.written.get(&index), &self.base) {
+            (Some(page), _) => Some(&**page),
             (_, Some((mapped, count))) if index < *count => mapped.bytes(index * PAGE_BYTES..(index + 1) * PAGE_BYTES),
             _ => Some(&[0; PAGE_BYTES]),
         }
@@ -93,12 +95,10 @@ impl Pages {
                 page[within].copy_from_slice(&bytes[part]);
                 Some(page)
             })?;
-            if self.written.len() <= index {
-                self.written.resize(index + 1, None);
-            }
-            match self.written[index].as_mut().and_then(Arc::get_mut) {
+            let written = Arc::make_mut(&mut self.written);
+            match written.get_mut(&index).and_then(Arc::get_mut) {
                 Some(own) => *own = page,
-                None => self.written[index] = Some(Arc::new(page)),
+                None => drop(written.insert(index, Arc::new(page))),
             }
         }
         self.len = self.len.max(offset + bytes.len());
@@ -108,7 +108,7 @@ impl Pages {
     pub fn truncate(&mut self, len: usize) {
         self.len = self.len.min(len);
         let pages = self.len.div_ceil(PAGE_BYTES);
-        self.written.truncate(pages);
+        Arc::make_mut(&mut self.written).retain(|&index, _| index < pages);
         self.base.iter_mut().for_each(|(_, count)| *count = pages.min(*count));
     }
 }

@@ -161,6 +161,17 @@ impl<'a> Tree<'a> {
             let finding =
                 Diagnostic::error(SYNTAX_RULE, self.source.at(name.span), format!("`<{name}>` is never closed"));
             let finding = finding.help(format!("Add `</{name}>`, or end the tag with `/>`."));
+            let is_commented_out = alone
+                && self.source.text[name.span.end as usize..].split("<!--").skip(1).any(|rest| {
+                    rest.split("-->").next().is_some_and(|comment| {
+                        comment.contains(&format!("</{name}>")) && !comment.contains(&format!("<{name}"))
+                    })
+                });
+            let finding = if is_commented_out {
+                finding.help("One is there, but inside a comment: check where that comment ends.")
+            } else {
+                finding
+            };
             // The game forgives one missing tag when nothing follows that it could swallow.
             let forgiven = alone && self.last_opened < end;
             self.report(if forgiven {

@@ -50,7 +50,15 @@ fn check(context: &Context<'_>, findings: &mut Findings) {
                         && own.targets.is_empty() == pooled.targets.is_empty()
                 })
             };
-            let Some(usage) = pooled.filter(agrees).or(own) else { continue };
+            // An argument that the type does not take is reported by its name.
+            let is_foreign = own.is_none()
+                && signature.is_some()
+                && !argument.loaded.has_all(
+                    "GameEffectArguments",
+                    &["Type", "Name"],
+                    &[owner.as_str().into(), name.into()],
+                );
+            let Some(usage) = pooled.filter(agrees).or(own).filter(|_| !is_foreign) else { continue };
             let subject = format!("the argument `{name}`");
             if usage.names == 0 && usage.tags == 0 {
                 findings.extend(

@@ -1,7 +1,7 @@
 //! Judging a value by how the game's own rows fill the same column or argument.
 
 use crate::game::Usage;
-use crate::lint::context::is_slip;
+use crate::lint::guess::is_slip;
 use crate::lint::{Context, Findings, Rule, Sighting};
 use crate::modinfo::Database;
 use crate::source::{nearest, wording};
@@ -55,7 +55,17 @@ pub fn judge(
         {
             continue;
         }
-        let wanted = if is_open { "the game's data".to_owned() } else { wording::names(tables(), "or") };
+        // A definition that lacks its row in `Types` is reported there.
+        if is_open
+            && context
+                .mentions(name)
+                .iter()
+                .any(|(row, column)| row.table.primary_key == [*column] && row.table.name != sighting.table.name)
+        {
+            continue;
+        }
+        let wanted =
+            if is_open { "the game, with its DLC, or the mod".to_owned() } else { wording::names(tables(), "or") };
         if let Some(kind) = kind {
             let finding = rule
                 .at(location(), format!("`{name}` is a `{kind}`, but {subject} takes a name from {wanted}"))
@@ -63,10 +73,16 @@ pub fn judge(
             findings.extend((usage.names >= MIN_NAMES && !context.is_in_doubt(name)).then_some(finding));
             continue;
         }
+        // A column with many sorts of value may have this one in a shipped row.
+        if usage.unexplained as usize > usage.words.len() && loaded.mirror.base.has(&sighting.table.name, column, name)
+        {
+            continue;
+        }
         let meant = usage
             .targets
             .iter()
             .find_map(|table| context.nearest(loaded, table, loaded.schema().table(table)?.primary_key.first()?, name));
+        let meant = meant.or_else(|| context.unused_twin(name, &usage.targets));
         // Where the game's own values are not all keys, this may be another word that it accepts.
         let is_sure = usage.names >= MIN_NAMES && usage.unexplained * 50 <= usage.names
             || meant.as_ref().is_some_and(|meant| is_slip(name, meant));

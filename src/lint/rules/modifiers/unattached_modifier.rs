@@ -1,15 +1,19 @@
+use std::cell::OnceCell;
+
 use itertools::Itertools;
+use rustc_hash::FxHashSet;
 
 use crate::lint::{Check, Context, Findings, Rule, Sighting};
 use crate::load::Loaded;
 use crate::modinfo::Database;
+use crate::ops::Format;
 use crate::source::Severity;
 
 pub static RULE: Rule = Rule {
     name: "unattached-modifier",
     severity: Severity::Warning,
     what: "A modifier that nothing attaches.",
-    why: "A modifier does nothing until a row in a table such as `TraitModifiers`, or another modifier's argument, names it.",
+    why: "A modifier does nothing until a row in a table such as `TraitModifiers`, or another modifier's argument, names it. One whose attaching row is commented out is only a note.",
     bad: r#"--- data/effects.xml
 <GameEffects>
   <Modifier id="MOD_TOLL" collection="COLLECTION_OWNER" effect="EFFECT_CITY_ADJUST_YIELD">
@@ -40,6 +44,7 @@ fn check(context: &Context<'_>, findings: &mut Findings) {
                 && !["Types", "DynamicModifiers"].contains(&table)
                 && !table.starts_with("Requirement")
     };
+    let commented = OnceCell::new();
     let is_complete = || context.versions(Database::Gameplay).all(|loaded| loaded.journal().incomplete.is_empty());
     for sighting in context.rows("Modifiers").filter(|sighting| sighting.inserted().is_some()) {
         let Some(id) = sighting.name("ModifierId") else { continue };
@@ -53,9 +58,20 @@ fn check(context: &Context<'_>, findings: &mut Findings) {
             .any(|loaded| is_the_games(loaded) || context.others_refer_to(loaded, "Modifiers", id));
         if !others_attach && !context.is_misspelt_somewhere(id, "Modifiers") {
             let finding = RULE.at(sighting.at("ModifierId"), format!("nothing attaches the modifier `{id}`"));
-            findings.push(
-                finding.help("Name it in a table such as `TraitModifiers` or `ConstructibleModifiers`, or delete it."),
-            );
+            let finding =
+                finding.help("Name it in a table such as `TraitModifiers` or `ConstructibleModifiers`, or delete it.");
+            let is_off_on_purpose = commented.get_or_init(|| commented_out(context)).contains(id);
+            findings.push(if is_off_on_purpose { finding.at_most(Severity::Note) } else { finding });
         }
     }
+}
+
+/// The quoted values in rows that are commented out.
+fn commented_out<'a>(context: &Context<'a>) -> FxHashSet<&'a str> {
+    let scripts = context.versions(Database::Gameplay).flat_map(Loaded::own_scripts).map(|(_, script)| script);
+    let comments = scripts.unique_by(|script| std::ptr::from_ref(*script)).flat_map(|script| {
+        let (start, end) = if script.format == Format::Sql { ("--", "\n") } else { ("<!--", "-->") };
+        script.source.text.split(start).skip(1).filter_map(move |rest| rest.split(end).next())
+    });
+    comments.flat_map(|comment| comment.split(['"', '\''])).collect()
 }

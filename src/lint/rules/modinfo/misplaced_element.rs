@@ -91,6 +91,7 @@ fn advice(element: &Element, parent_role: &str, home: &str) -> String {
         _ if element.is("Properties") || element.is("LoadOrder") => {
             "Write `<Properties><LoadOrder>…</LoadOrder></Properties>` directly inside the `<ActionGroup>`.".to_owned()
         }
+        "*" if parent_role == "LocalizedText" => "Here each file is a `<File>`.".to_owned(),
         "*" => "It belongs inside an action such as `<UpdateDatabase>`.".to_owned(),
         home => format!("It belongs inside `<{home}>`."),
     }

@@ -117,9 +117,11 @@ fn collision(
         } else {
             format!("`{}` adds it here", existing.file.module)
         };
-        RULE.at(here, message)
-            .related(existing.location(), owner)
-            .help("Delete one of the two, or give one another key.")
+        // Text that one file repeats from another is a copied block.
+        let is_block = loaded.database == Database::Text && earlier.input != failure.op.input;
+        let block = is_block.then(|| format!("{:?} {}", here.source, existing.file.name));
+        let finding = RULE.at(here, message).related(existing.location(), owner);
+        Diagnostic { cause: block, ..finding.help("Delete one of the two, or give one another key.") }
     };
     Some(if are_alternatives(loaded, failure.op, earlier) {
         finding.at_most(Severity::Warning).help("The two load together only when both other mods are in use.")

@@ -58,6 +58,13 @@ fn check(context: &Context<'_>, world: &World, loaded: &Loaded, findings: &mut F
                 .push(finding.help(
                     "It is created later in the load. Create it first, or give this group a higher `LoadOrder`.",
                 ));
+        } else if let Some(home) = context
+            .worlds
+            .iter()
+            .map(World::main)
+            .find(|other| other.database != loaded.database && other.schema().table(table).is_some())
+        {
+            findings.push(send_home(finding, loaded, failure.op, home.database));
         } else if let Some(home) = home_of(context, loaded, table, |_| true) {
             findings.push(send_home(finding, loaded, failure.op, home));
         } else if !unavailable.is_empty() && meant.is_none() {

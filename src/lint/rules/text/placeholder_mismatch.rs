@@ -65,6 +65,11 @@ fn check(context: &Context<'_>, findings: &mut Findings) {
                 .at_most(Severity::Note),
             (None, None) => continue,
         };
+        // A script may pass more than English uses, and a translation may then prefer another of them.
+        let prefers_another = own.len() == expected.len()
+            && placeholder_names(text) != english.text("Text").map(placeholder_names).unwrap_or_default();
+        let finding =
+            if prefers_another && context.mentions(tag).is_empty() { finding.at_most(Severity::Note) } else { finding };
         let original = originals.get(tag).map(|own| own.at("Text")).or_else(|| sighting.loaded.location_of(&english));
         findings.push(finding.related(original, "the English text").cause(tag));
     }
@@ -74,4 +79,8 @@ fn check(context: &Context<'_>, findings: &mut Findings) {
 fn placeholders(text: &str) -> BTreeSet<u32> {
     let number = |rest: &str| rest[..rest.find(|letter: char| !letter.is_ascii_digit())?].parse().ok();
     text.split('{').skip(1).filter_map(number).collect()
+}
+
+fn placeholder_names(text: &str) -> BTreeSet<&str> {
+    text.split('{').skip(1).filter_map(|rest| Some(rest.split(['}', ':']).next()?.split_once('_')?.1.trim())).collect()
 }

@@ -1,7 +1,7 @@
 use std::sync::Arc;
 
 use itertools::Itertools;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::game::ENGLISH;
 use crate::lint::{Check, Context, Findings, Rule, Sighting};
@@ -59,10 +59,12 @@ fn check(context: &Context<'_>, findings: &mut Findings) {
         if text.is_incomplete("LocalizedText") || text.schema().table("LocalizedText").is_none() {
             continue;
         }
-        for row in main.own_tables().flatten().filter(|row| main.mirror.base.schema().table(&row.table.name).is_some())
+        for row in
+            main.novel_tables().flatten().filter(|row| main.mirror.base.schema().table(&row.table.name).is_some())
         {
             for (column, value) in row.row.columns() {
                 let Some(key) = value.as_text().filter(|text| is_key(text)) else { continue };
+                known.used.insert(key);
                 if !known.has(world, text, key) && row.field(&column.name).is_some() {
                     known.missing.entry((key, world.configuration.scope)).or_default().push((world, row, &column.name));
                 }
@@ -81,24 +83,31 @@ type Use<'a> = (&'a World, OwnRow<'a>, &'a str);
 #[derive(Default)]
 struct Known<'a> {
     english: FxHashMap<(u64, &'a str), bool>,
+    translated: FxHashMap<u64, FxHashSet<String>>,
+    used: FxHashSet<&'a str>,
     missing: BTreeMap<(&'a str, Scope), Vec<Use<'a>>>,
 }
 
 impl<'a> Known<'a> {
     /// Text in any language counts: a mod need not be in English.
     fn has(&mut self, world: &World, text: &Loaded, key: &'a str) -> bool {
-        let has = |loaded: &Loaded, language: &str| {
-            loaded.has_all("LocalizedText", &["Language", "Tag"], &[language.into(), key.into()])
-        };
+        let in_english = || text.has_all("LocalizedText", &["Language", "Tag"], &[ENGLISH.into(), key.into()]);
         let in_any = |loaded: &Arc<Loaded>| {
-            loaded.database == Database::Text
-                && loaded.distinct("Languages", "Locale").iter().any(|language| has(loaded, language))
+            let translated = self.translated.entry(loaded.id()).or_insert_with(|| {
+                let rows = loaded.own_rows("LocalizedText").filter(|row| row.text("Language") != Some(ENGLISH));
+                rows.filter_map(|row| row.text("Tag").map(str::to_owned)).collect()
+            });
+            translated.contains(key)
         };
-        *self
-            .english
-            .entry((text.id(), key))
-            .or_insert_with(|| has(text, ENGLISH) || world.databases.iter().any(in_any))
+        *self.english.entry((text.id(), key)).or_insert_with(|| {
+            in_english() || world.databases.iter().filter(|loaded| loaded.database == Database::Text).any(in_any)
+        })
     }
+}
+
+/// Keys that differ only in a closing number, as city names do, are missing for one reason.
+fn series(key: &str) -> &str {
+    key.trim_end_matches(|letter: char| letter.is_ascii_digit())
 }
 
 fn is_key(text: &str) -> bool {
@@ -124,19 +133,17 @@ fn report<'a>(
         holders.iter().filter(|other| other.scope == scope).filter_map(|other| other.age()).unique().collect_vec();
     let meant = holders.is_empty().then(|| context.nearest(text, "LocalizedText", "Tag", key)).flatten();
     // A near key that the mod defines and never uses is the one that was meant.
-    let is_own = |tag: &str| text.own_rows("LocalizedText").any(|row| row.text("Tag") == Some(tag));
-    let is_used = |tag: &str| {
-        !context.mentions(tag).is_empty()
-            || world.main().own_ops().any(|(_, op)| op.fields().iter().any(|field| field.value.as_text() == Some(tag)))
-    };
-    let is_slip = meant.as_deref().is_some_and(|meant| is_own(meant) && !is_used(meant));
+    let english = |tag: &str| text.matching("LocalizedText", &["Language", "Tag"], &[ENGLISH.into(), tag.into()]).pop();
+    let is_slip = meant.as_deref().is_some_and(|meant| {
+        english(meant).is_some_and(|row| text.as_own(&row).is_some()) && !known.used.contains(meant)
+    });
     for (world, row, column) in
         uses.iter().unique_by(|(_, row, column)| (row.at(column).span, row.at(column).path().to_owned()))
     {
         let usage = context.conventions.column(world.main().database, &row.table.name, column);
         // Where the game leaves its own keys undefined, nothing shows them.
         let is_shown = usage.is_none_or(|usage| usage.undefined_tags * 20 <= usage.tags) || is_slip;
-        let finding = RULE.at(row.at(column), format!("the text `{key}` is not defined")).cause(key);
+        let finding = RULE.at(row.at(column), format!("the text `{key}` is not defined")).cause(series(key));
         let finding = if is_shown { finding } else { finding.at_most(Severity::Note) };
         if holders.is_empty() {
             let sighting = Sighting { world, loaded: world.main(), row: *row, repaired: false };

@@ -2,7 +2,7 @@ use itertools::Itertools;
 
 use super::{target, truth_of};
 use crate::game::ENGLISH;
-use crate::lint::context::is_slip;
+use crate::lint::guess::is_slip;
 use crate::lint::{Check, Context, Findings, Rule, Withheld};
 use crate::load::{Loaded, World};
 use crate::mirror::{OpId, Table};
@@ -73,6 +73,8 @@ fn check(context: &Context<'_>, world: &World, loaded: &Loaded, findings: &mut F
                 );
                 let finding =
                     RULE.at(journal.at(id, *span), message).help(format!("No row has `{value}` as its `{column}`."));
+                let finding =
+                    if value.contains('%') { finding.help("A pattern needs `LIKE` in SQL, not `=`.") } else { finding };
                 (
                     finding.suggest(value, meant.as_ref()).cause(format!("{} {value}", table.name)),
                     meant.is_some_and(|meant| is_slip(value, &meant)),

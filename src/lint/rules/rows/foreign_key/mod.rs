@@ -113,13 +113,15 @@ pub(super) fn key_values(row: &Row, columns: &[String]) -> Option<Vec<Value>> {
 fn own_dangling(loaded: &Loaded) -> Vec<Dangling<'_>> {
     let mut dangling = Vec::new();
     let mut known: FxHashMap<(&str, &[String], Vec<Value>), bool> = FxHashMap::default();
-    for rows in loaded.own_tables() {
+    for rows in loaded.novel_tables() {
+        let rows = rows.collect_vec();
         let table: &Table = &rows[0].row.table;
         for (key, (parent, columns)) in
             table.foreign_keys.iter().filter_map(|key| Some((key, loaded.schema().target(key)?)))
         {
-            for &row in rows.iter().filter(|row| key.columns.iter().any(|column| row.writer(column).is_some())) {
-                let Some(values) = key_values(&row, &key.columns) else { continue };
+            for &row in &rows {
+                let is_own = |_: &Vec<Value>| key.columns.iter().any(|column| row.writer(column).is_some());
+                let Some(values) = key_values(&row, &key.columns).filter(is_own) else { continue };
                 if !*known
                     .entry((&parent.name, columns, values.clone()))
                     .or_insert_with(|| loaded.has_all(&parent.name, columns, &values))
