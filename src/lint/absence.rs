@@ -48,11 +48,11 @@ impl Absent<'_> {
         if let Some(explained) = self.elsewhere(context, &finding) {
             return Some(context.allow_for_newer_game(explained, &name, None));
         }
-        if let Some(file) = context.unlisted_file_with(&name) {
-            return Some(finding.help(format!("`{file}` has it, but the modinfo does not list that file.")));
-        }
         if let Some(moved) = meant.as_deref().and_then(|meant| self.blame_definition(context, &finding, meant)) {
             return Some(moved);
+        }
+        if let Some(file) = context.unlisted_file_with(&name) {
+            return Some(finding.help(format!("`{file}` has it, but the modinfo does not list that file.")));
         }
         let unavailable = &self.world.configuration.unavailable;
         let is_own_slip = meant.as_deref().is_some_and(|meant| is_slip(&name, meant) && self.find_own(meant));

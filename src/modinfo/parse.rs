@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::manifest::leading_integer;
 use super::{Action, ActionKind, Condition, Criteria, Criterion, Group, Item, Module, Scope};
 use crate::source::xml::{self, Element};
-use crate::source::{Diagnostic, Folder, Severity, Source, Span, Token};
+use crate::source::{Diagnostic, Folder, Severity, Source, Span, Token, encoding};
 
 pub const INVALID_RULE: &str = "invalid-modinfo";
 
@@ -18,6 +18,15 @@ impl Module {
         let mut module = Self::empty(&stem, source, folder);
         module.damaged = !document.unread.is_empty();
         module.problems = document.problems;
+        if let Some(problem) =
+            encoding::problem(&module.source, |span| document.roots.iter().any(|root| has_text_at(root, span)))
+        {
+            if problem.severity == Severity::Error {
+                module.problems.clear();
+                document.roots.clear();
+            }
+            module.problems.push(problem);
+        }
         let first = document.roots.first().map_or(Span::default(), |root| root.name.span);
         let Some(root) = document.roots.drain(..).find(|root| root.is("Mod")) else {
             if module.problems.iter().all(|problem| problem.severity != Severity::Error) {
@@ -65,6 +74,11 @@ impl Module {
     fn invalid(&mut self, span: Span, message: &str, help: &str) {
         self.problems.push(Diagnostic::error(INVALID_RULE, self.at(span), message).help(help));
     }
+}
+
+fn has_text_at(element: &Element, span: Span) -> bool {
+    let is_in_child = |child: &Element| child.span.contains(span) && has_text_at(child, span);
+    element.text.span.contains(span) || element.children.iter().any(is_in_child)
 }
 
 fn grandchildren<'a>(root: &'a Element, list: &'a str, name: &'a str) -> impl Iterator<Item = &'a Element> {

@@ -11,13 +11,12 @@ use std::sync::Arc;
 pub use value::Value;
 
 use crate::source::xml::{self, Element};
-use crate::source::{Diagnostic, Location, Severity, Source, Span, Token, has_extension};
+use crate::source::{Diagnostic, Location, Severity, Source, Span, Token, encoding, has_extension};
 
 /// The game fails on the element.
 pub const INVALID_RULE: &str = "invalid-operation";
 /// The game passes over the element or file in silence.
 pub const IGNORED_RULE: &str = "ignored-element";
-pub const ENCODING_RULE: &str = "file-encoding";
 
 /// One file, read.
 #[derive(Debug)]
@@ -143,32 +142,18 @@ impl Script {
     }
 
     fn check_encoding(&mut self) {
-        let text = &self.source.text;
-        let save = "Save it as UTF-8.";
-        if let Some(at) = memchr::memchr(0, text.as_bytes()) {
-            let message = "this file is not UTF-8 text: it holds zero bytes, as UTF-16 with no byte order mark does";
-            self.problems = vec![Diagnostic::error(ENCODING_RULE, self.at(Span::new(at, at + 1)), message).help(save)];
+        // Ops are in file order but for a modifier's parts, so neighbours are enough to search.
+        let is_in_data = |span: Span| {
+            let before = &self.ops[..self.ops.partition_point(|op| op.span.start <= span.start)];
+            before.iter().rev().take(64).any(|op| op.span.contains(span))
+        };
+        let Some(problem) = encoding::problem(&self.source, is_in_data) else { return };
+        if problem.severity == Severity::Error {
+            self.problems.clear();
             self.ops.clear();
-        } else if self.source.lossy {
-            let replaced = text.match_indices('\u{fffd}').map(|(at, mark)| Span::new(at, at + mark.len()));
-            let spans: Vec<Span> = replaced.collect();
-            // Ops are in file order but for a modifier's parts, so neighbours are enough to search.
-            let in_data = |span: &Span| {
-                self.ops[..self.ops.partition_point(|op| op.span.start <= span.start)]
-                    .iter()
-                    .rev()
-                    .take(64)
-                    .any(|op| op.span.contains(*span))
-            };
-            let (span, severity) = spans
-                .iter()
-                .find(|span| in_data(span))
-                .map_or((spans.first(), Severity::Note), |span| (Some(span), Severity::Warning));
-            let message = "this character is not UTF-8: the file was saved in a legacy code page";
-            self.problems.extend(
-                span.map(|&span| Diagnostic::new(ENCODING_RULE, severity, self.source.at(span), message).help(save)),
-            );
+            self.unread.clear();
         }
+        self.problems.push(problem);
     }
 
     fn invalid(&mut self, element: &Element, message: impl Into<String>, help: &str) {

@@ -1,6 +1,7 @@
 //! Files, text and spans, and the one diagnostic type. Knows nothing of the game.
 
 mod diagnostic;
+pub mod encoding;
 mod file;
 mod folder;
 mod nearest;

@@ -2,7 +2,7 @@ use crate::lint::{Check, Rule};
 use crate::source::Severity;
 
 pub static RULE: Rule = Rule {
-    name: crate::ops::ENCODING_RULE,
+    name: crate::source::encoding::RULE,
     severity: Severity::Error,
     what: "A file that is neither UTF-8 nor UTF-16 with a byte order mark.",
     why: "Letters saved in a legacy code page turn into boxes in the game, which is a warning. Text that cannot be decoded at all is an error.",

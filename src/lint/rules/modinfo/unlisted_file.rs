@@ -1,3 +1,4 @@
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use itertools::Itertools;
@@ -160,13 +161,19 @@ fn listed_paths(context: &Context<'_>, module: &Arc<Module>, modinfos: &[&String
         .map(Module::parse)
         .collect_vec();
     let folder = |path: &str| path.rsplit_once(['/', '\\']).map(|(folder, _)| folder.replace('\\', "/").to_lowercase());
+    // A file that is listed through a link is met under its real path.
+    let real_path = |path: PathBuf, spelling: &String| {
+        context.files_of(module).binary_search_by(|file| Path::new(file).cmp(Path::new(spelling))).err()?;
+        let real = dunce::canonicalize(path).ok()?;
+        Some(real.strip_prefix(&module.folder.root).ok()?.to_str()?.replace('\\', "/"))
+    };
     let items = siblings
         .iter()
         .chain([&**module])
         .flat_map(|lister| lister.items().map(|(.., item)| item).chain(&lister.browser_text));
     let paths = items.map(Item::path).filter(|path| !path.is_empty()).unique().filter_map(|path| {
         match module.folder.find(path) {
-            Lookup::Found { spelling, .. } => Some(spelling),
+            Lookup::Found { path, spelling, .. } => real_path(path, &spelling).or(Some(spelling)),
             _ => context.file_meant(module, path).filter(|meant| folder(meant) == folder(path)),
         }
     });
