@@ -64,7 +64,8 @@ impl Watched {
     fn is_touched_by(&self, event: &Event) -> bool {
         let is_read = |path: &Path| {
             let is_setting = SETTINGS.iter().any(|name| path.ends_with(name)) || self.paths.contains(path);
-            is_data_file(path) || has_extension(path, "modinfo") || is_setting
+            // A mod's scenarios are TOML.
+            is_data_file(path) || has_extension(path, "modinfo") || has_extension(path, "toml") || is_setting
         };
         let matters = |path: &PathBuf| match event.kind {
             EventKind::Access(_) => false,
