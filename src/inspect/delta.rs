@@ -33,6 +33,13 @@ pub(super) fn table_names<'a>(before: &'a Image, after: &'a Image) -> impl Itera
 }
 
 pub(super) fn in_table(before: &Mirror, after: &Mirror, table: &str) -> Vec<Delta> {
+    // A catalog has no rows of a table whose every value is unknown, which does not make them new or gone.
+    let is_withheld = |side: &Mirror| {
+        side.image.schema().table(table).is_some_and(|table| table.columns.iter().all(|column| column.unknown))
+    };
+    if is_withheld(before) != is_withheld(after) {
+        return Vec::new();
+    }
     let shares_base = before.base.id() == after.base.id();
     let rowids = shares_base.then(|| Some(&touched(before, table)? | &touched(after, table)?)).flatten();
     pair(read(&before.image, table, rowids.as_ref()), read(&after.image, table, rowids.as_ref()))

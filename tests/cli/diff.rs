@@ -1,6 +1,6 @@
 use serde_json::{Value, json};
 
-use crate::support::{Sandbox, group, loads, modinfo};
+use crate::support::{Sandbox, group, loads, modinfo, real_data};
 
 const MOD: &str = "--- data/a.sql
 UPDATE Constructibles SET Cost = 25 WHERE ConstructibleType = 'BUILDING_WELL';
@@ -148,4 +148,15 @@ fn a_value_that_the_catalog_lacks_is_not_invented() {
     let sandbox = Sandbox::builtin(sql).with_modinfo();
     assert_eq!(changes(&sandbox, &[])[0]["unknown"], json!(["BaseMoves"]));
     assert!(sandbox.run(&["diff"]).stdout.contains("BaseMoves: (unknown) → 9"));
+}
+
+#[test]
+fn a_game_does_not_differ_from_its_own_catalog() {
+    let games = [Some(crate::support::repository("fixtures/game")), real_data().map(|data| data.join("game"))];
+    for game in games.into_iter().flatten() {
+        let sandbox = Sandbox::new("").on(game);
+        sandbox.run(&["game", "catalog", "-o", "own.catalog"]);
+        let report = sandbox.json(&["diff", "--against", "own.catalog"]);
+        assert_eq!([&report["changes"], &report["definitions"]], [&json!([]); 2]);
+    }
 }

@@ -50,6 +50,15 @@ pub struct Rules {
 impl Rules {
     /// `loaded` is the gameplay database of `age`.
     pub fn read(loaded: &Loaded, ages: &Ages, age: usize) -> Self {
+        Self::read_with(loaded, ages, age, Modifiers::read)
+    }
+
+    /// For describing rules rather than playing by them. Modifiers are most of the reading.
+    pub fn read_without_modifiers(loaded: &Loaded, ages: &Ages, age: usize) -> Self {
+        Self::read_with(loaded, ages, age, |_| Modifiers::default())
+    }
+
+    fn read_with(loaded: &Loaded, ages: &Ages, age: usize, modifiers: fn(&Reader<'_>) -> Modifiers) -> Self {
         let reader = Reader::new(loaded);
         let quarters = reader.rows("UniqueQuarters", &["UniqueQuarterType", "BuildingType1", "BuildingType2"]);
         let quarters = quarters
@@ -72,7 +81,7 @@ impl Rules {
             quarters: quarters.collect(),
             economy: Economy::default(),
             roster: Roster::read(&reader, &ages.0[age]),
-            modifiers: Modifiers::read(&reader),
+            modifiers: modifiers(&reader),
             columns_read: Vec::new(),
             mirror: loaded.mirror.clone(),
         };

@@ -5,6 +5,7 @@ use std::fmt;
 use serde::Serialize;
 
 use super::Kind;
+use crate::game::catalog::LaterAdditions;
 use crate::inspect::delta::table_names;
 use crate::load::Loaded;
 use crate::mirror::Table;
@@ -33,6 +34,12 @@ pub(super) fn compare(old: &Loaded, new: &Loaded) -> Vec<Redefinition> {
     let mut found = Vec::new();
     for name in table_names(old, new) {
         let mut note = |kind, column: Option<&str>| {
+            // A catalog allows for later patches' columns, which says nothing about its own game.
+            let is_later = column.is_some_and(|column| LaterAdditions::known().has_column(new.database, name, column));
+            let holder = if kind == Kind::Added { new } else { old };
+            if is_later && holder.schema().partial {
+                return;
+            }
             let (table, column) = (name.to_owned(), column.map(str::to_owned));
             found.push(Redefinition { database: new.database, table, column, kind });
         };

@@ -8,7 +8,7 @@ use crate::board::{Name, Predicate, RowRef, Rules};
 use crate::source::wording;
 
 pub(super) fn sections(reader: &Reader<'_>, name: &str, age: usize) -> Vec<Entry> {
-    let rules = Rules::read(reader.data, &reader.game.ages, age);
+    let rules = Rules::read_without_modifiers(reader.data, &reader.game.ages, age);
     let Some(built) = rules.constructibles.get(&Name::from(name)) else { return Vec::new() };
     let figure = |amount: &Amount, words: &str| {
         backed(reader, amount.row, format!("{}{words}", payment(amount.amount, rules.yields[amount.of])))
@@ -34,7 +34,7 @@ pub(super) fn sections(reader: &Reader<'_>, name: &str, age: usize) -> Vec<Entry
 
 /// What one adjacency or warehouse rule pays.
 pub(super) fn rule(reader: &Reader<'_>, name: &str, age: usize) -> Entry {
-    let (rules, name) = (Rules::read(reader.data, &reader.game.ages, age), Name::from(name));
+    let (rules, name) = (Rules::read_without_modifiers(reader.data, &reader.game.ages, age), Name::from(name));
     let adjacent = rules.adjacencies.get(&name).map(|rule| backed(reader, rule.row, adjacency(rule)));
     let stored = rules.warehouses.get(&name).map(|rule| backed(reader, rule.row, warehouse(rule)));
     Entry::new("What it pays").with(adjacent).with(stored)
