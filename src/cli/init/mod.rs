@@ -136,10 +136,8 @@ fn next_steps(folder: &Path, top: &Path, is_new: bool, written: &Written) -> Vec
     let hooks = top.join(HOOK_FILE);
     if Source::read(&hooks).is_ok_and(|hooks| hooks.text.contains("civmod")) {
         let git = if repository_of(top).is_some() { "" } else { "`git init` and " };
-        steps.push(format!(
-            "To check every commit: install pre-commit, then run {git}`pre-commit install` in {}",
-            quoted(top)
-        ));
+        let place = if display_path(top) == "." { String::new() } else { format!(" in {}", quoted(top)) };
+        steps.push(format!("To check every commit: install pre-commit, then run {git}`pre-commit install`{place}"));
     } else {
         let entry = HOOK.trim_start_matches("repos:").trim_end();
         steps.push(format!("To check every commit, add this under `repos:` in {}:{entry}", display_path(&hooks)));
