@@ -152,11 +152,11 @@ fn a_value_that_the_catalog_lacks_is_not_invented() {
 
 #[test]
 fn a_game_does_not_differ_from_its_own_catalog() {
-    let games = [Some(crate::support::repository("fixtures/game")), real_data().map(|data| data.join("game"))];
-    for game in games.into_iter().flatten() {
+    let real = real_data().map(|data| (data.join("game"), "builtin"));
+    for (game, catalog) in std::iter::once((crate::support::repository("fixtures/game"), "own.catalog")).chain(real) {
         let sandbox = Sandbox::new("").on(game);
         sandbox.run(&["game", "catalog", "-o", "own.catalog"]);
-        let report = sandbox.json(&["diff", "--against", "own.catalog"]);
+        let report = sandbox.json(&["diff", "--against", catalog]);
         assert_eq!([&report["changes"], &report["definitions"]], [&json!([]); 2]);
     }
 }

@@ -34,8 +34,12 @@ pub(super) fn compare(old: &Loaded, new: &Loaded) -> Vec<Redefinition> {
     let mut found = Vec::new();
     for name in table_names(old, new) {
         let mut note = |kind, column: Option<&str>| {
-            // A catalog allows for later patches' columns, which says nothing about its own game.
-            let is_later = column.is_some_and(|column| LaterAdditions::known().has_column(new.database, name, column));
+            // A catalog allows for later patches' tables and columns, which says nothing about its own game.
+            let later = LaterAdditions::known();
+            let is_later = match column {
+                Some(column) => later.has_column(new.database, name, column),
+                None => later.has_table(new.database, name),
+            };
             let holder = if kind == Kind::Added { new } else { old };
             if is_later && holder.schema().partial {
                 return;
