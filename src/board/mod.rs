@@ -4,6 +4,7 @@
 
 mod effects;
 mod grid;
+mod growth;
 mod guess;
 mod income;
 mod map;
@@ -20,6 +21,7 @@ mod yields;
 
 pub use effects::{Effects, NotApplied};
 pub use grid::{Cell, Grid, Point, distance};
+pub use growth::{CLAIM_RANGE, Pace};
 pub use guess::Guess;
 pub use income::Income;
 pub use map::{Map, Tile};

@@ -110,8 +110,10 @@ impl Board {
         if self.tile(cell).feature.is_some_and(is_cleared) {
             self.tile_mut(cell).feature = None;
         }
-        for near in self.grid().neighbours(cell).chain([cell]) {
-            self.claim(settlement, near);
+        if self.builds_claim || cell == self.settlements[settlement].center {
+            for near in self.grid().neighbours(cell).chain([cell]) {
+                self.claim(settlement, near);
+            }
         }
         id
     }

@@ -17,6 +17,8 @@ pub struct Board {
     pub(super) plots: Vec<Plot>,
     pub(super) pieces: Vec<Piece>,
     pub(super) settlements: Vec<Settlement>,
+    /// Each build claims the free tiles around it, as in the game.
+    pub(super) builds_claim: bool,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -61,6 +63,7 @@ impl Board {
             rules,
             pieces: Vec::new(),
             settlements: Vec::new(),
+            builds_claim: true,
         }
     }
 
@@ -68,7 +71,12 @@ impl Board {
     pub fn on_map(&self, map: Map) -> Self {
         let plots = vec![Plot::default(); map.tiles.len()];
         let (rules, standing) = (Arc::clone(&self.rules), Arc::clone(&self.standing));
-        Self { rules, standing, map: Arc::new(map), plots, pieces: Vec::new(), settlements: Vec::new() }
+        Self { rules, standing, map: Arc::new(map), plots, pieces: Vec::new(), settlements: Vec::new(), ..*self }
+    }
+
+    /// The same layout, judged by the rules and for the player of `other`.
+    pub fn under(&self, other: &Self) -> Self {
+        Self { rules: Arc::clone(&other.rules), standing: Arc::clone(&other.standing), ..self.clone() }
     }
 
     pub fn rules(&self) -> &Arc<Rules> {

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::play::{Play, known_extras};
-use super::{Key, Stage, TransitionSpec};
+use super::{Growth, Key, Stage, TransitionSpec};
 use crate::board::{Player, Point, Rules, SettlementId};
 
 impl Play<'_> {
@@ -37,7 +37,8 @@ impl Play<'_> {
                 board.settlement_mut(id).town = false;
             }
         }
-        Stage { board, names: previous.names.clone(), changes, units, builds: previous.builds.clone() }
+        let growth = previous.growth.as_ref().map(Growth::in_next_age);
+        Stage { board, names: previous.names.clone(), changes, units, builds: previous.builds.clone(), growth }
     }
 
     fn settlement_at(&mut self, at: Point, stage: &Stage, key: Key) -> Option<SettlementId> {

@@ -38,6 +38,8 @@ pub struct Scenario {
     /// The units at the end of the first age, to see which are kept.
     pub units: Option<Units>,
     pub map: MapSpec,
+    /// Borders grow by culture, and builds claim no tiles. An optional model: Civilization VII does not grow this way.
+    pub growth: Option<GrowthSpec>,
     #[serde(skip_serializing_if = "is_default")]
     pub tile: Vec<TileSpec>,
     pub settlement: Vec<SettlementSpec>,
@@ -117,6 +119,8 @@ pub struct SettlementSpec {
     pub population: Option<u16>,
     /// True, if left out.
     pub rail_network: Option<bool>,
+    /// With `growth`: its culture each turn, in place of its own net Culture.
+    pub culture: Option<f64>,
     /// On the centre tile.
     #[serde(default, skip_serializing_if = "is_default")]
     pub specialists: u8,
@@ -145,6 +149,8 @@ pub struct BuildSpec {
     /// It is left from before the scenario, so age, civilization, research and towns do not matter.
     #[serde(default, skip_serializing_if = "is_default")]
     pub existing: bool,
+    /// With `growth`: it is built at the end of this turn, and 0 is before the first. After the last, if left out.
+    pub turn: Option<u16>,
     /// It is built in this later age.
     pub age: Option<String>,
     /// What must hold at the end of the age in which it is built.
@@ -181,6 +187,42 @@ pub struct TransitionSpec {
     pub cities: Vec<Point>,
     /// The units at the end of this age.
     pub units: Option<Units>,
+    /// With `growth`: how many turns this age lasts. None, if left out.
+    pub turns: Option<u16>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct GrowthSpec {
+    /// How many turns the first age lasts.
+    pub turns: u16,
+    /// Standard, if left out.
+    pub speed: Option<Speed>,
+    /// Tiles cost half as much again.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub city_state: bool,
+    /// Changes to the cost of tiles. They multiply.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub modifiers: Vec<GrowthModifier>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(untagged, expecting = "a speed is a word such as \"epic\", or a number such as 1.5")]
+pub enum Speed {
+    /// "quick", "standard", "epic" or "marathon".
+    Named(String),
+    /// What costs are multiplied by.
+    Factor(f64),
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct GrowthModifier {
+    /// -25 makes tiles a quarter cheaper.
+    pub percent: f64,
+    /// "all", "capital", "non-capital", "cities", "towns", "coastal" or a settlement's name. All, if left out.
+    #[serde(rename = "in")]
+    pub within: Option<String>,
 }
 
 impl Scenario {

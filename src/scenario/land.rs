@@ -5,7 +5,7 @@ use itertools::Itertools;
 use super::names::Problems;
 use super::{Key, Problem, River, Scenario, TileSpec};
 use crate::board::rules::Geography;
-use crate::board::{Grid, Name, Point, Rules, Tile};
+use crate::board::{CLAIM_RANGE, Grid, Name, Point, Rules, Tile};
 
 /// Larger than any map of the game's.
 const MAX_COORDINATE: i32 = 255;
@@ -41,7 +41,8 @@ pub(super) fn grid(scenario: &Scenario, rules: &Rules, problems: &mut Problems) 
     if scenario.map.size.is_some() {
         return Some(Grid::new(first, last));
     }
-    let margin = rules.economy.range.value as i32 + 1;
+    let claim_range = if scenario.growth.is_some() { CLAIM_RANGE } else { 0 };
+    let margin = claim_range.max(rules.economy.range.value as u32) as i32 + 1;
     let along = |axis: usize| places.iter().map(move |(at, _)| at[axis]);
     Some(Grid::new(
         [along(0).min()? - margin, along(1).min()? - margin],

@@ -5,6 +5,7 @@ mod building;
 mod expect;
 mod file;
 mod format;
+mod growth;
 mod land;
 mod names;
 mod play;
@@ -13,6 +14,7 @@ mod sites;
 
 pub use file::{FAILED_RULE, INVALID_RULE, Key, Problem, ScenarioFile, is_scenario_file};
 pub use format::*;
+pub use growth::{Claim, Growth, Store};
 pub use names::resolve;
 pub use play::{RulesFor, play};
 pub use result::{BuildResult, Evaluation, Stage, State};

@@ -7,7 +7,7 @@ use anyhow::Result;
 use itertools::Itertools;
 
 use super::names::Problems;
-use super::{Evaluation, Expect, FAILED_RULE, Key, Problem, Scenario, Stage, expect, land};
+use super::{Evaluation, Expect, FAILED_RULE, Growth, Key, Problem, Scenario, Stage, expect, land};
 use crate::board::{Board, Map, Name, Player, Point, Research, Rules};
 use crate::modinfo::Ages;
 
@@ -18,6 +18,7 @@ pub type RulesFor<'a> = &'a dyn Fn(usize) -> Result<Arc<Rules>>;
 pub fn play(scenario: &Scenario, ages: &Ages, rules_for: RulesFor<'_>, until: Option<usize>) -> Result<Evaluation> {
     let mut play = Play { scenario, ages, rules_for, first: 0, problems: Problems::default(), tried: Vec::new() };
     let last = play.read_ages();
+    play.check_growth();
     let mut evaluation = Evaluation::default();
     if let Some(until) = until.filter(|&until| until < play.first) {
         anyhow::bail!("the scenario starts in {}, after {}", ages.0[play.first], ages.0[until]);
@@ -36,9 +37,12 @@ pub fn play(scenario: &Scenario, ages: &Ages, rules_for: RulesFor<'_>, until: Op
         play.found_settlements(&mut stage);
         for (index, spec) in scenario.build.iter().enumerate() {
             if play.age_of(spec.age.as_ref()) == age {
-                play.build(spec, Key::top("build").then(index), &mut stage);
+                let key = Key::top("build").then(index);
+                play.grow_until(spec.turn, &key, &mut stage);
+                play.build(spec, key, &mut stage);
             }
         }
+        play.grow_until(None, &Key::top("growth"), &mut stage);
         evaluation.expectations += play.finish(&mut stage);
         evaluation.stages.push(stage);
     }
@@ -143,8 +147,12 @@ impl<'a> Play<'a> {
             specialist_limit: scenario.specialist_limit.map(usize::from),
             other_settlements: scenario.other_settlements.into(),
         };
-        let board = Board::new(rules, player, Map::filled(grid, plain));
-        Some(Stage { board, names: Vec::new(), changes: Vec::new(), units: None, builds: Vec::new() })
+        let mut board = Board::new(rules, player, Map::filled(grid, plain));
+        let growth = scenario.growth.as_ref().map(|_| Growth::default());
+        if growth.is_some() {
+            board.grow_by_culture();
+        }
+        Some(Stage { board, names: Vec::new(), changes: Vec::new(), units: None, builds: Vec::new(), growth })
     }
 
     pub fn civilization(&mut self, written: Option<&String>, rules: &Rules, key: &Key) -> Option<Name> {

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::Problem;
+use super::{Growth, Problem};
 use crate::board::{
     Board, Change, Effects, Guess, Name, Part, Payment, PieceId, Point, Reason, SettlementId, Units, Yields,
 };
@@ -28,6 +28,8 @@ pub struct Stage {
     pub units: Option<[Units; 2]>,
     /// Centres and builds in order. Each keeps its index in later stages.
     pub builds: Vec<BuildResult>,
+    /// Only where borders grow by culture.
+    pub growth: Option<Growth>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -62,6 +62,7 @@ fn stage(stage: &Stage) -> Value {
         "settlement_limit": board.settlement_limit(),
         "transition": changes.collect_vec(),
         "units": stage.units.map(|[before, after]| json!({ "before": before, "after": after })),
+        "growth": stage.growth.as_ref().map(|growth| super::growth::json(growth, stage)),
         "not_applied": not_applied.collect_vec(),
         "guesses": guesses(&stage.guesses()),
     })

@@ -1,5 +1,6 @@
 //! An evaluated scenario as a table, JSON or a picture.
 
+mod growth;
 mod json;
 mod sites;
 mod svg;

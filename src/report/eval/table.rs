@@ -21,6 +21,7 @@ pub fn write_stages(out: &mut dyn Write, stages: &[Stage], brief: bool) -> io::R
         let heading = [Ages::short(&stage.board.rules().age_name())].into_iter().chain(who).join(", ");
         writeln!(out, "== {} ==\n", printable(&heading))?;
         write_transition(out, stage)?;
+        stage.growth.iter().try_for_each(|growth| super::growth::write(out, growth, stage))?;
         write_builds(out, stage, previous, brief)?;
         (0..stage.names.len()).try_for_each(|id| write_settlement(out, stage, id))?;
         write_not_applied(out, stage, brief)?;

@@ -1,6 +1,7 @@
 //! `civmod eval`, and the rules that use its board.
 
 mod files;
+mod growth;
 mod lint;
 mod placement;
 mod shipped;

@@ -56,7 +56,8 @@ fn cells_of(stage: &Stage) -> Vec<Cell> {
     let (board, grid) = (&stage.board, stage.board.grid());
     let in_range = board.settlements().iter().flat_map(|settlement| grid.within(settlement.center, board.range()));
     let builds = stage.builds.iter().filter_map(|build| grid.cell(build.at));
-    in_range.chain(builds.flat_map(|cell| grid.within(cell, 1))).collect()
+    let owned = grid.cells().filter(|&cell| board.owner(cell).is_some());
+    in_range.chain(owned).chain(builds.flat_map(|cell| grid.within(cell, 1))).collect()
 }
 
 fn heading(stage: &Stage, sites: Option<&Sites>) -> Vec<String> {
