@@ -2,6 +2,7 @@
 
 pub mod board;
 pub mod check;
+pub mod civ6;
 pub mod cli;
 pub mod config;
 pub mod game;
@@ -13,6 +14,7 @@ pub mod lsp;
 pub mod mirror;
 pub mod modinfo;
 pub mod ops;
+pub mod plan;
 pub mod report;
 pub mod scenario;
 pub mod source;

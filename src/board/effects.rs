@@ -7,7 +7,7 @@ use super::rules::{Condition, Effect, Grant, Reach, Requirement};
 use super::{Board, Name, Predicate, RowRef, SettlementId};
 
 /// It changes only when the settlement does, or when something with modifiers is built, so a search can keep it.
-#[derive(Clone, Default)]
+#[derive(Clone, Default, PartialEq)]
 pub struct Effects {
     /// Each active rule, with the modifier that activates it.
     pub(super) adjacencies: Vec<(Name, Name)>,
@@ -19,7 +19,7 @@ pub struct Effects {
     pub specialist_limit: usize,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub(super) struct Flat {
     pub rule: Name,
     pub amount: f64,

@@ -23,7 +23,8 @@ impl Board {
         for need in &built.needs {
             let waived = order.existing
                 && matches!(need.demand, Demand::Age(_) | Demand::Trait(_) | Demand::Unlock | Demand::City);
-            if waived || self.satisfies(&need.demand, built, order) {
+            let hoped_for = verdict.hopeful && self.depends_on_builds(&need.demand);
+            if waived || hoped_for || self.satisfies(&need.demand, built, order) {
                 continue;
             }
             let unlocker = || self.rules.roster.unlocks.iter().find(|unlock| unlock.target == built.name);
@@ -32,7 +33,23 @@ impl Board {
         }
     }
 
-    fn satisfies(&self, demand: &Demand, built: &Constructible, order: &Order) -> bool {
+    /// Whether building something else could meet a demand that is not met now.
+    pub fn depends_on_builds(&self, demand: &Demand) -> bool {
+        let clears_features = || self.rules.districts.values().any(|district| !district.removed_features.is_empty());
+        match demand {
+            Demand::Beside { neighbour, .. } => self.is_about_builds(*neighbour),
+            Demand::NotBeside(any) => any.iter().any(|&predicate| self.is_about_builds(predicate)) || clears_features(),
+            Demand::NotOn(_) | Demand::Appeal => clears_features(),
+            Demand::Population(_) | Demand::InSettlement(..) | Demand::InLine => true,
+            _ => false,
+        }
+    }
+
+    pub fn is_about_builds(&self, predicate: Predicate) -> bool {
+        predicate.on_land(self.tile(0), &self.rules.geography).is_none()
+    }
+
+    pub fn satisfies(&self, demand: &Demand, built: &Constructible, order: &Order) -> bool {
         let (cell, geography) = (order.cell, &self.rules.geography);
         let settlement = &self.settlements[order.settlement];
         let beside = |predicate| self.grid().neighbours(cell).any(|next| self.meets(predicate, next));

@@ -71,7 +71,15 @@ impl Board {
 
     /// With `explain`, the verdict has every reason against it.
     pub fn judge(&self, order: &Order, explain: bool) -> Verdict {
-        let mut verdict = Verdict { explain, ..Verdict::default() };
+        self.judge_as(order, Verdict { explain, ..Verdict::default() })
+    }
+
+    /// As `judge`, but unfit only for what no other build could change.
+    pub fn foresee(&self, order: &Order, explain: bool) -> Verdict {
+        self.judge_as(order, Verdict { explain, hopeful: true, ..Verdict::default() })
+    }
+
+    fn judge_as(&self, order: &Order, mut verdict: Verdict) -> Verdict {
         let Some(built) = self.rules.constructibles.get(&order.kind) else {
             verdict.refuse(None, None, format_args!("it is not defined in {}", self.rules.age_name()));
             return verdict;
@@ -86,7 +94,7 @@ impl Board {
         } else if !built.existing_district_only {
             self.judge_land(built, order.cell, &mut verdict);
         }
-        if explain || !verdict.unfit {
+        if verdict.explain || !verdict.unfit {
             self.judge_needs(built, order, &mut verdict);
             self.judge_reach(built, order, &mut verdict);
         }

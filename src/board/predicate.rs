@@ -99,6 +99,11 @@ impl Board {
         usize::from(met)
     }
 
+    /// How often a tile meets all of a rule's predicates.
+    pub fn count_all(&self, predicates: &[Predicate], cell: Cell) -> usize {
+        predicates.iter().map(|&predicate| self.count(predicate, cell)).reduce(|a, b| a * b).unwrap_or(0)
+    }
+
     pub fn meets(&self, predicate: Predicate, cell: Cell) -> bool {
         self.count(predicate, cell) > 0
     }

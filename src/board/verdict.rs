@@ -21,6 +21,8 @@ pub struct Verdict {
     /// The settlement has not grown to the tile yet.
     pub out_of_reach: bool,
     pub(super) explain: bool,
+    /// Demands that other builds could still meet are taken as met.
+    pub(super) hopeful: bool,
     /// The district that the tile would be.
     pub(super) district: Option<Name>,
     pub(super) replaces: Vec<PieceId>,

@@ -154,9 +154,9 @@ impl Board {
                 adjacency[payment.of] += payment.amount;
                 pay(payment);
             });
-            let on_tile: usize = self.standing_on(piece.cell).map(|(other, _)| self.specialists(other, effects)).sum();
-            for (of, amount) in adjacency.nonzero().filter(|_| on_tile > 0) {
-                let amount = amount * economy.specialist_share.value * on_tile as f64;
+            let share = self.specialist_share(piece.cell, effects);
+            for (of, amount) in adjacency.nonzero().filter(|_| share != 0.0) {
+                let amount = amount * share;
                 let (row, guess) = (economy.specialist_share.row, Some(Guess::Specialists));
                 pay(Payment {
                     part: Part::Specialists,
@@ -178,21 +178,33 @@ impl Board {
         }
     }
 
+    /// The rules that would pay `built` on `cell`, each with the modifier that switched it on.
+    pub fn adjacency_rules<'a>(
+        &'a self,
+        built: &'a Constructible,
+        cell: Cell,
+        effects: &'a Effects,
+    ) -> impl Iterator<Item = (&'a Link, &'a YieldRule, Option<Name>)> {
+        let fits = move |link: &&Link| link.tile.iter().all(|&predicate| self.meets(predicate, cell));
+        let on = live(built.adjacencies.iter().filter(fits), &self.rules.adjacencies, &effects.adjacencies);
+        on.filter(|(_, rule, _)| !rule.excluded_for.iter().any(|&name| self.has_trait(name)))
+    }
+
+    /// What a tile's specialists add to the adjacency of its buildings, as a share of it.
+    pub fn specialist_share(&self, cell: Cell, effects: &Effects) -> f64 {
+        let on_tile: usize = self.standing_on(cell).map(|(id, _)| self.specialists(id, effects)).sum();
+        self.rules.economy.specialist_share.value * on_tile as f64
+    }
+
     /// The adjacency that `built` would have on `cell`, whether or not it stands there.
     pub fn pay_adjacency(&self, built: &Constructible, cell: Cell, effects: &Effects, pay: &mut impl FnMut(Payment)) {
-        let fits = |link: &&Link| link.tile.iter().all(|&predicate| self.meets(predicate, cell));
-        let links = built.adjacencies.iter().filter(fits);
-        for (link, rule, modifier) in live(links, &self.rules.adjacencies, &effects.adjacencies) {
+        for (link, rule, modifier) in self.adjacency_rules(built, cell, effects) {
             let Some(mut payment) = Payment::by_rule(Part::Adjacency, rule, modifier) else { continue };
-            if rule.excluded_for.iter().any(|&name| self.has_trait(name)) {
-                continue;
-            }
             payment.guess = payment.guess.or(link.guess);
             let neighbours = self.grid().neighbours(cell).filter(|_| !rule.own_tile);
             let mut matches = 0;
             for tile in neighbours.chain(rule.own_tile.then_some(cell)) {
-                let counts = rule.predicates.iter().map(|&predicate| self.count(predicate, tile));
-                let count = counts.reduce(|a, b| a * b).unwrap_or(0);
+                let count = self.count_all(&rule.predicates, tile);
                 // Of a set of required tiles, the one that completes it is named.
                 let sets = (matches + count) / rule.tiles_required - matches / rule.tiles_required;
                 matches += count;
@@ -215,7 +227,7 @@ impl Board {
     }
 
     /// A warehouse is credited with what it adds to the settlement's tiles.
-    fn pay_warehouse(
+    pub fn pay_warehouse(
         &self,
         built: &Constructible,
         settlement: SettlementId,
