@@ -20,6 +20,11 @@ pub fn distance(from: Point, to: Point) -> u32 {
     hex(from).unsigned_distance_to(hex(to))
 }
 
+/// The places at most `radius` from `center`, itself included.
+pub fn points_within(center: Point, radius: u32) -> impl Iterator<Item = Point> {
+    hex(center).range(radius).map(point)
+}
+
 #[derive(Clone, Debug)]
 pub struct Grid {
     corner: Point,
@@ -62,7 +67,7 @@ impl Grid {
 
     /// The cells at most `radius` from `center`, itself included.
     pub fn within(&self, center: Cell, radius: u32) -> impl Iterator<Item = Cell> {
-        hex(self.point(center)).range(radius).filter_map(|hex| self.cell(point(hex)))
+        points_within(self.point(center), radius).filter_map(|at| self.cell(at))
     }
 }
 

@@ -20,7 +20,7 @@ mod verdict;
 mod yields;
 
 pub use effects::{Effects, NotApplied};
-pub use grid::{Cell, Grid, Point, distance};
+pub use grid::{Cell, Grid, Point, distance, points_within};
 pub use growth::{CLAIM_RANGE, Pace};
 pub use guess::Guess;
 pub use income::Income;

@@ -8,7 +8,7 @@ use serde::Deserialize;
 use serde::de::{DeserializeOwned, MapAccess, Visitor};
 
 use super::land::TileSpec;
-use super::{CENTER, Land, Layout, RULES, map_file};
+use super::{CENTER, Judgement, Land, Layout, RULES, map_file};
 use crate::board::Point;
 use crate::source::{Source, has_extension, nearest, wording};
 
@@ -73,7 +73,8 @@ impl Scenario {
             }
             (tiles, _) => (path.to_owned(), tiles),
         };
-        let tiles = tiles.with_context(|| format!("{} has no `tiles` and names no map in `map_file`", map.display()))?;
+        let tiles =
+            tiles.with_context(|| format!("{} has no `tiles` and names no map in `map_file`", map.display()))?;
         let land = Land::new(&tiles).with_context(|| unreadable(&map))?;
         Ok(Self { land, population: spec.population, cities: spec.num_cities, map })
     }
@@ -90,8 +91,8 @@ fn find_map(scenario: &Path, name: &str) -> Result<PathBuf> {
 pub struct Solution {
     pub layout: Layout,
     /// What the file says that the layout scores.
-    pub total: Option<f64>,
-    pub bonuses: BTreeMap<String, f64>,
+    total: Option<f64>,
+    bonuses: BTreeMap<String, f64>,
 }
 
 #[derive(Deserialize)]
@@ -153,6 +154,28 @@ impl Solution {
             return Ok(None);
         }
         read_json(path).and_then(Self::of).with_context(|| unreadable(path))
+    }
+
+    /// All that is wrong with it: districts that cannot stand, figures that it misstates, and the number of cities.
+    pub fn errors(&self, judgement: &Judgement, cities: Option<usize>) -> Vec<String> {
+        let mut errors = Vec::new();
+        for judged in &judgement.0 {
+            errors
+                .extend(judged.reasons.iter().map(|reason| format!("{} at {:?}: {reason}", judged.name(), judged.at)));
+        }
+        if let Some(cities) = cities.filter(|&cities| cities != self.layout.centers.len()) {
+            errors.push(format!("`num_cities` is {cities}, and the layout has {}", self.layout.centers.len()));
+        }
+        let bonuses = judgement.bonuses();
+        let actual = |name: &str| bonuses.get(name).copied().unwrap_or(0);
+        let stated = self.bonuses.iter().map(|(name, &stated)| (name.as_str(), stated, actual(name)));
+        let stated = stated.chain(self.total.map(|total| ("total_adjacency", total, judgement.total())));
+        // A refused district already explains any difference.
+        for (name, stated, actual) in stated.filter(|(_, stated, actual)| *stated != f64::from(*actual)) {
+            let message = format!("the file gives {stated} for {}, which is {actual}", wording::excerpt(name));
+            errors.extend(judgement.is_legal().then_some(message));
+        }
+        errors
     }
 
     fn of(spec: SolutionSpec) -> Result<Option<Self>> {

@@ -56,7 +56,8 @@ impl Judgement {
 pub fn judge(land: &Land, layout: &Layout, population: Option<u32>) -> Judgement {
     let mut state = State { land, population, centers: Vec::new(), standing: BTreeMap::new(), flow: BTreeSet::new() };
     let all = layout.centers.iter().map(|&at| (CENTER, at)).chain(layout.districts.iter().copied());
-    let mut all = all.map(|(kind, at)| Judged { kind, at, reasons: state.place(kind, at), payments: vec![] }).collect_vec();
+    let mut all =
+        all.map(|(kind, at)| Judged { kind, at, reasons: state.place(kind, at), payments: vec![] }).collect_vec();
     for judged in all.iter_mut().filter(|judged| judged.reasons.is_empty()) {
         let Some(cell) = land.cell(judged.at) else { continue };
         let signs = |cell| land.signs(cell, state.standing.get(&cell).copied());

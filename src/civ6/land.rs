@@ -96,6 +96,20 @@ impl Tile {
         self
     }
 
+    /// Whether a river runs between this tile and the neighbour.
+    pub fn has_river_towards(&self, [x, y]: Point, [to_x, to_y]: Point) -> bool {
+        let is_east = 2 * to_x + to_y.rem_euclid(2) > 2 * x + y.rem_euclid(2);
+        let edge = match (to_y - y, is_east) {
+            (0, true) => 0,
+            (-1, true) => 1,
+            (-1, false) => 2,
+            (0, false) => 3,
+            (_, false) => 4,
+            (_, true) => 5,
+        };
+        self.river_edges & 1 << edge != 0
+    }
+
     pub fn is_mountain(&self) -> bool {
         self.terrain.as_str() == "MOUNTAIN"
     }
@@ -176,20 +190,6 @@ impl Land {
     /// The least distance between centres on these cells.
     pub fn spacing(&self, first: Cell, second: Cell) -> u32 {
         if self.landmasses[first] == self.landmasses[second] { RULES.spacing } else { RULES.spacing_across_water }
-    }
-
-    /// The edge of `cell` that a neighbour lies behind.
-    pub fn edge_towards(&self, cell: Cell, neighbour: Cell) -> u8 {
-        let ([x, y], [to_x, to_y]) = (self.grid.point(cell), self.grid.point(neighbour));
-        let is_east = 2 * to_x + to_y.rem_euclid(2) > 2 * x + y.rem_euclid(2);
-        match (to_y - y, is_east) {
-            (0, true) => 0,
-            (-1, true) => 1,
-            (-1, false) => 2,
-            (0, false) => 3,
-            (_, false) => 4,
-            (_, true) => 5,
-        }
     }
 
     pub fn signs(&self, cell: Cell, district: Option<Kind>) -> Signs {

@@ -28,7 +28,10 @@ pub(super) fn read_tiles(path: &Path) -> Result<Vec<TileSpec>> {
     let mut tiles = BTreeMap::new();
     each_row(&database, "Plots", |row| {
         let id: i32 = row.get("ID")?;
-        tiles.insert(id, TileSpec { x: id % width, y: id / width, terrain: row.get("TerrainType")?, ..Default::default() });
+        tiles.insert(
+            id,
+            TileSpec { x: id % width, y: id / width, terrain: row.get("TerrainType")?, ..Default::default() },
+        );
         Ok(())
     })?;
     let mut add = |table, add: &dyn Fn(&mut TileSpec, &Row<'_>) -> rusqlite::Result<()>| {

@@ -39,9 +39,10 @@ impl Land {
             Need::BesideCenter => center.is_some(),
             Need::FreshWater => {
                 // A river of its own does not do where it runs only along the edge that faces the centre.
-                let facing = center.map_or(0, |center| 1 << self.edge_towards(cell, center));
+                let faces = |center| tile.has_river_towards(self.grid.point(cell), self.grid.point(center));
                 let is_fresh = |by: &Tile| RULES.fresh_water.iter().any(|&test| by.passes(test));
-                tile.river_edges & !facing != 0 || self.around(cell).any(|(_, by)| is_fresh(by))
+                tile.river_edges.count_ones() > u32::from(center.is_some_and(faces))
+                    || self.around(cell).any(|(_, by)| is_fresh(by))
             }
             Need::Floodplains => tile.floodplains,
             Need::RiverOnTwoEdges => tile.river_edges.count_ones() >= 2,

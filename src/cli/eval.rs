@@ -3,10 +3,10 @@
 use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::io::Write;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Context, Result, ensure};
 use itertools::Itertools;
 
 use super::Verdict;
@@ -14,16 +14,17 @@ use super::options::{Global, Mods, Setup, parse_age};
 use super::output::Output;
 use super::summary::{merge_remarks, summarize};
 use crate::board::Rules;
+use crate::civ6::is_civ6_file;
 use crate::lint::{self, Outcome};
 use crate::load::{Choices, Merged, Purpose, Workspace, owning_modinfos};
 use crate::modinfo::{Ages, Database, Module, Scope};
 use crate::report::{self, Format, Summary, display_path};
-use crate::scenario::{self, Evaluation, Key, ScenarioFile, Sites, Stage};
+use crate::scenario::{self, Evaluation, ScenarioFile, Sites, Stage};
 use crate::source::{Source, has_extension, wording, write_atomically};
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// A scenario file. If it is inside a mod, that mod is loaded
+    /// A scenario file, whose mod is loaded if it is inside one; or a Civ VI scenario or map (.json, .Civ6Map)
     scenario: PathBuf,
     /// A mod to load, or a folder of mods in which to find dependencies
     #[arg(long, value_name = "MOD")]
@@ -44,6 +45,8 @@ pub struct Args {
     setup: Setup,
     #[arg(long, value_enum, default_value_t)]
     format: Format,
+    #[command(flatten)]
+    civ6: super::civ6::EvalOptions,
 }
 
 /// Each age's database and rules, loaded when they are first wanted.
@@ -91,24 +94,19 @@ impl<'a> AgeRules<'a> {
 }
 
 pub fn run(args: &Args, global: &Global, output: &mut Output) -> Result<Verdict> {
-    if let Some(picture) = &args.svg {
-        let is_free = has_extension(picture, "svg") || !picture.exists();
-        ensure!(is_free, "{} exists and is not an SVG picture; name a file that ends in .svg", picture.display());
+    args.svg.iter().try_for_each(|picture| ensure_free(picture, "svg", "an SVG picture"))?;
+    if is_civ6_file(&args.scenario) {
+        let is_for_civ7 = args.sites.is_some() || args.advance_to.is_some() || !args.with.is_empty();
+        ensure!(!is_for_civ7, "--with, --where and --advance-to are for Civ VII scenarios");
+        return super::civ6::eval(&args.scenario, &args.civ6, args.svg.as_deref(), args.format, output);
     }
-    let unreadable = || format!("cannot read {}", args.scenario.display());
-    let path = dunce::canonicalize(&args.scenario).with_context(unreadable)?;
-    let source = Source::read(&path).with_context(unreadable)?;
-    let config = global.config(std::slice::from_ref(&path))?;
-    let mut inputs = Mods { paths: Vec::new(), with: args.with.clone(), files: Default::default() }.inputs(&config);
-    inputs.paths = owning_modinfos(&path);
-    let workspace = Workspace::open(global.open_game(&config)?, &inputs)?;
+    ensure!(args.civ6 == Default::default(), "--solution and --population are for Civ VI scenarios, which are JSON");
+    let (workspace, source) = open_scenario(&args.scenario, &args.with, global)?;
     let (evaluation, outcome, summary) = workspace.game.with_sound_cache(|_| evaluate(args, &workspace, &source))?;
     let last = evaluation.stages.last();
     let sites = args.sites.as_ref().zip(last).map(|(kind, stage)| sites_of(kind, stage)).transpose()?;
     if let Some(picture) = args.svg.as_ref().filter(|_| last.is_some()) {
-        let svg = report::eval::svg(&evaluation.stages, sites.as_ref());
-        write_atomically(picture, |file| file.write_all(svg.as_bytes()))
-            .with_context(|| format!("cannot write {}", picture.display()))?;
+        write_text(picture, &report::eval::svg(&evaluation.stages, sites.as_ref()))?;
     }
     if args.format == Format::Json {
         let mut json = report::eval::json(&evaluation.stages, sites.as_ref());
@@ -126,6 +124,30 @@ pub fn run(args: &Args, global: &Global, output: &mut Output) -> Result<Verdict>
     }
     std::mem::forget((workspace, evaluation));
     Ok(Verdict::failed_if(summary.errors > 0))
+}
+
+/// A scenario's text, and the game with the mod that it lies in.
+pub(super) fn open_scenario(scenario: &Path, with: &[PathBuf], global: &Global) -> Result<(Workspace, Arc<Source>)> {
+    let unreadable = || format!("cannot read {}", scenario.display());
+    let path = dunce::canonicalize(scenario).with_context(unreadable)?;
+    let source = Source::read(&path).with_context(unreadable)?;
+    let config = global.config(std::slice::from_ref(&path))?;
+    let mut inputs = Mods { paths: Vec::new(), with: with.to_vec(), files: Default::default() }.inputs(&config);
+    inputs.paths = owning_modinfos(&path);
+    let workspace = Workspace::open(global.open_game(&config)?, &inputs)?;
+    Ok((workspace, source))
+}
+
+/// Refuses to replace a file of another kind.
+pub(super) fn ensure_free(path: &Path, extension: &str, kind: &str) -> Result<()> {
+    let is_free = has_extension(path, extension) || !path.exists();
+    ensure!(is_free, "{} exists and is not {kind}; name a file that ends in .{extension}", path.display());
+    Ok(())
+}
+
+pub(super) fn write_text(path: &Path, text: &str) -> Result<()> {
+    write_atomically(path, |file| file.write_all(text.as_bytes()))
+        .with_context(|| format!("cannot write {}", path.display()))
 }
 
 fn evaluate(args: &Args, workspace: &Workspace, source: &Arc<Source>) -> Result<(Evaluation, Outcome, Summary)> {
@@ -158,10 +180,7 @@ fn evaluate(args: &Args, workspace: &Workspace, source: &Arc<Source>) -> Result<
 fn sites_of(written: &str, stage: &Stage) -> Result<Sites> {
     let rules = stage.board.rules();
     let what = format!("a building, wonder or improvement of {}", Ages::phrase([rules.age_name().as_str()]));
-    let kind = scenario::resolve(written, &rules.constructibles.keys().copied().collect_vec(), &what, &Key::default());
-    let kind = kind.map_err(|problem| {
-        let hint = problem.meant.map(|meant| format!("; did you mean `{meant}`?")).unwrap_or_default();
-        anyhow!("--where: {}{hint}", problem.message)
-    })?;
+    let kind =
+        scenario::resolve_option("--where", written, &rules.constructibles.keys().copied().collect_vec(), &what)?;
     Ok(Sites::of(&stage.board, kind))
 }

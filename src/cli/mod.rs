@@ -2,6 +2,7 @@
 
 mod changed;
 mod check;
+mod civ6;
 mod completions;
 mod conflicts;
 mod diff;
@@ -14,6 +15,7 @@ mod init;
 mod lsp;
 mod options;
 mod output;
+mod plan;
 mod query;
 mod show;
 mod summary;
@@ -60,6 +62,8 @@ enum Command {
     Conflicts(conflicts::Args),
     /// Play a scenario on a hex map: placement, yields and age transitions
     Eval(eval::Args),
+    /// Find the legal layout with the highest yields, in Civ VII or Civ VI
+    Plan(plan::Args),
     /// Say what a rule reports and why, with examples
     Explain(explain::Args),
     /// Show the game data in use, make a catalog of it, or clear the cache
@@ -119,6 +123,7 @@ fn run(Cli { command, global }: &Cli, output: &mut Output) -> Result<Verdict> {
         Command::Check(args) => check::run(args, global, output),
         Command::Export(args) => export::run(args, global, output),
         Command::Eval(args) => eval::run(args, global, output),
+        Command::Plan(args) => plan::run(args, global, output),
         Command::Explain(args) => explain::run(args, output),
         Command::Diff(args) => diff::run(args, global, output),
         Command::Conflicts(args) => conflicts::run(args, global, output),

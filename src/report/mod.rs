@@ -1,5 +1,6 @@
 //! Rendering results. Knows nothing of how a finding was made.
 
+pub mod civ6;
 mod csv;
 pub mod diff;
 pub mod eval;
@@ -9,6 +10,7 @@ pub mod html;
 mod json;
 mod origin;
 mod patch;
+pub mod plan;
 pub mod query;
 mod root;
 mod rules;

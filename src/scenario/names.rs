@@ -43,6 +43,15 @@ pub fn resolve(written: &str, known: &[Name], what: &str, key: &Key) -> Result<N
     Err(problem.into())
 }
 
+/// The same for the value of a command-line option.
+pub fn resolve_option(option: &str, written: &str, known: &[Name], what: &str) -> anyhow::Result<Name> {
+    resolve(written, known, what, &Key::default()).map_err(|problem| {
+        let hint = problem.meant.map(|meant| format!("; did you mean `{meant}`?"));
+        let hint = hint.or(problem.help.map(|help| format!(". {help}"))).unwrap_or_default();
+        anyhow::anyhow!("{option}: {}{hint}", problem.message)
+    })
+}
+
 /// Gathers problems while a scenario is played.
 #[derive(Default)]
 pub(super) struct Problems(pub Vec<Problem>);

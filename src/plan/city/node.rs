@@ -72,7 +72,8 @@ impl Node {
             let mut changed = false;
             for look in 0..=model.any_look() {
                 let spare = self.spare(model, look)?;
-                let reach = if model.looks.get(look).is_none_or(|look| look.wonder) { of_wonders } else { of_buildings };
+                let reach =
+                    if model.looks.get(look).is_none_or(|look| look.wonder) { of_wonders } else { of_buildings };
                 for (index, (site, fills)) in model.sites.iter().zip(&mut self.0).enumerate() {
                     let most = if reach & 1 << index == 0 { 0 } else { site.fewest(look, *fills) + spare };
                     let dropped = *fills & site.with_more_than(look, most);

@@ -39,7 +39,8 @@ impl Scales {
         let gauges = model.sites.first().map_or(0, |site| site.fills[0].counts.len());
         let mut steps = vec![vec![0.0; model.looks.len()]; gauges];
         let mut shares = vec![0.0; model.looks.len()];
-        for (&gauge, (site, all)) in model.gauges.iter().cartesian_product(model.sites.iter().zip(Node::root(model).0)) {
+        for (&gauge, (site, all)) in model.gauges.iter().cartesian_product(model.sites.iter().zip(Node::root(model).0))
+        {
             let counts = site.fills.iter().map(|fill| fill.counts[gauge]).collect_vec();
             share_out(site, all, &counts, &mut shares);
             steps[gauge].iter_mut().zip(&shares).for_each(|(step, share)| *step = share.max(*step));
@@ -49,7 +50,8 @@ impl Scales {
         let terms = offers().flat_map(|offer| &offer.terms).chain(model.residents.iter().flat_map(|own| &own.terms));
         let distinct = |all: Vec<f64>| all.into_iter().sorted_by(f64::total_cmp).dedup();
         let amounts = distinct(terms.map(|term| term.amount).chain(offers().map(|offer| offer.steady)).collect());
-        let boosts = distinct(fills().map(|fill| fill.boost).chain(model.residents.iter().map(|own| own.boost)).collect());
+        let boosts =
+            distinct(fills().map(|fill| fill.boost).chain(model.residents.iter().map(|own| own.boost)).collect());
         let boosted = amounts.cartesian_product(boosts).map(|(amount, boost)| amount * boost);
         let parts = boosted.chain(fills().map(|fill| fill.worth)).chain([model.constant]).collect_vec();
         let divides = |grain: &f64| parts.iter().all(|part| (part / grain - (part / grain).round()).abs() < 1e-9);

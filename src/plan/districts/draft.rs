@@ -59,7 +59,11 @@ impl Draft {
         }
         let own = terms.land.signs(plots[index].cell, Some(kind));
         let paid = |own_tile| {
-            sources.iter().filter(|source| source.own_tile == own_tile).map(|source| source.pay(own, &around)).sum::<u32>()
+            sources
+                .iter()
+                .filter(|source| source.own_tile == own_tile)
+                .map(|source| source.pay(own, &around))
+                .sum::<u32>()
         };
         paid(true) + paid(false).min(unrounded / SHARES)
     }
@@ -79,7 +83,8 @@ impl Draft {
 
     /// Each plot that a city could give a specialty, after the most that this would add.
     fn sites(&self, terms: &Terms<'_>, kind: Kind, city: usize) -> impl Iterator<Item = (u32, usize)> {
-        let fits = move |&plot: &usize| self.contents[plot] == Content::Open && self.field.plots[plot].fits & 1 << kind != 0;
+        let fits =
+            move |&plot: &usize| self.contents[plot] == Content::Open && self.field.plots[plot].fits & 1 << kind != 0;
         let sites = self.field.ranges[city].iter().copied().filter(fits);
         sites.map(move |plot| (self.hope(terms, kind, plot) + self.field.plots[plot].gifts[kind], plot))
     }
@@ -110,7 +115,8 @@ impl Draft {
         with.slots[city] -= 1;
         let rest = standing + with.best_of(&others);
         let mut parts = vec![(f64::from(standing + self.best_of(&others)), self.clone())];
-        for (hope, plot) in self.sites(terms, kind, city).filter(|(hope, _)| best.is_beaten_by(f64::from(rest + hope))) {
+        for (hope, plot) in self.sites(terms, kind, city).filter(|(hope, _)| best.is_beaten_by(f64::from(rest + hope)))
+        {
             let mut part = with.clone();
             part.contents[plot] = Content::District(kind as u8);
             parts.push((f64::from(rest + hope), part));
@@ -129,7 +135,8 @@ impl Draft {
                 continue;
             }
             let earners = plot.near.iter().filter_map(|&next| self.district(next));
-            let wanted = earners.flat_map(|kind| &RULES.districts[kind].sources).fold(0, |all, source| all | source.sign);
+            let wanted =
+                earners.flat_map(|kind| &RULES.districts[kind].sources).fold(0, |all, source| all | source.sign);
             let options = plot.options.iter().map(|&(content, signs)| (content, signs & wanted));
             let is_outdone = |signs: Signs| options.clone().any(|(_, other)| other != signs && other & signs == signs);
             let worthwhile = options.clone().filter(|(_, signs)| !is_outdone(*signs)).unique_by(|(_, signs)| *signs);

@@ -31,7 +31,8 @@ pub(super) struct Terms<'a> {
 impl<'a> Terms<'a> {
     pub fn new(task: &Task<'a>) -> Self {
         let (land, kinds) = (task.land, CENTER + 1..RULES.districts.len());
-        let (free, limited): (Vec<Kind>, Vec<Kind>) = kinds.partition(|&kind| RULES.districts[kind].limit == Limit::None);
+        let (free, limited): (Vec<Kind>, Vec<Kind>) =
+            kinds.partition(|&kind| RULES.districts[kind].limit == Limit::None);
         let earns = |kind: &Kind| !RULES.districts[*kind].sources.is_empty();
         let is_named = |kind: &Kind| land.signs(0, Some(*kind)) & !land.signs(0, Some(free[0])) != 0;
         let useful = limited.iter().copied().filter(|kind| earns(kind) || is_named(kind));
@@ -87,7 +88,8 @@ impl Field {
         let grid = &terms.land.grid;
         let cells = centers.iter().flat_map(|&center| grid.within(center, RULES.range + 1));
         let cells = cells.filter(|&cell| terms.land.tile(cell).is_some()).sorted().dedup().collect_vec();
-        let among = |all: &mut dyn Iterator<Item = Cell>| all.filter_map(|at| cells.binary_search(&at).ok()).collect_vec();
+        let among =
+            |all: &mut dyn Iterator<Item = Cell>| all.filter_map(|at| cells.binary_search(&at).ok()).collect_vec();
         let plots = cells.iter().map(|&cell| Plot::new(terms, &centers, cell, among(&mut grid.neighbours(cell))));
         let mut plots = plots.collect_vec();
         let ranges = centers.iter().map(|&center| among(&mut grid.within(center, RULES.range))).collect_vec();
@@ -112,7 +114,8 @@ impl Plot {
             more_to_come && centers.iter().all(is_apart) && land.fits(CENTER, at, None)
         };
         for center in land.grid.neighbours(cell).filter(could_be_center) {
-            let fitting = terms.free.iter().filter(|&&kind| fits & 1 << kind == 0 && land.fits(kind, cell, Some(center)));
+            let fitting =
+                terms.free.iter().filter(|&&kind| fits & 1 << kind == 0 && land.fits(kind, cell, Some(center)));
             fits |= fitting.map(|kind| 1 << kind).sum::<Kinds>();
         }
         let mut contents = vec![centers.contains(&cell).then_some(CENTER)];

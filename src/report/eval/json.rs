@@ -20,7 +20,7 @@ pub fn json(stages: &[Stage], sites: Option<&Sites>) -> Value {
 }
 
 /// A whole number is written as one.
-fn number(amount: f64) -> Value {
+pub fn number(amount: f64) -> Value {
     let rounded = (amount * 1e6).round() / 1e6;
     if rounded.fract() == 0.0 { json!(rounded as i64) } else { json!(rounded) }
 }

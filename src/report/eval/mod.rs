@@ -7,9 +7,9 @@ mod svg;
 mod table;
 
 use itertools::Itertools;
-pub use json::json;
+pub use json::{json, number};
 pub use sites::write_sites;
-pub use svg::svg;
+pub use svg::{civ6_svg, svg};
 pub use table::write_stages;
 
 use crate::board::{Name, Part, RowRef, Rules, Yields};

@@ -29,6 +29,8 @@ pub enum Sign {
     Refused,
 }
 
+pub const CENTER_SIGN: Sign = Sign::District("#f1e6fb", "#6b2fa3");
+pub const URBAN_SIGN: Sign = Sign::District("#f4f4f6", "#6d7178");
 pub const BORDER: &str = r##"stroke="#6b2fa3" stroke-width="3.5" stroke-linecap="round""##;
 pub const OBSOLETE: &str = r##"fill="#6d7178" font-style="italic""##;
 pub const REFUSED: &str =
@@ -61,19 +63,32 @@ impl Sign {
 
 pub fn ground(tile: &Tile, geography: &Geography) -> (Sign, String) {
     let is_water = geography.terrains.get(&tile.terrain).is_some_and(|terrain| terrain.water);
-    let (color, name) = match tile.biome.short() {
-        _ if tile.lake => ("#a5dfe0", "Lake".to_owned()),
-        _ if tile.terrain == geography.navigable_river => ("#86bdf0", tile.terrain.title()),
-        _ if tile.terrain == geography.coast => ("#b4d8f2", tile.terrain.title()),
-        _ if is_water => ("#7fa3d1", tile.terrain.title()),
-        "GRASSLAND" => ("#c4dfa0", tile.biome.title()),
-        "PLAINS" => ("#e2dd9a", tile.biome.title()),
-        "DESERT" => ("#f4dcae", tile.biome.title()),
-        "TROPICAL" => ("#97d0a2", tile.biome.title()),
-        "TUNDRA" => ("#d9e0dd", tile.biome.title()),
-        _ => ("#d8cfe0", "Other biome".to_owned()),
+    let (ground, name) = match tile.biome.short() {
+        _ if tile.lake => ("LAKE", "Lake".to_owned()),
+        _ if tile.terrain == geography.navigable_river => ("RIVER", tile.terrain.title()),
+        _ if tile.terrain == geography.coast => ("COAST", tile.terrain.title()),
+        _ if is_water => ("OCEAN", tile.terrain.title()),
+        "GRASSLAND" | "PLAINS" | "DESERT" | "TROPICAL" | "TUNDRA" => (tile.biome.short(), tile.biome.title()),
+        _ => ("", "Other biome".to_owned()),
     };
-    (Sign::Ground(color), name)
+    (Sign::Ground(ground_color(ground)), name)
+}
+
+pub fn ground_color(ground: &str) -> &'static str {
+    match ground {
+        "LAKE" => "#a5dfe0",
+        "RIVER" => "#86bdf0",
+        "COAST" => "#b4d8f2",
+        "OCEAN" => "#7fa3d1",
+        "GRASS" | "GRASSLAND" => "#c4dfa0",
+        "PLAINS" => "#e2dd9a",
+        "DESERT" => "#f4dcae",
+        "TROPICAL" => "#97d0a2",
+        "TUNDRA" => "#d9e0dd",
+        "SNOW" => "#eef2f4",
+        "MOUNTAIN" => "#cfc9c0",
+        _ => "#d8cfe0",
+    }
 }
 
 pub fn yield_color(name: Name) -> &'static str {

@@ -1,12 +1,14 @@
 //! Hex maps with a legend: one for each age, and one of sites.
 
 mod canvas;
+mod civ6;
 mod legend;
 mod tile;
 
 use itertools::Itertools;
 
 use self::canvas::{Canvas, HEX_WIDTH, INK, RADIUS, spot};
+pub use self::civ6::civ6_svg;
 use self::legend::{BORDER, Legend, Sign};
 use super::yields_text;
 use crate::board::Cell;
@@ -23,9 +25,7 @@ pub fn svg(stages: &[Stage], sites: Option<&Sites>) -> String {
     let (mut canvas, mut legend) = (Canvas::default(), Legend::default());
     let cells = stages.iter().flat_map(cells_of).sorted().dedup().collect_vec();
     let spots = stages.iter().take(1).flat_map(|stage| cells.iter().map(|&cell| spot(stage.board.grid().point(cell))));
-    let (xs, ys): (Vec<f64>, Vec<f64>) = spots.unzip();
-    let range = |values: Vec<f64>| values.into_iter().minmax().into_option().unwrap_or_default();
-    let ((left, right), (top, bottom)) = (range(xs), range(ys));
+    let ((left, right), (top, bottom)) = extent(spots);
     let panel_width = (right - left + HEX_WIDTH).max(LEAST_WIDTH);
     let headings = stages.iter().map(|stage| heading(stage, sites)).collect_vec();
     let map_top = MARGIN + 22.0 + LINE * headings.iter().map(Vec::len).max().unwrap_or(0) as f64;
@@ -42,6 +42,17 @@ pub fn svg(stages: &[Stage], sites: Option<&Sites>) -> String {
     }
     let width = MARGIN + stages.len().max(1) as f64 * (panel_width + MARGIN);
     let legend_top = map_top + bottom - top + 2.0 * RADIUS + MARGIN;
+    with_legend(canvas, &legend, width, legend_top)
+}
+
+/// The least and the greatest x, and the same for y.
+fn extent(spots: impl Iterator<Item = canvas::Spot>) -> ((f64, f64), (f64, f64)) {
+    let (xs, ys): (Vec<f64>, Vec<f64>) = spots.unzip();
+    let range = |values: Vec<f64>| values.into_iter().minmax().into_option().unwrap_or_default();
+    (range(xs), range(ys))
+}
+
+fn with_legend(mut canvas: Canvas, legend: &Legend, width: f64, legend_top: f64) -> String {
     let height = legend_top + legend.draw(&mut canvas, (MARGIN, legend_top), width - 2.0 * MARGIN) + MARGIN;
     format!(
         "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{width:.0}\" height=\"{height:.0}\" \

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::canvas::{Canvas, RADIUS, Spot, escaped};
-use super::legend::{Legend, OBSOLETE, REFUSED, Sign, ground, yield_color};
+use super::legend::{CENTER_SIGN, Legend, OBSOLETE, REFUSED, Sign, URBAN_SIGN, ground, yield_color};
 use crate::board::{Cell, Predicate, Yields};
 use crate::report::eval::{figure, yield_title, yields_text};
 use crate::scenario::{BuildResult, Site, Stage, State};
@@ -62,8 +62,8 @@ impl<'a> Drawing<'a> {
         self.sign(sign, &name, 0.0, RADIUS);
         if let Some(district) = board.district(cell) {
             let sign = match district.class.map(|class| class.as_str()) {
-                Some("CITYCENTER") => Sign::District("#f1e6fb", "#6b2fa3"),
-                Some("URBAN") => Sign::District("#f4f4f6", "#6d7178"),
+                Some("CITYCENTER") => CENTER_SIGN,
+                Some("URBAN") => URBAN_SIGN,
                 Some("WONDER") => Sign::District("#fff2c2", "#a88400"),
                 _ => Sign::District("none", "#8a6a3c"),
             };
