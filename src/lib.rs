@@ -1,11 +1,13 @@
 //! A checker and toolchain for Civilization VII mod data. `docs/architecture.md` is the map.
 
+pub mod balance;
 pub mod board;
 pub mod check;
 pub mod civ6;
 pub mod cli;
 pub mod config;
 pub mod game;
+pub mod generate;
 pub mod grammar;
 pub mod inspect;
 pub mod lint;

@@ -1,5 +1,7 @@
 //! Founding and building: territory, districts, slots and overbuilding.
 
+use itertools::Itertools;
+
 use super::rules::{Automatic, Class, Constructible, District};
 use super::{Board, Cell, Guess, Name, Piece, PieceId, Predicate, Settlement, SettlementId, Verdict};
 
@@ -126,6 +128,15 @@ impl Board {
         id
     }
 
+    /// Why a settlement has no tile for `kind`: the commonest reason on the tiles with the fewest.
+    pub fn why_nowhere(&self, kind: Name, settlement: SettlementId) -> Option<String> {
+        let cells = self.grid().within(self.settlements[settlement].center, self.range());
+        let verdicts = cells.map(|cell| self.judge(&Order::new(kind, cell, settlement), true));
+        let closest = verdicts.min_set_by_key(|verdict| verdict.reasons.len());
+        let reasons = closest.into_iter().flat_map(|verdict| verdict.reasons).map(|reason| reason.message);
+        reasons.sorted().dedup_with_count().max().map(|(_, reason)| reason)
+    }
+
     /// The improvement that working a tile gives it.
     pub fn automatic_improvement(&self, cell: Cell) -> Option<&Automatic> {
         let is_open = |built: &Constructible| {
@@ -141,6 +152,10 @@ impl Board {
                 && (!is_blocked || row.tile.iter().any(|predicate| matches!(predicate, Predicate::Feature(_))))
                 && self.rules.constructibles.get(&row.improvement).is_some_and(is_open)
         })
+    }
+
+    pub fn order_to_work(&self, cell: Cell, settlement: SettlementId) -> Option<Order> {
+        Some(Order::new(self.automatic_improvement(cell)?.improvement, cell, settlement))
     }
 
     fn judge_automatic(&self, built: &Constructible, cell: Cell, verdict: &mut Verdict) {

@@ -67,6 +67,11 @@ impl Board {
         }
     }
 
+    /// It only holds the rules and the player, for `on_map` and `under`.
+    pub fn without_map(rules: Arc<Rules>, player: Player) -> Self {
+        Self::new(rules, player, Map { grid: Arc::new(Grid::new([0, 0], [-1, -1])), tiles: Vec::new() })
+    }
+
     /// An empty board on another map, which saves working out the player again.
     pub fn on_map(&self, map: Map) -> Self {
         let plots = vec![Plot::default(); map.tiles.len()];
@@ -89,6 +94,10 @@ impl Board {
 
     pub fn has_trait(&self, name: Name) -> bool {
         self.standing.traits.contains(&name)
+    }
+
+    pub fn map(&self) -> &Map {
+        &self.map
     }
 
     pub fn grid(&self) -> &Grid {

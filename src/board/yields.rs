@@ -245,6 +245,17 @@ impl Board {
         }
     }
 
+    /// The adjacency and warehouse rules of `built` that are switched on.
+    pub fn live_rules<'a>(
+        &'a self,
+        built: &'a Constructible,
+        effects: &'a Effects,
+    ) -> impl Iterator<Item = &'a YieldRule> {
+        let adjacencies = live(built.adjacencies.iter(), &self.rules.adjacencies, &effects.adjacencies);
+        let warehouses = live(built.warehouses.iter(), &self.rules.warehouses, &effects.warehouses);
+        adjacencies.chain(warehouses).map(|(_, rule, _)| rule)
+    }
+
     /// Warehouse yields that need no building are credited to the tile that earns them.
     fn pay_granted(&self, id: PieceId, built: &Constructible, effects: &Effects, pay: &mut impl FnMut(Payment)) {
         if built.wall || !self.speaks_for_tile(id) {

@@ -61,12 +61,16 @@ impl<'a> AgeRules<'a> {
     /// Mods given with `--with` count as the user's own, so their load errors are reported.
     pub fn new(workspace: &'a Workspace, choices: Choices) -> Self {
         let subjects = workspace.distinct_subjects().0.into_iter().chain(workspace.companions.iter().cloned());
-        Self {
-            workspace,
-            subjects: subjects.unique_by(|module| module.id.clone()).collect(),
-            choices,
-            loaded: RefCell::default(),
-        }
+        Self::of(workspace, subjects.unique_by(|module| module.id.clone()).collect(), choices)
+    }
+
+    pub fn of(workspace: &'a Workspace, subjects: Vec<Arc<Module>>, choices: Choices) -> Self {
+        Self { workspace, subjects, choices, loaded: RefCell::default() }
+    }
+
+    pub fn merged<T>(&self, age: usize, read: impl FnOnce(&Merged) -> T) -> Result<T> {
+        self.get(age)?;
+        Ok(read(&self.loaded.borrow()[&age].0))
     }
 
     pub fn get(&self, age: usize) -> Result<Arc<Rules>> {
@@ -82,8 +86,11 @@ impl<'a> AgeRules<'a> {
 
     /// What the game would refuse in the ages that were loaded, and remarks on how they were.
     pub fn finish(self) -> Result<(Outcome, Vec<String>)> {
-        let (merged, rules): (Vec<Merged>, Vec<_>) = self.loaded.into_inner().into_values().unzip();
+        let (mut merged, rules): (Vec<Merged>, Vec<_>) = self.loaded.into_inner().into_values().unzip();
         std::mem::forget(rules);
+        // A group that runs in one of these ages was not skipped.
+        let ran = merged.iter().flat_map(|merged| merged.configuration.groups.iter().cloned()).collect_vec();
+        merged.iter_mut().for_each(|merged| merged.skipped.retain(|group| !ran.contains(group)));
         // A catalog has every figure that a board reads, so its being partial is not worth a remark.
         let remarks = merged.iter().flat_map(|merged| merge_remarks(self.workspace, merged));
         let remarks = remarks.filter(|remark| remark != super::summary::PARTIAL).unique();

@@ -1,16 +1,19 @@
 //! The command line. Exit status: 0 no errors, 1 errors found, 2 could not run.
 
+mod balance;
 mod changed;
 mod check;
 mod civ6;
 mod completions;
 mod conflicts;
+mod definitions;
 mod diff;
 mod dropped;
 mod eval;
 mod explain;
 mod export;
 mod game;
+mod generate;
 mod init;
 mod lsp;
 mod options;
@@ -64,6 +67,10 @@ enum Command {
     Eval(eval::Args),
     /// Find the legal layout with the highest yields, in Civ VII or Civ VI
     Plan(plan::Args),
+    /// Make a seeded settlement from definitions of settlements and districts
+    Generate(generate::Args),
+    /// Measure a mod's constructibles beside shipped ones, over many generated settlements
+    Balance(balance::Args),
     /// Say what a rule reports and why, with examples
     Explain(explain::Args),
     /// Show the game data in use, make a catalog of it, or clear the cache
@@ -124,6 +131,8 @@ fn run(Cli { command, global }: &Cli, output: &mut Output) -> Result<Verdict> {
         Command::Export(args) => export::run(args, global, output),
         Command::Eval(args) => eval::run(args, global, output),
         Command::Plan(args) => plan::run(args, global, output),
+        Command::Generate(args) => generate::run(args, global, output),
+        Command::Balance(args) => balance::run(args, global, output),
         Command::Explain(args) => explain::run(args, output),
         Command::Diff(args) => diff::run(args, global, output),
         Command::Conflicts(args) => conflicts::run(args, global, output),

@@ -1,9 +1,11 @@
 //! Rendering results. Knows nothing of how a finding was made.
 
+pub mod balance;
 pub mod civ6;
 mod csv;
 pub mod diff;
 pub mod eval;
+pub mod generate;
 mod github;
 mod grid;
 pub mod html;

@@ -20,4 +20,4 @@ pub use names::{resolve, resolve_option};
 pub use planning::{Brief, Planned, Planner};
 pub use play::{RulesFor, play};
 pub use result::{BuildResult, Evaluation, Stage, State};
-pub use sites::{Site, Sites};
+pub use sites::{Site, Sites, without_limited};

@@ -57,7 +57,7 @@ impl Sites {
 }
 
 /// Where only one may stand, the useful question is where else it could have gone.
-fn without_limited(board: &Board, kind: Name) -> (Board, bool) {
+pub fn without_limited(board: &Board, kind: Name) -> (Board, bool) {
     let needs = board.rules().constructibles.get(&kind).into_iter().flat_map(|built| &built.needs);
     let is_limited = needs.clone().any(|need| matches!(need.demand, Demand::OnePerSettlement | Demand::AtMost(1)));
     let standing =

@@ -1,5 +1,6 @@
 //! Tests of the real binary. They are one program so that it links once.
 
+mod balance;
 mod cache;
 mod catalog;
 mod conflicts;
@@ -7,6 +8,7 @@ mod diff;
 mod diff_exports;
 mod eval;
 mod export;
+mod generate;
 mod hook;
 mod hostile;
 mod init;

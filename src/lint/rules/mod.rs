@@ -87,4 +87,5 @@ pub(super) static SILENT_RULES: &[&Rule] = &[
     &board::dead_adjacency::RULE,
     &board::scenarios::INVALID,
     &board::scenarios::FAILED,
+    &board::definitions::RULE,
 ];

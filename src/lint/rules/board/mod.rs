@@ -1,6 +1,7 @@
 //! What the board's engine can tell about a mod's constructibles.
 
 pub mod dead_adjacency;
+pub mod definitions;
 pub mod scenarios;
 pub mod unplaceable;
 

@@ -1,0 +1,68 @@
+//! A survey as JSON.
+
+use itertools::Itertools;
+use serde_json::{Map, Value, json};
+
+use super::{NOT_COUNTED, accusation};
+use crate::balance::{Comparison, Measured, Range, Subject, Survey};
+use crate::report::eval::number;
+
+pub fn json(survey: &Survey) -> Value {
+    let outliers = survey.outliers().map(|(group, subject)| {
+        json!({ "type": subject.measured.name.as_str(), "verdict": subject.finding, "message": accusation(group, subject) })
+    });
+    json!({
+        "seed": survey.seed,
+        "settlements": survey.settlements,
+        "terrain": "synthetic",
+        "not_counted": NOT_COUNTED,
+        "constructibles": survey.subjects().map(|(group, own)| subject(group, own)).collect_vec(),
+        "outliers": outliers.collect_vec(),
+        "shipped": survey.comparisons.iter().map(shipped).collect_vec(),
+    })
+}
+
+fn subject(group: &Comparison, subject: &Subject) -> Value {
+    let mut entry = measured(&subject.measured);
+    entry["age"] = json!(group.age.as_str());
+    entry["class"] = json!(group.kind);
+    entry["change"] = json!(if subject.before.is_some() { "changed" } else { "added" });
+    entry["changed"] = json!(subject.changed);
+    entry["before"] = json!(subject.before.as_ref().map(measured));
+    entry["verdict"] = json!(subject.finding);
+    entry["outlier"] = json!(subject.finding.is_outlier());
+    entry
+}
+
+fn shipped(group: &Comparison) -> Value {
+    let range = |it: Range| json!({ "least": number(it.least), "median": number(it.median), "most": number(it.most) });
+    json!({
+        "age": group.age.as_str(),
+        "class": group.kind,
+        "per_100_cost": group.norm.map(|norm| range(norm.per_100_cost)),
+        "mean_adjacency": group.norm.map(|norm| range(norm.adjacency)),
+        "mean": group.norm.map(|norm| range(norm.mean)),
+        "constructibles": group.shipped.iter().map(measured).collect_vec(),
+    })
+}
+
+fn measured(own: &Measured) -> Value {
+    let yields: Map<_, _> = own.mean_yields.iter().map(|(name, amount)| (name.to_string(), number(*amount))).collect();
+    let uncounted =
+        own.uncounted.iter().map(|(id, effect)| json!({ "modifier": id.as_str(), "effect": effect.as_str() }));
+    json!({
+        "type": own.name.as_str(),
+        "player": own.player.map(|name| name.as_str()),
+        "cost": number(own.cost),
+        "upkeep": number(own.upkeep),
+        "placed": number(own.placed()),
+        "no_site": own.obstacle,
+        "median": own.median().map(number),
+        "best": own.best().map(number),
+        "mean": own.mean().map(number),
+        "mean_adjacency": number(own.mean_adjacency),
+        "mean_yields": yields,
+        "per_100_cost": own.per_100_cost().map(number),
+        "not_counted": uncounted.collect_vec(),
+    })
+}
