@@ -89,6 +89,10 @@ impl Finding {
         }
     }
 
+    pub fn is_judged(self) -> bool {
+        self == Self::InRange || self.is_outlier()
+    }
+
     pub fn is_outlier(self) -> bool {
         matches!(self, Self::Strong | Self::HighYield | Self::HighAdjacency | Self::Weak)
     }

@@ -157,7 +157,11 @@ fn subject(survey: Option<&Survey>, mods: &str) -> String {
         0 => "no outliers".to_owned(),
         number => wording::count(number, "outlier"),
     };
+    let unjudged = match survey.subjects().filter(|(_, subject)| !subject.finding.is_judged()).count() {
+        0 => String::new(),
+        number => format!(" ({number} not judged)"),
+    };
     let measured = wording::count(survey.subjects().count(), "constructible");
     let settlements = wording::count(survey.settlements, "settlement");
-    format!("Measured {measured} of {mods} in {settlements} with seed {}, and found {outliers}", survey.seed)
+    format!("Measured {measured} of {mods} in {settlements} with seed {}, and found {outliers}{unjudged}", survey.seed)
 }

@@ -11,6 +11,9 @@ use super::tracery::Template;
 use super::{Definitions, INVALID_RULE, SettlementDefinition};
 use crate::source::{Diagnostic, Location, Severity, Source, is_near, wording};
 
+/// Over all files.
+const MAX_DEFINITIONS: usize = 1000;
+const MAX_ALL_ENTRIES: usize = 2000;
 const MAX_DISTRICTS: usize = 100;
 const MAX_SLOTS: usize = 200;
 const MAX_ENTRIES: usize = 500;
@@ -34,7 +37,7 @@ enum Kind {
     Rule,
 }
 
-/// Also says whether every file could be parsed.
+/// Also says whether every file could be read to its end.
 pub(super) fn read(sources: &[Arc<Source>]) -> (Definitions, Vec<Diagnostic>, bool) {
     let (mut definitions, mut found, mut is_whole) = (Definitions::default(), Vec::new(), true);
     let mut first_at: FxHashMap<(Kind, String), Location> = FxHashMap::default();
@@ -52,6 +55,12 @@ pub(super) fn read(sources: &[Arc<Source>]) -> (Definitions, Vec<Diagnostic>, bo
                 if let Some(first) = first_at.insert((kind, id.to_owned()), at.clone()) {
                     let message = format!("`{}` is defined twice", wording::excerpt(id));
                     values.found.push(Diagnostic::error(INVALID_RULE, at, message).related(first, "first here"));
+                }
+                let entries = definitions.districts.values().flat_map(|own| &own.entries).map(Vec::len).sum::<usize>();
+                if first_at.len() > MAX_DEFINITIONS || entries > MAX_ALL_ENTRIES {
+                    let limits = format!("{MAX_DEFINITIONS} definitions and rules, and {MAX_ALL_ENTRIES} entries");
+                    values.error(&field.name, format!("there may be at most {limits} in all"));
+                    return (Definitions::default(), found, false);
                 }
             }
         }

@@ -175,7 +175,7 @@ impl<'a> Binder<'a> {
             return Ok(Some(Thing::Rural));
         }
         let what = if is_unit { "a unit" } else { "a building, wonder or improvement" };
-        let find = |stock: &Stock| resolve(id, &names_in(stock, is_unit), what, &Key::default());
+        let find = |stock: &Stock| resolve(&deunicode::deunicode(id), &names_in(stock, is_unit), what, &Key::default());
         let problem = match find(self.stock) {
             Ok(name) => return Ok(Some(if is_unit { Thing::Unit(name) } else { Thing::Constructible(name) })),
             Err(problem) => problem,

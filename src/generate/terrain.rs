@@ -23,6 +23,8 @@ const RARE_FEATURE: f32 = 0.08;
 const RESOURCE: f32 = 0.17;
 
 const FLOODPLAIN: &str = "FEATURE_CLASS_FLOODPLAIN";
+/// The data does not say where it occurs.
+const VOLCANO: &str = "FEATURE_VOLCANO";
 const VEGETATED: &str = "FEATURE_CLASS_VEGETATED";
 
 struct Land<'a> {
@@ -197,6 +199,9 @@ impl Land<'_> {
                 if on_river == (class == FLOODPLAIN) && !is_ice {
                     options.push((*name, if on_river || class == VEGETATED { LAND_FEATURE } else { RARE_FEATURE }));
                 }
+            }
+            if tile.terrain.as_str() == "TERRAIN_MOUNTAIN" && geography.features.contains_key(&Name::from(VOLCANO)) {
+                options.push((VOLCANO.into(), RARE_FEATURE));
             }
             self.random.shuffle(&mut options);
             self.map.tiles[cell].feature = options.into_iter().find(|(_, share)| self.chance(*share)).map(|it| it.0);

@@ -12,7 +12,12 @@ use crate::source::{Diagnostic, Location, nearest, wording};
 const MAX_EXPANSIONS: usize = 200;
 const MAX_BYTES: usize = 2000;
 
-const MODIFIERS: [(&str, fn(&str) -> String); 6] = [
+/// Of rules that are not defined.
+const MAX_REPORTED: usize = 100;
+
+type Modifier = fn(&str) -> String;
+
+const MODIFIERS: [(&str, Modifier); 6] = [
     ("capitalize", capitalize),
     ("capitalizeAll", |text| text.split(' ').map(capitalize).join(" ")),
     ("uppercase", str::to_uppercase),
@@ -146,7 +151,8 @@ impl Grammar {
         for template in templates {
             let error = |message| Diagnostic::error(INVALID_RULE, template.at.clone(), message);
             for (name, modifiers) in template.rules() {
-                if !self.0.contains_key(name) && !saved.contains(name) && reported.insert(name) {
+                let is_known = self.0.contains_key(name) || saved.contains(name);
+                if !is_known && reported.len() < MAX_REPORTED && reported.insert(name) {
                     let missing = error(format!("no Tracery rule `{}` is defined", wording::excerpt(name)));
                     found.push(match nearest(name, self.0.keys().map(String::as_str)) {
                         None => missing

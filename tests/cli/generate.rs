@@ -141,6 +141,14 @@ fn each_mistake_gets_one_diagnostic_at_its_line() {
 }
 
 #[test]
+fn too_many_definitions_are_refused() {
+    let rules = (0..1000).map(|index| format!("\"rule{index}\": [\"a\"]")).join(",");
+    let run = district(&format!("\"business_slots\": 1 }}, {rules}, \"last\": {{"))
+        .run(&["generate", "a.json", "--format", "short"]);
+    assert!(run.status == 1 && run.stdout.contains("at most 1000 definitions"), "{run:?}");
+}
+
+#[test]
 fn files_as_people_save_them_give_the_same_settlement() {
     let sandbox = town();
     let (text, expected) = (sandbox.read(TOWN), sandbox.json(&["generate", TOWN]));
