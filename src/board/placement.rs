@@ -269,6 +269,9 @@ impl Board {
                 let message = format_args!("it is {distance} tiles from the centre, and the range is {}", self.range());
                 return verdict.refuse(self.rules.economy.range.row, None, message);
             }
+            None if verdict.hopeful && !self.builds_claim => {
+                verdict.refuse(None, None, format_args!("the borders do not grow to the tile"));
+            }
             None => verdict.postpone(None, format_args!("the settlement does not own the tile yet")),
             Some(_) => {}
         }

@@ -15,6 +15,7 @@ mod init;
 mod loading;
 mod lsp;
 mod ordinary;
+mod plan;
 mod properties;
 mod query;
 mod quieting;
