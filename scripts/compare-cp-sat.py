@@ -4,9 +4,10 @@
     pip install ortools
     scripts/compare-cp-sat.py target/release/civmod [CIV6_MAP.json ...]
 
-civmod is timed as a whole process. CP-SAT is timed for its solve alone, with one worker and with eight, and the quicker
-counts. Its models are written here from the rules, not from civmod's search: sites that cannot be used have no variable,
-and what the land gives is a constant.
+The ratio is of CP-SAT's solve alone to civmod's search, which includes making its tables. civmod's whole process, which
+also loads the game's rules, is shown beside it. CP-SAT runs with one worker and with eight, and the quicker counts.
+Its models are written here from the rules, not from civmod's search: sites that cannot be used have no
+variable, and what the land gives is a constant.
 """
 
 import itertools
@@ -45,10 +46,25 @@ def distance(a: Point, b: Point) -> int:
     return max(abs(across), abs(down), abs(across + down))
 
 
-def civmod(*arguments: str) -> Json:
+def run_civmod(*arguments: str) -> subprocess.CompletedProcess[str]:
     command = [sys.argv[1], *arguments, "--game", "builtin", "--format", "json"]
-    result: Json = json.loads(subprocess.run(command, capture_output=True, check=True).stdout)
+    return subprocess.run(command, capture_output=True, check=True, encoding="utf-8")
+
+
+def civmod(*arguments: str) -> Json:
+    result: Json = json.loads(run_civmod(*arguments).stdout)
     return result
+
+
+def time_plan(arguments: list[str]) -> tuple[float, float]:
+    """The median seconds of the search, and of the whole process."""
+    searches, processes = [], []
+    for _ in range(9):
+        start = time.perf_counter()
+        progress = run_civmod("plan", *arguments).stderr
+        processes.append(time.perf_counter() - start)
+        searches.append(float(progress.split()[-2]))
+    return statistics.median(searches), statistics.median(processes)
 
 
 def city_model(scenario: Path) -> cp_model.CpModel:
@@ -207,20 +223,17 @@ def main() -> int:
     if len(sys.argv) < 2:
         sys.exit(__doc__)
     disagreements = 0
-    print("| Instance | Optimum | civmod, s | CP-SAT's optimum | CP-SAT, s | Ratio |\n|---|---|---|---|---|---|")
+    print("| Instance | Optimum | CP-SAT's | Process, ms | Search, ms | CP-SAT, ms | Ratio |\n" + "|---" * 7 + "|")
     with tempfile.TemporaryDirectory() as folder:
         for name, arguments, model in instances(Path(folder)):
-            times = []
-            for _ in range(5):
-                start = time.perf_counter()
-                plan = civmod("plan", *arguments)["plan"]
-                times.append(time.perf_counter() - start)
+            plan, (search, process) = civmod("plan", *arguments)["plan"], time_plan(arguments)
             first = solve(model, 8, SOLVER_SECONDS)
             proofs = [run for run in (first, solve(model, 1, first[0])) if run[1] is not None]
-            (seconds, optimum), own = min(proofs, default=first), statistics.median(times)
+            seconds, optimum = min(proofs, default=first)
             disagreements += not plan["proven"] or optimum not in (None, plan["bound"])
             theirs = "not proven" if optimum is None else f"{optimum:g}"
-            print(f"| {name} | {plan['bound']} | {own:.3f} | {theirs} | {seconds:.3f} | {seconds / own:.1f} |", flush=True)
+            times = " | ".join(f"{1000 * taken:.1f}" for taken in (process, search, seconds))
+            print(f"| {name} | {plan['bound']} | {theirs} | {times} | {seconds / search:.0f} |", flush=True)
     return 1 if disagreements else 0
 
 

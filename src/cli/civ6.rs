@@ -87,7 +87,7 @@ pub fn plan(args: &super::plan::Args, output: &mut Output) -> Result<Verdict> {
         bail!("--center {at:?}: {reason}");
     }
     let centers = options.center.iter().filter_map(|&at| land.cell(at)).collect();
-    let found = args.searching(|limits| districts::plan(&Task { land, population, cities, centers }, limits));
+    let found = args.searching(|limits| Ok(districts::plan(&Task { land, population, cities, centers }, limits)))?;
     let judgement = found.layout.map(|layout| judge(land, &layout, Some(population)));
     let json = report::civ6::plan_json(judgement.as_ref(), &found.progress);
     if let Some(judgement) = &judgement {

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, ensure};
-use indicatif::{ProgressBar, ProgressFinish};
+use indicatif::ProgressBar;
 
 use super::Verdict;
 use super::eval::{AgeRules, ensure_free, open_scenario, write_text};
@@ -81,10 +81,16 @@ fn parse_weight(text: &str) -> Result<(String, f64), String> {
 
 impl Args {
     /// Runs a search under the time limit, with its progress on a terminal.
-    pub(super) fn searching<T>(&self, search: impl FnOnce(&Limits<'_>) -> T) -> T {
-        let spinner = ProgressBar::new_spinner().with_finish(ProgressFinish::AndClear);
+    pub(super) fn searching<T>(&self, search: impl FnOnce(&Limits<'_>) -> Result<T>) -> Result<T> {
+        let spinner = ProgressBar::new_spinner();
         let report = |progress| spinner.set_message(report::plan::progress_text(&progress));
-        search(&Limits { deadline: Some(Instant::now() + self.time_limit), report: &report })
+        let start = Instant::now();
+        let result = search(&Limits { deadline: Some(start + self.time_limit), report: &report });
+        spinner.finish_and_clear();
+        if result.is_ok() {
+            writeln!(std::io::stderr(), "Searched for {:.4} s.", start.elapsed().as_secs_f64()).ok();
+        }
+        result
     }
 
     /// A plan is never written over what it was made from.

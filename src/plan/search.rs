@@ -123,12 +123,14 @@ impl<Node> Open<Node> {
 /// `expand` offers the layouts that it comes upon, and splits the rest of a node into smaller ones.
 pub(super) fn maximize<Node, Layout>(
     roots: Vec<Bounded<Node>>,
+    known: Option<(f64, Layout)>,
     limits: &Limits<'_>,
     mut expand: impl FnMut(Node, &mut Best<Layout>) -> Vec<Bounded<Node>>,
 ) -> Found<Layout> {
     let mut open = Open { queue: BinaryHeap::new(), dive: Vec::new(), serial: 0 };
     let mut best = Best { value: f64::NEG_INFINITY, layout: None };
     let (mut nodes, mut reported) = (0, Instant::now());
+    known.into_iter().for_each(|(value, layout)| best.offer(value, || layout));
     open.add(roots);
     while !limits.is_over()
         && let Some((bound, node)) = open.take()

@@ -41,7 +41,7 @@ enum Step {
 pub fn plan(count: usize, task: &dyn Fn(usize) -> Option<Task>, limits: &Limits<'_>) -> Result<Found<Layout>> {
     let mut failure = None;
     let roots = (0..count).map(|index| (f64::INFINITY, Step::Task(index))).collect();
-    let found = maximize(roots, limits, |step, best| match step {
+    let found = maximize(roots, None, limits, |step, best| match step {
         _ if failure.is_some() => Vec::new(),
         Step::Task(index) => {
             let task = task(index).filter(|task| task.obstacles().is_empty());
