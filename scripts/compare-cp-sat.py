@@ -68,7 +68,7 @@ def time_plan(arguments: list[str]) -> tuple[float, float]:
 
 
 def city_model(scenario: Path) -> cp_model.CpModel:
-    """Twelve buildings around a Palace, two to a tile. Each used tile needs a used neighbour that was built before it."""
+    """Twelve buildings around a Palace, two to a tile. Each used tile needs a neighbour that was built before it."""
     model = cp_model.CpModel()
     palace = civmod("eval", str(scenario))["builds"][0]
     center: Point = (palace["at"][0], palace["at"][1])
@@ -115,7 +115,7 @@ def random_city(seed: int) -> str:
 def passes(tile: Json, test: str) -> bool:
     kind, _, name = test.partition(":")
     feature = (tile.get("feature") or "").removeprefix("FEATURE_")
-    answers = {
+    answers: dict[str, bool] = {
         "terrain": tile["terrain"] == name,
         "feature": feature == name,
         "improvement": tile.get("improvement") == name,
@@ -178,7 +178,8 @@ def district_model(path: Path, population: int) -> cp_model.CpModel:
         clearing = [chosen for own, chosen in built[at].items() if is_lost and own != "CITY_CENTER"]
         return [1 - sum(clearing)] if passes(tiles[at], test) else []
 
-    objective, specialties = [], []
+    objective: list[Any] = []
+    specialties: list[cp_model.IntVar] = []
     for district in (district for district in useful if district.get("limit") != "none"):
         sites = {at: choices[district["name"]] for at, choices in built.items() if district["name"] in choices}
         model.add_at_most_one(sites.values())

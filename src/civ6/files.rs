@@ -43,11 +43,15 @@ struct ScenarioSpec {
 fn read_json<T: DeserializeOwned>(path: &Path) -> Result<T> {
     let source = Source::read(path)?;
     ensure!(source.text.len() <= MAX_BYTES, "it is larger than the limit of {} MB", MAX_BYTES >> 20);
-    ensure!(source.text.trim_start().starts_with('{'), "it is not a JSON object");
-    let has_curly_quotes = source.text.contains(['“', '”']);
-    serde_json::from_str(&source.text).map_err(|error| match error.is_syntax() && has_curly_quotes {
-        true => anyhow::anyhow!("{error}; the file has curly quotes, and JSON needs straight ones"),
-        false => error.into(),
+    ensure!(source.text.trim_start().starts_with('{'), "it must start with `{{`, with no comment or other text before");
+    serde_json::from_str(&source.text).map_err(|error| {
+        let has_curly_quotes = error.is_syntax() && source.text.contains(['“', '”']);
+        let hint = if has_curly_quotes { "; the file has curly quotes, and JSON needs straight ones" } else { "" };
+        let mut message = error.to_string().replace("expected f64", "expected a number");
+        for integer in ["i32", "u32", "u8", "usize"] {
+            message = message.replace(&format!("expected {integer}"), "expected a whole number");
+        }
+        anyhow::anyhow!("{message}{hint}")
     })
 }
 
@@ -99,8 +103,7 @@ pub struct Solution {
 struct SolutionSpec {
     city_center: Option<Point>,
     cities: Option<Vec<City>>,
-    #[serde(default)]
-    placements: Placements,
+    placements: Option<Placements>,
     adjacency_bonuses: Option<BTreeMap<String, f64>>,
     total_adjacency: Option<f64>,
     /// In a ground-truth file.
@@ -184,9 +187,11 @@ impl Solution {
         }
         let mut centers: Vec<Point> = spec.cities.into_iter().flatten().map(|city| city.center).collect();
         centers.extend(spec.city_center.filter(|at| !centers.contains(at)));
-        ensure!(centers.len() + spec.placements.0.len() <= MAX_DISTRICTS, "it has over {MAX_DISTRICTS} districts");
+        ensure!(centers.is_empty() || spec.placements.is_some(), "it has a centre and no `placements`");
+        let placements = spec.placements.unwrap_or_default().0;
+        ensure!(centers.len() + placements.len() <= MAX_DISTRICTS, "it has over {MAX_DISTRICTS} districts");
         let mut districts = Vec::new();
-        for (written, at) in spec.placements.0 {
+        for (written, at) in placements {
             let name = RULES.plain_name(&written, "DISTRICT_");
             let known = || RULES.districts.iter().map(|district| district.name.as_str());
             match known().position(|known| known == name) {

@@ -1,4 +1,4 @@
-//! Sorting builds into looks. Builds of one look are the same to every other tile, so the search need not tell them apart.
+//! Sorting builds into looks. Those of one look are the same to every other tile, so no case tells them apart.
 
 use itertools::Itertools;
 

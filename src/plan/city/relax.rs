@@ -63,7 +63,7 @@ impl Scales {
     }
 }
 
-/// Sets a share for each look and returns a base, such that no fill of `fills` is worth more than the base and its shares.
+/// Sets a share for each look and gives a base, such that none of `fills` is worth more than the base and its shares.
 fn share_out(site: &Site, fills: Set, worth: &[f64], shares: &mut [f64]) -> f64 {
     shares.fill(0.0);
     let singles = site.fills.iter().zip(worth).filter(|(fill, _)| fill.looks.len() == 1);

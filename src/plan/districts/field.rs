@@ -83,7 +83,7 @@ pub(super) fn shares(kind: Kind, signs: Signs) -> u32 {
 }
 
 impl Field {
-    /// With fewer centres than cities, it allows for anything that the other cities could add, and serves only as a bound.
+    /// With fewer centres than cities, it allows for all that the others could add, and serves only as a bound.
     pub fn new(terms: &Terms<'_>, centers: Vec<Cell>) -> Self {
         let grid = &terms.land.grid;
         let cells = centers.iter().flat_map(|&center| grid.within(center, RULES.range + 1));

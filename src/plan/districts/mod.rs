@@ -1,4 +1,4 @@
-//! The Civ VI layout with the most adjacency: first the centres, then the specialty districts, then what surrounds them.
+//! The Civ VI layout with the most adjacency: centres, then specialty districts, then what surrounds them.
 
 mod draft;
 mod field;

@@ -100,9 +100,9 @@ fn cities_share_out_districts_and_keep_their_distance() {
     assert_eq!(errors(json!({}), shared), "");
     let plazas = json!({ "cities": cities(8), "placements": { "GOVERNMENT_PLAZA": [[9, 4], [3, 4]] } });
     assert!(errors(json!({}), plazas).contains("civilization may have only one"));
-    assert!(errors(json!({}), json!({ "cities": cities(7) })).contains("at least 4 tiles"));
+    assert!(errors(json!({}), json!({ "cities": cities(7), "placements": {} })).contains("at least 4 tiles"));
     let strait = (0..9).map(|y| (format!("6,{y}"), json!({ "terrain": "COAST" }))).collect();
-    assert_eq!(errors(strait, json!({ "cities": cities(7) })), "");
+    assert_eq!(errors(strait, json!({ "cities": cities(7), "placements": {} })), "");
 }
 
 #[test]

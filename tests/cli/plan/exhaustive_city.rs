@@ -18,8 +18,10 @@ use crate::support::Sandbox;
 const ODD_RULES: &str = "
 UPDATE Districts SET MaxConstructibles = 3 WHERE DistrictType = 'DISTRICT_URBAN';
 INSERT INTO District_RemovedFeatures (DistrictType, FeatureType) VALUES ('DISTRICT_URBAN', 'FEATURE_FOREST');
-INSERT INTO Adjacency_YieldChanges (ID, YieldType, YieldChange, TilesRequired, Self, AdjacentDistrict, AdjacentQuarter, AdjacentFeature)
-VALUES ('Crowded', 'YIELD_SCIENCE', -2, 1, 0, 'DISTRICT_URBAN', 0, NULL), ('Busy', 'YIELD_GOLD', 3, 2, 0, 'DISTRICT_URBAN', 0, NULL),
+INSERT INTO Adjacency_YieldChanges
+    (ID, YieldType, YieldChange, TilesRequired, Self, AdjacentDistrict, AdjacentQuarter, AdjacentFeature)
+VALUES ('Crowded', 'YIELD_SCIENCE', -2, 1, 0, 'DISTRICT_URBAN', 0, NULL),
+       ('Busy', 'YIELD_GOLD', 3, 2, 0, 'DISTRICT_URBAN', 0, NULL),
        ('Paired', 'YIELD_CULTURE', 2, 1, 1, NULL, 1, NULL), ('Shady', 'YIELD_FOOD', 2, 1, 0, NULL, 0, 'FEATURE_FOREST'),
        ('Fields', 'YIELD_FOOD', 1, 1, 0, 'DISTRICT_RURAL', 0, NULL);
 INSERT INTO Constructible_Adjacencies (ConstructibleType, YieldChangeId)
