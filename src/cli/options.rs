@@ -75,12 +75,7 @@ impl Mods {
         Inputs { paths, with, files: self.files.clone() }
     }
 
-    pub fn open(&self, global: &Global) -> Result<(Workspace, Config)> {
-        let config = global.config(&self.paths)?;
-        Ok((Workspace::open(global.open_game(&config)?, &self.inputs(&config))?, config))
-    }
-
-    /// As `open`, but with no path given and no mod in the current folder, the game alone.
+    /// With no path given and no mod in the current folder, the game alone.
     pub fn open_or_game_alone(&self, global: &Global) -> Result<(Workspace, Config)> {
         let config = global.config(&self.paths)?;
         let mut inputs = self.inputs(&config);

@@ -105,7 +105,7 @@ impl Image {
         {
             let mut state = link.watch.lock();
             state.begin(Trust::Query);
-            state.steps = 0;
+            state.reset_limits();
         }
         let result = work(&link.connection);
         link.release(self);

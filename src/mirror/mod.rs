@@ -18,6 +18,7 @@ mod origin;
 mod pages;
 mod partial;
 mod prefix;
+mod refusal;
 mod schema;
 mod session;
 mod store;

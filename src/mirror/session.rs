@@ -1,13 +1,14 @@
 //! One write transaction on an image, which runs operations and ends in a new image.
 
 use std::sync::Arc;
+use std::time::Instant;
 
-use rusqlite::Connection;
+use rusqlite::{Connection, ffi};
 use xxhash_rust::xxh3::Xxh3;
 
 use super::connection::Link;
 use super::origin::Origins;
-use super::watch::{Access, RowChange, Trust, Watch};
+use super::watch::{Access, MAX_TIME, RowChange, Trust, Watch};
 use super::{Image, Schema, cascade, vfs};
 use crate::ops::sql::{Verb, push_quoted, quote};
 use crate::ops::{Change, Conflict, Field, Op, Value};
@@ -34,7 +35,7 @@ impl Session {
         } else {
             "PRAGMA journal_mode = OFF; BEGIN"
         })?;
-        link.watch.lock().steps = 0;
+        link.watch.lock().reset_limits();
         Ok(Self { link, schema: Arc::clone(image.schema()), redefined: false, sql: String::new(), changes: Vec::new() })
     }
 
@@ -95,12 +96,19 @@ impl Session {
     }
 
     pub fn statement(&mut self, sql: &str) -> rusqlite::Result<()> {
-        self.guarded(|connection, _| {
+        // Many short statements never reach the progress handler, so their time is added up here.
+        if self.watch().lock().spent > MAX_TIME {
+            return Err(rusqlite::Error::SqliteFailure(ffi::Error::new(ffi::SQLITE_INTERRUPT), None));
+        }
+        let started = Instant::now();
+        let result = self.guarded(|connection, _| {
             let mut statement = connection.prepare(sql)?;
             let mut rows = statement.raw_query();
             while rows.next()?.is_some() {}
             Ok(())
-        })
+        });
+        self.watch().lock().spent += started.elapsed();
+        result
     }
 
     /// What an operation would read and write, without running it.

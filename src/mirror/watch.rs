@@ -11,10 +11,11 @@ use rustc_hash::FxHashSet;
 
 use crate::ops::Value;
 
-const STEPS_PER_TICK: u64 = 10_000;
+/// Few, since one step can take as long as making a 16 MB value.
+const STEPS_PER_TICK: u64 = 250;
 /// For all of one load's statements, or one query. The heaviest real mod takes under a thousandth of it.
 pub const MAX_STEPS: u64 = 100_000_000;
-/// Backs up the step limit when single steps are slow.
+/// Backs up the step limit when single steps are slow. Like it, it is for all of a load's statements.
 pub const MAX_TIME: Duration = Duration::from_secs(10);
 pub const MAX_ROWS_PER_STATEMENT: usize = 2_000_000;
 /// The function through which a probe trigger shows the row that SQLite is about to write.
@@ -57,6 +58,8 @@ pub struct State {
     pub redefined: Vec<String>,
     pub probed: Vec<Value>,
     pub steps: u64,
+    /// What earlier statements of this load took.
+    pub spent: Duration,
     pub started: Option<Instant>,
     dropping: bool,
     names: FxHashSet<ArcStr>,
@@ -87,6 +90,10 @@ impl Watch {
 }
 
 impl State {
+    pub fn reset_limits(&mut self) {
+        (self.steps, self.spent) = (0, Duration::ZERO);
+    }
+
     pub fn begin(&mut self, trust: Trust) {
         self.trust = trust;
         self.dropping = false;
@@ -108,7 +115,7 @@ impl State {
 
     fn is_spent(&mut self) -> bool {
         self.steps += STEPS_PER_TICK;
-        let elapsed = self.started.get_or_insert_with(Instant::now).elapsed();
+        let elapsed = self.spent + self.started.get_or_insert_with(Instant::now).elapsed();
         self.trust != Trust::Own
             && (self.steps > MAX_STEPS || elapsed > MAX_TIME || self.changes.len() > MAX_ROWS_PER_STATEMENT)
     }

@@ -74,6 +74,7 @@ pub(super) static SILENT_RULES: &[&Rule] = &[
     &values::matches_nothing::RULE,
     &values::not_a_number::RULE,
     &values::not_in_setup::RULE,
+    &values::replaced_parent::RULE,
     &values::unconditional_change::RULE,
     &text::empty_text::RULE,
     &text::icon_path::RULE,

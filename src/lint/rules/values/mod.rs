@@ -4,6 +4,7 @@ pub mod boolean_as_text;
 pub mod matches_nothing;
 pub mod not_a_number;
 pub mod not_in_setup;
+pub mod replaced_parent;
 pub mod unconditional_change;
 
 use crate::load::Loaded;
