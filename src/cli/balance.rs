@@ -58,7 +58,7 @@ pub fn run(args: &Args, global: &Global, output: &mut Output) -> Result<Verdict>
         ensure!(is_free, "{} exists and is not a web page; name a file that ends in .html", page.display());
     }
     let (definitions, found) = definitions::read(&args.definitions)?;
-    let (workspace, _) = args.mods.open(global)?;
+    let workspace = args.mods.open(global)?;
     let (survey, diagnostics, mut summary) =
         workspace.game.with_sound_cache(|_| survey(args, &workspace, &definitions, found.clone()))?;
     if let Some((page, survey)) = args.html.as_ref().zip(survey.as_ref()) {

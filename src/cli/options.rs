@@ -75,6 +75,11 @@ impl Mods {
         Inputs { paths, with, files: self.files.clone() }
     }
 
+    pub fn open(&self, global: &Global) -> Result<Workspace> {
+        let config = global.config(&self.paths)?;
+        Workspace::open(global.open_game(&config)?, &self.inputs(&config))
+    }
+
     /// With no path given and no mod in the current folder, the game alone.
     pub fn open_or_game_alone(&self, global: &Global) -> Result<(Workspace, Config)> {
         let config = global.config(&self.paths)?;

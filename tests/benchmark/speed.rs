@@ -76,13 +76,20 @@ fn real_mods(bench: &Bench, mods: &Path) -> PathBuf {
 fn commands(bench: &Bench, data: &Path, typical: &Path) {
     let (typical_path, mods) = (text(typical), data.join("mods"));
     let scenario = data.join("examples/library.scenario.toml");
+    let [buildings, delta, definitions, libraries] =
+        ["scenarios/twelve-buildings.scenario.toml", "civ6/delta/scenario.json", "definitions", "mods/two-libraries"]
+            .map(|name| Path::new(env!("CARGO_MANIFEST_DIR")).join("fixtures").join(name));
     let rows: &[(&str, Option<u32>, &[&str])] = &[
         ("`export`", Some(50), &["export", typical_path, "-o", "out.sqlite"]),
         ("`query`", Some(50), &["query", "SELECT * FROM Constructibles", typical_path]),
         ("`show`", Some(50), &["show", "BUILDING_LIBRARY", typical_path]),
         ("`diff`", Some(50), &["diff", typical_path]),
         ("`eval`", Some(50), &["eval", text(&scenario)]),
-        ("`conflicts` of all mods", Some(1), &["conflicts", text(&mods)]),
+        ("`conflicts` of all mods", None, &["conflicts", text(&mods)]),
+        ("`plan`, twelve buildings", None, &["plan", text(&buildings)]),
+        ("`plan`, Civ VI", None, &["plan", text(&delta)]),
+        ("`generate`", None, &["generate", text(&definitions)]),
+        ("`balance`, two buildings", None, &["balance", text(&libraries)]),
     ];
     for (name, target, arguments) in rows {
         bench.row(name, *target, || bench.warm(arguments));

@@ -35,7 +35,8 @@ pub fn learn(game: &Game) -> Result<(Conventions, bool)> {
     let english = || {
         let mut tags = FxHashSet::default();
         each_row(&texts, "SELECT Tag FROM LocalizedText WHERE Language = 'en_US'", |row| {
-            Ok(tags.extend(row.get_ref(0)?.as_bytes().map(scan::tag_hash)))
+            tags.extend(row.get_ref(0)?.as_bytes().map(scan::tag_hash));
+            Ok(())
         });
         tags
     };

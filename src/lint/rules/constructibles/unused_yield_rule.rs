@@ -33,9 +33,8 @@ fn check(context: &Context<'_>, findings: &mut Findings) {
             {
                 continue;
             }
-            if !(kind.can_be_granted && context.others_refer_to(sighting.loaded, kind.table, id))
-                && !context.is_misspelt_somewhere(id, kind.table)
-            {
+            let is_granted = kind.can_be_granted && context.others_refer_to(sighting.loaded, kind.table, id);
+            if !is_granted && !context.is_misspelt_somewhere(id, kind.table) {
                 let help = format!("Link it with a row in {}.", wording::names(kind.links, "or"));
                 findings.push(RULE.at(sighting.at("ID"), format!("nothing receives the rule `{id}`")).help(help));
             }

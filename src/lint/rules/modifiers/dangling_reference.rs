@@ -47,12 +47,14 @@ fn check(context: &Context<'_>, findings: &mut Findings) {
             let is_definition =
                 table.primary_key == [column.name.as_str()] && usage.targets.iter().all(|target| target == "Types");
             // Icons are often named after types, but are defined in a database of their own.
-            let is_no_reference = is_definition || column.name.contains("Icon");
-            let subject = format!("`{}.{}`", table.name, column.name);
-            for sighting in rows
-                .iter()
-                .filter(|_| !is_no_reference && !(usage.targets.is_empty() && table.is_key_column(&column.name)))
+            if is_definition
+                || column.name.contains("Icon")
+                || usage.targets.is_empty() && table.is_key_column(&column.name)
             {
+                continue;
+            }
+            let subject = format!("`{}.{}`", table.name, column.name);
+            for sighting in rows.iter() {
                 references::judge(context, sighting, &column.name, &subject, usage, &RULE, findings);
             }
         }

@@ -55,11 +55,10 @@ fn check(context: &Context<'_>, findings: &mut Findings) {
     {
         let sql = "SELECT ModifierId FROM RequirementSetRequirements JOIN Modifiers ON OwnerRequirementSetId = RequirementSetId
             JOIN DynamicModifiers USING (ModifierType) WHERE RequirementId = ? AND CollectionType = ?";
-        let uses_collection = !context.mentions(collection).is_empty();
-        for id in uses_collection
-            .then(|| sighting.loaded.strings(sql, &[sighting.get("RequirementId").clone(), collection.into()]))
-            .unwrap_or_default()
-        {
+        if context.mentions(collection).is_empty() {
+            return;
+        }
+        for id in sighting.loaded.strings(sql, &[sighting.get("RequirementId").clone(), collection.into()]) {
             let message =
                 format!("this owner requirement on `{id}`, with `{collection}`, is reported to crash the game");
             findings.push(
