@@ -40,7 +40,7 @@ impl BaseRequest {
         Self { database, steps, keep: true }
     }
 
-    fn key(&self) -> u64 {
+    pub(super) fn key(&self) -> u64 {
         let mut key = Xxh3::new();
         self.database.hash(&mut key);
         self.steps.iter().for_each(|step| (&step.module().id, step.item().written.as_str()).hash(&mut key));

@@ -37,6 +37,7 @@ pub struct Game {
     /// Whether a first build draws a progress bar on a terminal.
     pub show_progress: bool,
     images: Mutex<FxHashMap<u64, Image>>,
+    unmodded_keys: Mutex<FxHashMap<(Database, Option<usize>), u64>>,
     conventions: OnceLock<Arc<Conventions>>,
 }
 
@@ -88,6 +89,7 @@ impl Game {
             cache,
             show_progress,
             images: Mutex::default(),
+            unmodded_keys: Mutex::default(),
             conventions: OnceLock::new(),
         };
         game.ages = match &game.data {
@@ -144,7 +146,14 @@ impl Game {
 
     /// The unmodded database. `age` is `None` for the shell.
     pub fn base(&self, database: Database, age: Option<usize>) -> Result<Image> {
-        Ok(self.bases(&[self.unmodded(database, age)])?.remove(0))
+        let keys = || self.unmodded_keys.lock().expect("remembering a key does not panic");
+        let known = keys().get(&(database, age)).copied();
+        if let Some(image) = known.and_then(|key| self.recall(key)) {
+            return Ok(image);
+        }
+        let request = self.unmodded(database, age);
+        keys().insert((database, age), request.key());
+        Ok(self.bases(&[request])?.remove(0))
     }
 
     /// Each scope and age that the game has databases for.

@@ -2,6 +2,7 @@
 
 use std::sync::{Arc, Mutex, OnceLock};
 
+use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::guess::is_slip;
@@ -102,14 +103,21 @@ impl<'a> Context<'a> {
                 }
                 None => {
                     later.has_table(database, &op.table)
-                        || op
-                            .fields()
-                            .iter()
-                            .chain(op.filter())
-                            .any(|field| later.has_column(database, &op.table, &field.name))
+                        || later.extends(database, &op.table)
+                            && op
+                                .fields()
+                                .iter()
+                                .chain(op.filter())
+                                .any(|field| later.has_column(database, &op.table, &field.name))
                 }
             };
-            self.worlds.iter().map(World::main).any(|loaded| loaded.own_ops().any(|(_, op)| uses(loaded.database, op)))
+            let scripts = self
+                .worlds
+                .iter()
+                .map(World::main)
+                .flat_map(|loaded| loaded.own_scripts().map(|(_, script)| (loaded.database, script)));
+            let mut scripts = scripts.unique_by(|&(database, script)| (database, std::ptr::from_ref(script)));
+            scripts.any(|(database, script)| script.ops.iter().any(|op| uses(database, op)))
         })
     }
 
@@ -145,7 +153,7 @@ impl<'a> Context<'a> {
             // A word that only one type has is no mark of the mod.
             let types: FxHashSet<&str> =
                 gameplay().flat_map(|loaded| loaded.own_rows("Types")).filter_map(|row| row.own_text("Type")).collect();
-            let counts = itertools::Itertools::counts(types.into_iter().flat_map(words));
+            let counts = types.into_iter().flat_map(words).counts();
             let mut own: FxHashSet<String> =
                 counts.into_iter().filter(|(_, count)| *count > 1).map(|(word, _)| word).collect();
             for shipped in gameplay().flat_map(|loaded| loaded.mirror.base.distinct("Types", "Type")) {

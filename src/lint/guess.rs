@@ -48,7 +48,9 @@ impl Context<'_> {
             .nearest(written)
             .filter(is_plausible)
             .or_else(by_word)
-            .filter(|meant| loaded.has(table, column, *meant))
+            .filter(|meant| {
+                !Column { image: loaded, table, column }.select("VALUE = ? LIMIT 1", &[(*meant).into()]).is_empty()
+            })
             .map(str::to_owned)
     }
 }

@@ -10,6 +10,8 @@ use crate::modinfo::{ActionKind, Group, Module};
 use crate::ops::{Op, Script};
 use crate::source::{Lookup, is_near};
 
+pub const UNLISTED_RULE: &str = "unlisted-file";
+
 impl Context<'_> {
     /// The file that an item which names none most likely meant.
     pub fn file_meant(&self, module: &Arc<Module>, path: &str) -> Option<String> {

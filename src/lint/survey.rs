@@ -256,6 +256,7 @@ impl<'a> Context<'a> {
             return findings.withhold(Withheld::Unavailable(unavailable.clone()), finding.location);
         }
         if let Some(file) = self.unlisted_file_with(name) {
+            let finding = Diagnostic { rule: super::misnamed::UNLISTED_RULE, ..finding };
             return findings
                 .push(finding.help(format!("`{file}` has it, but the modinfo does not list that file.")).cause(file));
         }

@@ -111,6 +111,10 @@ impl Script {
         let document = xml::parse(&self.source);
         self.problems = document.problems;
         self.unread = document.unread;
+        if self.source.text.trim().is_empty() {
+            let finding = Diagnostic::warning(IGNORED_RULE, self.at(Span::default()), "this file is empty");
+            self.problems.push(finding.help("If that is meant, take it out of the modinfo."));
+        }
         let sound = self.problems.is_empty();
         for (index, root) in document.roots.into_iter().enumerate() {
             let known = root.is("Database") || root.is("GameEffects");

@@ -81,3 +81,18 @@ fn linked_folders_are_followed() {
         );
     }
 }
+
+#[test]
+fn invisible_slips_in_a_file_are_named() {
+    for (file, text, words) in [
+        ("data/a.sql", "-- tidy up\rDELETE FROM Nowhere;\r", "bare carriage return"),
+        ("data/a.sql", "DELETE\u{a0}FROM Yields;", "special space (U+00A0)"),
+        ("data/a.sql", "DELETE FROM Yields WHERE YieldType = ‘A B’;", "curly quote"),
+        ("data/a.xml", "", "this file is empty"),
+    ] {
+        let sandbox = Sandbox::new("");
+        sandbox.write(file, text);
+        let found = sandbox.with_modinfo().diagnostics(&[]);
+        assert!(matches!(&found[..], [only] if only["message"].as_str().unwrap().contains(words)), "{found:#?}");
+    }
+}

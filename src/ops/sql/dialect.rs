@@ -143,3 +143,25 @@ fn newer_features<'a>(lexemes: &[Lexeme<'a>]) -> Vec<(Lexeme<'a>, String, &'stat
     }
     found
 }
+
+/// Only a line feed ends a `--` comment, so in a file with bare carriage returns it swallows the lines after it.
+pub(super) fn check_comments_end(script: &mut Script, between_tokens: Span) {
+    let text = script.source.text.clone();
+    let gap = &text[between_tokens.range()];
+    if gap.len() < "--\r".len() || !gap.contains('\r') {
+        return;
+    }
+    let swallowed = gap.lines().filter(|line| line.trim_start().starts_with("--")).find_map(|line| {
+        let (comment, rest) = line.trim_start().split_once('\r')?;
+        super::lex(&rest.replace('\r', "\n")).next().map(|_| (comment, rest))
+    });
+    if let Some((comment, rest)) = swallowed {
+        let location = script.at(script.source.span_of(comment));
+        let message = "this comment swallows the SQL after it, because the line ends in a bare carriage return";
+        script.problems.push(
+            Diagnostic::warning(super::SYNTAX_RULE, location, message)
+                .help("Save the file with Windows (CRLF) or Unix (LF) line ends."),
+        );
+        script.unread.push(script.source.span_of(rest));
+    }
+}

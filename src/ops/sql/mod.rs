@@ -103,7 +103,9 @@ pub(super) fn read(script: &mut Script) {
     let text = script.source.text.clone();
     let mut open_transaction = None;
     let mut statement: Vec<Lexeme<'_>> = Vec::new();
+    let mut end = 0;
     for lexeme in lex(&text) {
+        dialect::check_comments_end(script, Span::new(std::mem::replace(&mut end, lexeme.end()), lexeme.start));
         if lexeme.is(";") && !inside_trigger(&statement) {
             read_statement(script, &statement, &mut open_transaction);
             statement.clear();
@@ -112,6 +114,7 @@ pub(super) fn read(script: &mut Script) {
         }
     }
     read_statement(script, &statement, &mut open_transaction);
+    dialect::check_comments_end(script, Span::new(end, text.len()));
     dialect::check_transaction_ended(script, open_transaction);
 }
 

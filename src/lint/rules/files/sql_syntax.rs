@@ -39,6 +39,27 @@ fn likely_slip(loaded: &Loaded, failure: &Failure) -> Option<Diagnostic> {
     let statement = op.statement().filter(|statement| !statement.generated)?;
     let base = op.span.start as usize;
     let at = |start: usize, end: usize| script.at(Span::new(base + start, base + end));
+    let pasted = |lexeme: Lexeme<'_>| {
+        let is_odd = |letter: char| letter.is_whitespace() || "\u{200b}‘’“”".contains(letter);
+        let (offset, letter) = lexeme.text.char_indices().find(|(_, letter)| is_odd(*letter))?;
+        Some((lexeme.start + offset, letter))
+    };
+    if let Some((start, letter)) = statement
+        .lexemes()
+        .filter(|lexeme| lexeme.kind == Kind::Word)
+        .find_map(pasted)
+        .filter(|_| statement.runaway_quote().is_none())
+    {
+        let (what, meant) = if "‘’“”".contains(letter) { ("curly quote", "'") } else { ("special space", " ") };
+        let location = at(start, start + letter.len_utf8());
+        let finding =
+            RULE.at(location.clone(), format!("SQL does not accept this {what} (U+{:04X})", u32::from(letter)));
+        return Some(finding.help("It comes with text pasted from a web page or a word processor.").offer(
+            "Type it again",
+            location,
+            meant,
+        ));
+    }
     if let Some(quote) = statement.runaway_quote() {
         let opening = quote.text.lines().next().unwrap_or_default();
         return Some(

@@ -1,3 +1,5 @@
+use rustc_hash::FxHashMap;
+
 use crate::lint::{Check, Context, Findings, Rule};
 use crate::source::Severity;
 
@@ -49,16 +51,28 @@ fn check(context: &Context<'_>, findings: &mut Findings) {
             findings.push(finding.help("Attach it with a modifier that has `COLLECTION_MAJOR_PLAYERS` and `EFFECT_ATTACH_MODIFIERS`, and list that one here."));
         }
     }
+    crashes(context, findings);
+}
+
+fn crashes(context: &Context<'_>, findings: &mut Findings) {
     let (collection, requirement) = CRASHES;
-    for sighting in
-        context.rows("Requirements").filter(|sighting| sighting.own_text("RequirementType") == Some(requirement))
-    {
-        let sql = "SELECT ModifierId FROM RequirementSetRequirements JOIN Modifiers ON OwnerRequirementSetId = RequirementSetId
-            JOIN DynamicModifiers USING (ModifierType) WHERE RequirementId = ? AND CollectionType = ?";
-        if context.mentions(collection).is_empty() {
-            return;
-        }
-        for id in sighting.loaded.strings(sql, &[sighting.get("RequirementId").clone(), collection.into()]) {
+    if context.mentions(collection).is_empty() {
+        return;
+    }
+    let suspects =
+        context.rows("Requirements").filter(|sighting| sighting.own_text("RequirementType") == Some(requirement));
+    // No index leads from a requirement to its modifiers, so each database is asked once.
+    let sql = "SELECT RequirementId, ModifierId FROM Modifiers
+        CROSS JOIN RequirementSetRequirements ON OwnerRequirementSetId = RequirementSetId
+        CROSS JOIN DynamicModifiers USING (ModifierType) WHERE CollectionType = ?";
+    let mut owners = FxHashMap::default();
+    for sighting in suspects {
+        let pairs = owners
+            .entry(std::ptr::from_ref(sighting.loaded))
+            .or_insert_with(|| sighting.loaded.select(sql, &[collection.into()]));
+        for id in
+            pairs.iter().filter(|pair| pair[0] == *sighting.get("RequirementId")).filter_map(|pair| pair[1].as_text())
+        {
             let message =
                 format!("this owner requirement on `{id}`, with `{collection}`, is reported to crash the game");
             findings.push(

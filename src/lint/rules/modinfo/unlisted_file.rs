@@ -6,6 +6,7 @@ use rustc_hash::FxHashSet;
 
 use super::super::text::language_of;
 use crate::game::ENGLISH;
+use crate::lint::misnamed::UNLISTED_RULE;
 use crate::lint::{Check, Context, Findings, Rule};
 use crate::load::is_data_file;
 use crate::modinfo::Database;
@@ -15,7 +16,7 @@ use crate::source::has_extension;
 use crate::source::{Lookup, Severity};
 
 pub static RULE: Rule = Rule {
-    name: "unlisted-file",
+    name: UNLISTED_RULE,
     severity: Severity::Warning,
     what: "A data file in the mod's folder that no action loads.",
     why: "The game loads only what the modinfo lists. A file that the modinfo has in a comment, that looks like a spare copy, or whose rows are loaded from elsewhere is only a note.",
@@ -107,20 +108,27 @@ fn check(context: &Context<'_>, module: &Arc<Module>, findings: &mut Findings) {
             continue;
         }
         let is_translation = lower.split('/').any(|folder| language_of(folder).is_some());
-        let is_spare = text.contains(&lower)
+        let is_spare = text.contains(if is_translation { &lower } else { file_name(&lower) })
+            || is_labelled_spare(&source.text)
             || lower.split(|letter: char| !letter.is_alphanumeric()).any(|word| SPARE.contains(&word))
             || listed_names.contains(file_name(&lower)) && !is_translation;
         let finding = RULE.at(
             source.at(source.line_span(1).unwrap_or_default()),
             format!("the modinfo does not list `{file}`, so it never loads"),
         );
-        let finding = finding.help("Add it as an `<Item>` of an action, or exclude it in civmod.toml.");
+        let finding = finding.help("Add it as an `<Item>` of an action, or exclude it in civmod.toml.").cause(file);
         findings.push(if is_spare || is_superseded(context, &script) {
             finding.at_most(Severity::Note)
         } else {
             finding
         });
     }
+}
+
+/// Whether the file's first comment is just a word such as `template`.
+fn is_labelled_spare(text: &str) -> bool {
+    let comment = text.split_once("<!--").and_then(|(_, rest)| rest.split_once("-->"));
+    comment.is_some_and(|(label, _)| SPARE.iter().any(|word| label.trim().eq_ignore_ascii_case(word)))
 }
 
 /// Whether most of what the file inserts is there without it, as when its rows were moved elsewhere.

@@ -1,5 +1,7 @@
 use std::sync::Arc;
 
+use rustc_hash::FxHashSet;
+
 use super::misplaced::{home_of, send_home};
 use super::{NEEDS_NEWER_GAME, same_name_in_file};
 use crate::game::catalog::LaterAdditions;
@@ -32,12 +34,11 @@ pub static RULE: Rule = Rule {
 };
 
 fn check(context: &Context<'_>, _: &World, loaded: &Loaded, findings: &mut Findings) {
-    let mut judged = rustc_hash::FxHashSet::default();
+    let mut judged = FxHashSet::default();
+    let altered = words_of_lost_alterations(loaded);
     for failure in loaded.own_failures() {
         let Fault::UnknownColumn { tables, column } = &failure.fault else { continue };
-        if !judged.insert((failure.op.input, failure.span))
-            || loaded.journal().lost.iter().any(|&lost| adds_column(loaded.journal().op(lost), column))
-        {
+        if !judged.insert((failure.op.input, failure.span)) || altered.contains(&column.to_lowercase()) {
             continue;
         }
         let (location, op) = (loaded.journal().at(failure.op, failure.span), loaded.journal().op(failure.op));
@@ -70,12 +71,11 @@ fn check(context: &Context<'_>, _: &World, loaded: &Loaded, findings: &mut Findi
     }
 }
 
-fn adds_column(op: &Op, column: &str) -> bool {
-    let alters =
-        |statement: &&crate::ops::sql::Statement| statement.lexemes().next().is_some_and(|first| first.is("ALTER"));
-    op.statement()
-        .filter(alters)
-        .is_some_and(|statement| statement.lexemes().any(|word| word.unquoted().eq_ignore_ascii_case(column)))
+/// In lower case. A column among them would be there but for a mistake that is reported.
+fn words_of_lost_alterations(loaded: &Loaded) -> FxHashSet<String> {
+    let lost = loaded.journal().lost.iter().filter_map(|&op| loaded.journal().op(op).statement());
+    let alterations = lost.filter(|statement| statement.lexemes().next().is_some_and(|first| first.is("ALTER")));
+    alterations.flat_map(|statement| statement.lexemes()).map(|word| word.unquoted().to_lowercase()).collect()
 }
 
 fn describe(finding: Diagnostic, tables: &[Arc<Table>], op: &Op, column: &str) -> Diagnostic {

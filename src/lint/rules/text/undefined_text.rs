@@ -8,7 +8,7 @@ use crate::lint::{Check, Context, Findings, Rule, Sighting};
 use crate::load::{Loaded, OwnRow, World};
 use crate::mirror::Image;
 use crate::modinfo::{Ages, Database, Module, Scope};
-use crate::ops::Script;
+use crate::ops::{Format, Script, Value};
 use crate::source::{Diagnostic, Severity, nearest};
 use std::collections::BTreeMap;
 
@@ -105,9 +105,9 @@ impl<'a> Known<'a> {
     }
 }
 
-/// Keys that differ only in a closing number, as city names do, are missing for one reason.
-fn series(key: &str) -> &str {
-    key.trim_end_matches(|letter: char| letter.is_ascii_digit())
+/// Keys that differ only in a closing number or a gender, as city and citizen names do, are missing for one reason.
+fn series(key: &str) -> String {
+    key.trim_end_matches(|letter: char| letter.is_ascii_digit()).replace("FEMALE", "MALE")
 }
 
 fn is_key(text: &str) -> bool {
@@ -124,6 +124,10 @@ fn report<'a>(
 ) {
     let (world, ..) = uses[0];
     let Some(text) = world.get(Database::Text) else { return };
+    // A file that the game skips is reported as that.
+    if text.own_scripts().any(|(_, script)| script.format == Format::Other && script.source.text.contains(key)) {
+        return;
+    }
     let holders = context
         .every(Database::Text)
         .filter(|(other, text)| known.has(other, text, key))
@@ -142,7 +146,8 @@ fn report<'a>(
     {
         let usage = context.conventions.column(world.main().database, &row.table.name, column);
         // Where the game leaves its own keys undefined, nothing shows them.
-        let is_shown = usage.is_none_or(|usage| usage.undefined_tags * 20 <= usage.tags) || is_slip;
+        let is_hidden = row.table.name == "Parameters" && *row.get("Hidden") == Value::from(1);
+        let is_shown = !is_hidden && usage.is_none_or(|usage| usage.undefined_tags * 20 <= usage.tags) || is_slip;
         let finding = RULE.at(row.at(column), format!("the text `{key}` is not defined")).cause(series(key));
         let finding = if is_shown { finding } else { finding.at_most(Severity::Note) };
         if holders.is_empty() {
