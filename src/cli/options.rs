@@ -80,14 +80,14 @@ impl Mods {
         Workspace::open(global.open_game(&config)?, &self.inputs(&config))
     }
 
-    /// With no path given, the mod in or around the current folder. Where there is none, or several, the game alone.
+    /// With no path given and no mod in the current folder, the game alone.
     pub fn open_or_game_alone(&self, global: &Global) -> Result<(Workspace, Config)> {
         let config = global.config(&self.paths)?;
         let mut inputs = self.inputs(&config);
         let here = dunce::canonicalize(".")?;
         if self.paths.is_empty()
             && crate::load::owning_modinfos(&here).is_empty()
-            && crate::load::modinfos_under(&here).len() != 1
+            && crate::load::modinfos_under(&here).is_empty()
         {
             inputs.paths.clear();
         }

@@ -52,7 +52,7 @@ impl Absent<'_> {
             return Some(moved);
         }
         if let Some(file) = context.unlisted_file_with(&name) {
-            return Some(finding.help(format!("`{file}` has it, but the modinfo does not list that file.")));
+            return Some(finding.help(format!("`{}` has it, but the modinfo does not list that file.", file.name)));
         }
         let unavailable = &self.world.configuration.unavailable;
         let is_own_slip = meant.as_deref().is_some_and(|meant| is_slip(&name, meant) && self.find_own(meant));

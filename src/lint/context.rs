@@ -26,7 +26,7 @@ pub struct Context<'a> {
     files: Memo<usize, Vec<String>>,
     newer_game: OnceLock<bool>,
     own_words: OnceLock<FxHashSet<String>>,
-    pub(super) unlisted: OnceLock<FxHashMap<String, String>>,
+    pub(super) unlisted: OnceLock<FxHashMap<String, super::misnamed::Unlisted>>,
     pub(super) misnamed: OnceLock<FxHashSet<String>>,
     pub(super) survey: OnceLock<super::survey::Survey<'a>>,
     pub(super) dangling: Memo<&'static str, Names>,

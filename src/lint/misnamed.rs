@@ -8,9 +8,28 @@ use super::Context;
 use crate::load::is_data_file;
 use crate::modinfo::{ActionKind, Group, Module};
 use crate::ops::{Op, Script};
-use crate::source::{Lookup, is_near};
+use crate::source::{Diagnostic, Lookup, Source, is_near};
 
 pub const UNLISTED_RULE: &str = "unlisted-file";
+
+/// A data file that no item names.
+#[derive(Clone)]
+pub struct Unlisted {
+    pub name: String,
+    pub source: Arc<Source>,
+}
+
+impl Unlisted {
+    pub fn finding(&self) -> Diagnostic {
+        let first_line = self.source.at(self.source.line_span(1).unwrap_or_default());
+        Diagnostic::warning(
+            UNLISTED_RULE,
+            first_line,
+            format!("the modinfo does not list `{}`, so it never loads", self.name),
+        )
+        .help("Add it as an `<Item>` of an action, or exclude it in civmod.toml.")
+    }
+}
 
 impl Context<'_> {
     /// The file that an item which names none most likely meant.
@@ -72,8 +91,8 @@ impl Context<'_> {
         texts.contains(name)
     }
 
-    /// A data file that no item names, and that defines `name`.
-    pub fn unlisted_file_with(&self, name: &str) -> Option<&str> {
+    /// An unlisted file that defines `name`.
+    pub fn unlisted_file_with(&self, name: &str) -> Option<&Unlisted> {
         const MAX_FILES: usize = 200;
         let names = self.unlisted.get_or_init(|| {
             let mut names = FxHashMap::default();
@@ -91,14 +110,16 @@ impl Context<'_> {
                     .take(MAX_FILES)
                 {
                     let Ok(source) = self.workspace.files.read(&module.folder.root.join(file)) else { continue };
-                    for value in Script::parse(source).ops.iter().filter_map(defined_name) {
-                        names.entry(value.to_owned()).or_insert_with(|| file.clone());
+                    for value in Script::parse(Arc::clone(&source)).ops.iter().filter_map(defined_name) {
+                        names
+                            .entry(value.to_owned())
+                            .or_insert_with(|| Unlisted { name: file.clone(), source: Arc::clone(&source) });
                     }
                 }
             }
             names
         });
-        names.get(name).map(String::as_str)
+        names.get(name)
     }
 }
 

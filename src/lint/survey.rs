@@ -256,9 +256,8 @@ impl<'a> Context<'a> {
             return findings.withhold(Withheld::Unavailable(unavailable.clone()), finding.location);
         }
         if let Some(file) = self.unlisted_file_with(name) {
-            let finding = Diagnostic { rule: super::misnamed::UNLISTED_RULE, ..finding };
-            return findings
-                .push(finding.help(format!("`{file}` has it, but the modinfo does not list that file.")).cause(file));
+            let needed = file.finding().related(finding.location, format!("`{name}` is needed here"));
+            return findings.push(needed.at_most(finding.severity));
         }
         let is_like_the_games = name.contains('_') && !name.starts_with("LOC_");
         let may_be_newer = is_like_the_games && self.targets_newer_game() && !is_slip && !self.is_own_coinage(name);

@@ -69,7 +69,16 @@ pub fn is_data_file(path: &Path) -> bool {
 /// Links are followed between mods, as people link their work into the Mods folder, but not from inside one.
 pub fn modinfos_under(folder: &Path) -> Vec<PathBuf> {
     let walk = Folder::walk(folder, modinfos_in(folder).is_empty());
-    walk.filter(|path| has_extension(path, "modinfo")).filter_map(|path| absolute(&path).ok()).unique().collect()
+    // People keep a copy of the game's files beside their mods, to look things up.
+    let is_the_games = |path: &PathBuf| {
+        path.ancestors()
+            .take_while(|above| *above != folder)
+            .any(|above| above.join("Base/modules/base-standard").is_dir())
+    };
+    walk.filter(|path| has_extension(path, "modinfo") && !is_the_games(path))
+        .filter_map(|path| absolute(&path).ok())
+        .unique()
+        .collect()
 }
 
 /// The modinfos in the nearest folder above `path` that has any, looking no higher than its repository.

@@ -96,3 +96,12 @@ fn invisible_slips_in_a_file_are_named() {
         assert!(matches!(&found[..], [only] if only["message"].as_str().unwrap().contains(words)), "{found:#?}");
     }
 }
+
+#[test]
+fn a_copy_of_the_game_beside_a_mod_is_not_taken_for_mods() {
+    let sandbox = Sandbox::builtin("");
+    sandbox.copy("fixtures/game", "reference");
+    sandbox.copy("fixtures/mods/scriptorium", "mine");
+    assert_eq!(sandbox.run(&["show", "BUILDING_LIBRARY"]).status, 0);
+    assert!(sandbox.run(&["check"]).stdout.contains("Checked `scriptorium`"));
+}

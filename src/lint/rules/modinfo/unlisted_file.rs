@@ -6,7 +6,7 @@ use rustc_hash::FxHashSet;
 
 use super::super::text::language_of;
 use crate::game::ENGLISH;
-use crate::lint::misnamed::UNLISTED_RULE;
+use crate::lint::misnamed::{UNLISTED_RULE, Unlisted};
 use crate::lint::{Check, Context, Findings, Rule};
 use crate::load::is_data_file;
 use crate::modinfo::Database;
@@ -108,15 +108,12 @@ fn check(context: &Context<'_>, module: &Arc<Module>, findings: &mut Findings) {
             continue;
         }
         let is_translation = lower.split('/').any(|folder| language_of(folder).is_some());
-        let is_spare = text.contains(if is_translation { &lower } else { file_name(&lower) })
+        let is_spare = text.contains(&lower)
+            || !is_translation && comments(&text).any(|comment| comment.contains(file_name(&lower)))
             || is_labelled_spare(&source.text)
             || lower.split(|letter: char| !letter.is_alphanumeric()).any(|word| SPARE.contains(&word))
             || listed_names.contains(file_name(&lower)) && !is_translation;
-        let finding = RULE.at(
-            source.at(source.line_span(1).unwrap_or_default()),
-            format!("the modinfo does not list `{file}`, so it never loads"),
-        );
-        let finding = finding.help("Add it as an `<Item>` of an action, or exclude it in civmod.toml.").cause(file);
+        let finding = Unlisted { name: file.clone(), source }.finding();
         findings.push(if is_spare || is_superseded(context, &script) {
             finding.at_most(Severity::Note)
         } else {
@@ -127,8 +124,11 @@ fn check(context: &Context<'_>, module: &Arc<Module>, findings: &mut Findings) {
 
 /// Whether the file's first comment is just a word such as `template`.
 fn is_labelled_spare(text: &str) -> bool {
-    let comment = text.split_once("<!--").and_then(|(_, rest)| rest.split_once("-->"));
-    comment.is_some_and(|(label, _)| SPARE.iter().any(|word| label.trim().eq_ignore_ascii_case(word)))
+    comments(text).next().is_some_and(|label| SPARE.iter().any(|word| label.trim().eq_ignore_ascii_case(word)))
+}
+
+fn comments(xml: &str) -> impl Iterator<Item = &str> {
+    xml.split("<!--").skip(1).filter_map(|rest| Some(rest.split_once("-->")?.0))
 }
 
 /// Whether most of what the file inserts is there without it, as when its rows were moved elsewhere.
