@@ -7,7 +7,6 @@ use std::time::Duration;
 use anyhow::Result;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use itertools::Itertools;
-use rayon::prelude::*;
 use xxhash_rust::xxh3::Xxh3;
 
 use super::{Data, ENGLISH, Game, Install, engine};
@@ -27,7 +26,7 @@ pub struct BaseRequest {
 enum Part<'a> {
     Schema(Database),
     File(&'a Step),
-    End(Database),
+    End { database: Database, key: u64, keep: bool },
 }
 
 impl BaseRequest {
@@ -52,14 +51,9 @@ impl Game {
     pub fn bases(&self, requests: &[BaseRequest]) -> Result<Vec<Image>> {
         let keys: Vec<u64> = requests.iter().map(BaseRequest::key).collect();
         let wanted = keys.iter().copied().zip(requests).unique_by(|(key, _)| *key);
-        let missing: Vec<(u64, &BaseRequest)> = wanted.filter(|(key, _)| self.recall(*key).is_none()).collect();
+        let missing = wanted.filter(|(key, _)| self.recall(*key).is_none()).map(|(_, request)| request).collect_vec();
         if !missing.is_empty() {
-            let built = self.build(&missing.iter().map(|(_, request)| *request).collect::<Vec<_>>())?;
-            missing
-                .par_iter()
-                .zip(built)
-                .with_max_len(1)
-                .for_each(|((key, request), image)| drop(self.remember(*key, image, request.keep)));
+            self.build(&missing)?;
         }
         keys.into_iter()
             .map(|key| self.recall(key).ok_or_else(|| anyhow::anyhow!("the cache was cleared while in use; run again")))
@@ -115,7 +109,8 @@ impl Game {
         bar
     }
 
-    fn build(&self, requests: &[&BaseRequest]) -> Result<Vec<Image>> {
+    /// Each base is remembered as it is finished, so that saving it overlaps with building the rest.
+    fn build(&self, requests: &[&BaseRequest]) -> Result<()> {
         let parts = |request: &&'_ BaseRequest| -> Vec<Step> {
             let mut steps = request.steps.clone();
             self.catalog().into_iter().for_each(|catalog| catalog.put_shared_first(&mut steps));
@@ -128,7 +123,7 @@ impl Game {
             .map(|(request, steps)| {
                 std::iter::once(Part::Schema(request.database))
                     .chain(steps.iter().map(Part::File))
-                    .chain([Part::End(request.database)])
+                    .chain([Part::End { database: request.database, key: request.key(), keep: request.keep }])
                     .collect()
             })
             .collect();
@@ -145,10 +140,13 @@ impl Game {
                 self.apply(&mut builder, part)?;
                 progress.inc(1);
             }
-            Ok(builder.finish()?)
+            let draft = builder.finish()?;
+            if let Some(&Part::End { key, keep, .. }) = parts.last() {
+                self.remember(key, draft.image.clone(), keep);
+            }
+            Ok(draft)
         };
-        let drafts = share_prefixes(&Draft::default(), &lists.iter().map(Vec::as_slice).collect::<Vec<_>>(), &apply)?;
-        Ok(drafts.into_iter().map(|draft| draft.image).collect())
+        share_prefixes(&Draft::default(), &lists.iter().map(Vec::as_slice).collect::<Vec<_>>(), &apply).map(drop)
     }
 
     fn apply(&self, builder: &mut Builder, part: &Part<'_>) -> Result<()> {
@@ -156,8 +154,8 @@ impl Game {
             (Data::Install(install), Part::Schema(database)) => install.start(builder, *database),
             (Data::Catalog(catalog), Part::Schema(database)) => catalog.start(builder, *database),
             (Data::Catalog(catalog), Part::File(step)) => catalog.apply(builder, step),
-            (Data::Install(_), Part::End(Database::Gameplay)) => engine::seed_names_in_use(builder),
-            (_, Part::End(_)) => Ok(()),
+            (Data::Install(_), Part::End { database: Database::Gameplay, .. }) => engine::seed_names_in_use(builder),
+            (_, Part::End { .. }) => Ok(()),
             (Data::Install(_), Part::File(step)) => {
                 match Install::file(step)? {
                     Some((file, script)) => builder.apply(file, &script),

@@ -22,7 +22,7 @@ pub use locate::{Machine, System};
 use rustc_hash::FxHashMap;
 pub use translations::Translations;
 
-use crate::mirror::Image;
+use crate::mirror::{Image, Schema};
 use crate::modinfo::{Ages, Database, Lineup, Module, Scope, Setting};
 
 /// The display language whose text every other falls back to.
@@ -146,14 +146,24 @@ impl Game {
 
     /// The unmodded database. `age` is `None` for the shell.
     pub fn base(&self, database: Database, age: Option<usize>) -> Result<Image> {
-        let keys = || self.unmodded_keys.lock().expect("remembering a key does not panic");
-        let known = keys().get(&(database, age)).copied();
-        if let Some(image) = known.and_then(|key| self.recall(key)) {
-            return Ok(image);
+        match self.recall(self.unmodded_key(database, age)) {
+            Some(image) => Ok(image),
+            None => Ok(self.bases(&[self.unmodded(database, age)])?.remove(0)),
         }
-        let request = self.unmodded(database, age);
-        keys().insert((database, age), request.key());
-        Ok(self.bases(&[request])?.remove(0))
+    }
+
+    /// The unmodded tables of a database. A catalog can tell them before anything is built.
+    pub fn schema(&self, database: Database) -> Result<Arc<Schema>> {
+        let age = (database == Database::Gameplay).then_some(0);
+        match self.catalog() {
+            Some(catalog) if self.recall(self.unmodded_key(database, age)).is_none() => catalog.schema(database),
+            _ => Ok(Arc::clone(self.base(database, age)?.schema())),
+        }
+    }
+
+    fn unmodded_key(&self, database: Database, age: Option<usize>) -> u64 {
+        let mut keys = self.unmodded_keys.lock().expect("remembering a key does not panic");
+        *keys.entry((database, age)).or_insert_with(|| self.unmodded(database, age).key())
     }
 
     /// Each scope and age that the game has databases for.

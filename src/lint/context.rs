@@ -9,7 +9,6 @@ use super::guess::is_slip;
 use crate::game::catalog::{Catalog, LaterAdditions};
 use crate::game::{Conventions, Game, Translations};
 use crate::load::{Loaded, Workspace, World};
-use crate::mirror::Image;
 use crate::modinfo::{Database, Module};
 use crate::ops::Op;
 use crate::source::{Diagnostic, Names, Severity};
@@ -72,11 +71,6 @@ impl<'a> Context<'a> {
     /// One database in each world that has it.
     pub fn every(&self, database: Database) -> impl Iterator<Item = (&'a World, &'a Loaded)> + use<'a> {
         self.worlds.iter().filter_map(move |world| Some((world, &**world.get(database)?)))
-    }
-
-    /// The unmodded database, for its schema.
-    pub fn unmodded(&self, database: Database) -> Option<Image> {
-        self.game.base(database, (database == Database::Gameplay).then_some(0)).ok()
     }
 
     /// The relative paths of a mod's files.

@@ -162,8 +162,7 @@ impl Workspace {
 
     /// Whether the mods' files among `steps` name none of the game's tables, except as a foreign key's parent.
     fn is_independent(&self, base: &BaseRequest, steps: &[Step]) -> Result<bool> {
-        let age = (base.database == Database::Gameplay).then_some(0);
-        let schema = Arc::clone(self.game.base(base.database, age)?.schema());
+        let schema = self.game.schema(base.database)?;
         let touches_game = |op: &crate::ops::Op| match op.statement() {
             Some(statement) => {
                 let introduces_table = [

@@ -89,7 +89,7 @@ impl Schema {
     }
 
     /// A schema for tables that were created from these descriptions.
-    pub(super) fn described(mut tables: Vec<Arc<Table>>) -> Self {
+    pub fn described(mut tables: Vec<Arc<Table>>) -> Self {
         tables.sort_by(|a, b| compare_names(&a.name, &b.name));
         Self { id: 0, partial: tables.iter().any(|table| table.columns.iter().any(|column| column.unknown)), tables }
     }

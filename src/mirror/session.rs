@@ -31,9 +31,9 @@ impl Session {
     pub fn begin(image: &Image, undo: bool) -> rusqlite::Result<Self> {
         let link = Link::to(image)?;
         link.connection.execute_batch(if undo {
-            "PRAGMA journal_mode = MEMORY; BEGIN"
+            "PRAGMA journal_mode = MEMORY; PRAGMA cache_size = -32000; BEGIN"
         } else {
-            "PRAGMA journal_mode = OFF; BEGIN"
+            "PRAGMA journal_mode = OFF; PRAGMA cache_size = -1500; BEGIN"
         })?;
         link.watch.lock().reset_limits();
         Ok(Self { link, schema: Arc::clone(image.schema()), redefined: false, sql: String::new(), changes: Vec::new() })

@@ -18,7 +18,7 @@ use format::{Index, Pack, Rows, Section};
 pub use later::LaterAdditions;
 
 use super::Conventions;
-use crate::mirror::{Builder, OriginFile};
+use crate::mirror::{Builder, OriginFile, Schema};
 use crate::modinfo::{
     Action, ActionKind, Ages, Condition, Criteria, Criterion, Database, Group, Item, Module, Scope, Step,
 };
@@ -38,6 +38,7 @@ pub struct Catalog {
     pub(super) stamp: u64,
     definitions: Lazy<BTreeMap<Database, Definition>>,
     rows: BTreeMap<Database, Lazy<Vec<Vec<Rows>>>>,
+    schemas: BTreeMap<Database, Lazy<Arc<Schema>>>,
     translations: Lazy<Vec<String>>,
 }
 
@@ -62,7 +63,8 @@ impl Catalog {
         let stamp = format::verify(&bytes)?;
         let index: Index = format::section(&bytes, Section::Index)?;
         let rows = Database::ALL.map(|database| (database, Lazy::new())).into();
-        Ok(Self { bytes, path, index, stamp, definitions: Lazy::new(), rows, translations: Lazy::new() })
+        let schemas = Database::ALL.map(|database| (database, Lazy::new())).into();
+        Ok(Self { bytes, path, index, stamp, definitions: Lazy::new(), rows, schemas, translations: Lazy::new() })
     }
 
     pub fn is_builtin(&self) -> bool {
@@ -157,7 +159,11 @@ impl Catalog {
     }
 
     pub(super) fn start(&self, builder: &mut Builder, database: Database) -> Result<()> {
-        self.define(builder, database)?;
+        // Decoding the rows takes as long as making the tables, and every age waits for both.
+        std::thread::scope(|scope| {
+            scope.spawn(|| drop(self.rows(database)));
+            self.define(builder, database)
+        })?;
         let unowned = self
             .index
             .packs
@@ -180,12 +186,25 @@ impl Catalog {
         cells::decode(tags)
     }
 
-    fn define(&self, builder: &mut Builder, database: Database) -> Result<()> {
+    /// The tables of a database, without building it.
+    pub(super) fn schema(&self, database: Database) -> Result<Arc<Schema>> {
+        let describe = || {
+            Ok(Arc::new(Schema::described(self.definition(database).map_err(|error| format!("{error:#}"))?.tables())))
+        };
+        self.schemas[&database].get_or_init(describe).clone().map_err(anyhow::Error::msg)
+    }
+
+    fn definition(&self, database: Database) -> Result<Definition> {
         let mut definition =
             self.decoded(&self.definitions, Section::Definitions)?.get(&database).cloned().unwrap_or_default();
         if self.is_builtin() {
             LaterAdditions::known().extend(database, &mut definition);
         }
+        Ok(definition)
+    }
+
+    fn define(&self, builder: &mut Builder, database: Database) -> Result<()> {
+        let definition = self.definition(database)?;
         if definition.lacks_files {
             builder.lacks_file();
         }

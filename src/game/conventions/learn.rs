@@ -42,35 +42,50 @@ pub fn learn(game: &Game) -> Result<(Conventions, bool)> {
     };
     let frontend = std::slice::from_ref(frontend);
     let ((english, types), (gameplay_columns, frontend_columns)) =
-        rayon::join(|| (english(), scan::arguments(gameplay)), || (columns(gameplay), columns(frontend)));
+        rayon::join(|| rayon::join(english, || scan::arguments(gameplay)), || (columns(gameplay), columns(frontend)));
 
-    let mut conventions = Conventions::default();
-    for (database, images, columns) in
-        [(Database::Gameplay, gameplay, &gameplay_columns), (Database::Frontend, frontend, &frontend_columns)]
-    {
-        let keys = Keys::new(images, columns, &english);
+    let (gameplay_keys, frontend_keys) = rayon::join(
+        || Keys::new(gameplay, &gameplay_columns, &english),
+        || Keys::new(frontend, &frontend_columns, &english),
+    );
+    let usages = |keys: &Keys<'_>, columns: &[SeenColumn<'_>]| {
         let usage = |column: &SeenColumn<'_>| {
             (format!("{}.{}", column.table.name, column.name), keys.usage(&column.seen, Some(column)))
         };
-        conventions.columns.insert(database, columns.par_iter().map(usage).collect());
-        let mut pooled: BTreeMap<&str, Seen> = BTreeMap::new();
-        for (name, seen) in types.iter().filter(|_| database == Database::Gameplay) {
-            seen.arguments.iter().for_each(|(name, seen)| pooled.entry(name).or_default().absorb(seen));
-            let arguments = seen.arguments.iter().map(|(name, seen)| (name.clone(), keys.usage(seen, None))).collect();
-            let collections = seen.collections.iter().sorted().cloned().collect();
-            conventions.signatures.insert(name.clone(), Signature { uses: seen.uses, arguments, collections });
-        }
-        conventions.arguments.extend(pooled.into_iter().map(|(name, seen)| (name.to_owned(), keys.usage(&seen, None))));
-    }
+        columns.par_iter().map(usage).collect()
+    };
+    let (mut conventions, columns) = rayon::join(
+        || of_modifiers(&types, &gameplay_keys),
+        || {
+            [
+                (Database::Gameplay, usages(&gameplay_keys, &gameplay_columns)),
+                (Database::Frontend, usages(&frontend_keys, &frontend_columns)),
+            ]
+        },
+    );
+    conventions.columns.extend(columns);
     conventions.newer_engine = engine::lacks_any(
         types.iter().filter(|(_, seen)| !seen.collections.is_empty()).map(|(effect, _)| effect.as_str()),
     )?;
     Ok((conventions, !images.iter().chain(&texts).any(Image::is_damaged)))
 }
 
+fn of_modifiers(types: &FxHashMap<String, scan::SeenType>, keys: &Keys<'_>) -> Conventions {
+    let mut conventions = Conventions::default();
+    let mut pooled: BTreeMap<&str, Seen> = BTreeMap::new();
+    for (name, seen) in types {
+        seen.arguments.iter().for_each(|(name, seen)| pooled.entry(name).or_default().absorb(seen));
+        let arguments = seen.arguments.iter().map(|(name, seen)| (name.clone(), keys.usage(seen, None))).collect();
+        let collections = seen.collections.iter().sorted().cloned().collect();
+        conventions.signatures.insert(name.clone(), Signature { uses: seen.uses, arguments, collections });
+    }
+    conventions.arguments.extend(pooled.into_iter().map(|(name, seen)| (name.to_owned(), keys.usage(&seen, None))));
+    conventions
+}
+
 fn columns(images: &[Image]) -> Vec<SeenColumn<'_>> {
     let tables = images[0].schema().tables().filter(|table| !table.view).collect_vec();
-    let scanned = tables.into_par_iter().flat_map_iter(|table| {
+    let scanned = tables.into_par_iter().with_max_len(4).flat_map_iter(|table| {
         scan::columns(images, table).into_iter().map(|(name, seen)| SeenColumn { table, name, seen })
     });
     scanned.collect()

@@ -9,7 +9,7 @@ use crate::source::Diagnostic;
 /// Another database that has the table, with everything that `fits` asks for.
 pub fn home_of(context: &Context<'_>, loaded: &Loaded, table: &str, fits: impl Fn(&Table) -> bool) -> Option<Database> {
     let has_it = |database: &Database| {
-        context.unmodded(*database).is_some_and(|base| base.schema().table(table).is_some_and(|table| fits(table)))
+        context.game.schema(*database).is_ok_and(|schema| schema.table(table).is_some_and(|table| fits(table)))
     };
     Database::ALL.into_iter().filter(|&database| database != loaded.database).find(has_it)
 }

@@ -34,7 +34,7 @@ fn check(context: &Context<'_>, findings: &mut Findings) {
         let is_offered = context
             .versions(Database::Frontend)
             .any(|frontend| offers(frontend) || frontend.is_incomplete("Civilizations"))
-            || context.unmodded(Database::Frontend).is_none_or(|base| offers(&base));
+            || context.game.base(Database::Frontend, None).ok().is_none_or(|base| offers(&base));
         let needs_others = sighting
             .world
             .configuration
