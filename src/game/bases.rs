@@ -60,9 +60,11 @@ impl Game {
             .collect()
     }
 
-    /// Reads ahead what a check of gameplay data will need, if the cache has it.
+    /// Reads ahead what a check of gameplay data will need, if the cache or a catalog has it.
     pub fn warm_up(&self) {
-        self.cached_conventions();
+        if self.cached_conventions().is_none() && self.catalog().is_some() {
+            self.conventions().ok();
+        }
         if let Some(base) = self.recall(self.unmodded(Database::Gameplay, Some(0)).key()) {
             base.select("SELECT 1 FROM sqlite_master LIMIT 1", &[]);
         }

@@ -25,6 +25,7 @@ pub struct Context<'a> {
     files: Memo<usize, Vec<String>>,
     newer_game: OnceLock<bool>,
     own_words: OnceLock<FxHashSet<String>>,
+    shipped_words: Memo<String, bool>,
     pub(super) unlisted: OnceLock<FxHashMap<String, super::misnamed::Unlisted>>,
     pub(super) misnamed: OnceLock<FxHashSet<String>>,
     pub(super) survey: OnceLock<super::survey::Survey<'a>>,
@@ -56,6 +57,7 @@ impl<'a> Context<'a> {
             files: Memo::default(),
             newer_game: OnceLock::new(),
             own_words: OnceLock::new(),
+            shipped_words: Memo::default(),
             unlisted: OnceLock::new(),
             misnamed: OnceLock::new(),
             survey: OnceLock::new(),
@@ -132,31 +134,27 @@ impl<'a> Context<'a> {
 
     /// Whether a name has a word that the mods' own types have and none of the game's do.
     pub fn is_own_coinage(&self, name: &str) -> bool {
-        let own = self.own_words.get_or_init(|| {
-            let words = |name: &str| {
-                name.split('_')
-                    .filter(|word| word.len() > 1 && word.starts_with(char::is_alphabetic))
-                    .map(str::to_owned)
-                    .collect::<Vec<_>>()
-            };
-            let gameplay = || {
-                self.every(Database::Gameplay)
-                    .filter(|(world, _)| world.configuration.difference.is_none())
-                    .map(|(_, loaded)| loaded)
-            };
-            // A word that only one type has is no mark of the mod.
+        let gameplay = || {
+            self.every(Database::Gameplay)
+                .filter(|(world, _)| world.configuration.difference.is_none())
+                .map(|(_, loaded)| loaded)
+        };
+        let repeated = self.own_words.get_or_init(|| {
             let types: FxHashSet<&str> =
                 gameplay().flat_map(|loaded| loaded.own_rows("Types")).filter_map(|row| row.own_text("Type")).collect();
-            let counts = types.into_iter().flat_map(words).counts();
-            let mut own: FxHashSet<String> =
-                counts.into_iter().filter(|(_, count)| *count > 1).map(|(word, _)| word).collect();
-            for shipped in gameplay().flat_map(|loaded| loaded.mirror.base.distinct("Types", "Type")) {
-                for word in shipped.split('_') {
-                    own.remove(word);
-                }
-            }
-            own
+            let words = types
+                .into_iter()
+                .flat_map(|name| name.split('_'))
+                .filter(|word| word.len() > 1 && word.starts_with(char::is_alphabetic));
+            // A word that only one type has is no mark of the mod.
+            words.duplicates().map(str::to_owned).collect()
         });
-        name.split('_').any(|word| own.contains(word))
+        let is_shipped = |word: &str| {
+            let sql =
+                "SELECT 1 FROM Types WHERE instr(Type, ?1) AND instr('_' || Type || '_', '_' || ?1 || '_') LIMIT 1";
+            let has = |loaded: &Loaded| !loaded.mirror.base.select(sql, &[word.into()]).is_empty();
+            *recall(&self.shipped_words, word.to_owned(), || gameplay().any(has))
+        };
+        name.split('_').any(|word| repeated.contains(word) && !is_shipped(word))
     }
 }

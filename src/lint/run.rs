@@ -29,7 +29,10 @@ pub fn check(
         .any(|(_, action, _)| action.name.eq_ignore_ascii_case(Database::Gameplay.action()));
     let load = || workspace.worlds(subjects, workspace.configurations(subjects)?, Recovery::Repair);
     let (worlds, _) = rayon::join(load, || has_rows.then(|| workspace.game.warm_up()));
-    let mut outcome = check_worlds(workspace, subjects, &worlds?, selection)?;
+    let worlds = worlds?;
+    let mut outcome = check_worlds(workspace, subjects, &worlds, selection)?;
+    // Nobody need wait for the memory to be freed.
+    rayon::spawn(move || drop(worlds));
     let is_loose = subjects.iter().all(|module| module.loose);
     if let Some(age) = age.or_else(|| is_loose.then(|| best_age(workspace, &outcome))) {
         let age = workspace.game.ages.0[age].to_string();
@@ -148,17 +151,20 @@ pub fn check_worlds(
         }
         findings
     };
-    let (mut batches, per_mod): (Vec<_>, _) =
-        rayon::join(|| worlds.par_iter().enumerate().with_max_len(1).flat_map_iter(in_world).collect(), in_mods);
-    batches.push((per_mod, Vec::new()));
     let once = rules.iter().filter_map(|rule| if let Check::Once(check) = rule.check { Some(check) } else { None });
     let is_whole = worlds.iter().flat_map(|world| &world.databases).all(|loaded| !loaded.journal().aborted);
+    let once = once.filter(|_| is_whole).collect_vec();
     let run_once = |check: fn(&Context<'_>, &mut Findings)| {
         let mut findings = Findings::default();
         check(context, &mut findings);
         (findings, Vec::new())
     };
-    batches.par_extend(once.filter(|_| is_whole).collect_vec().into_par_iter().with_max_len(1).map(run_once));
+    let ((mut batches, per_mod), overall): ((Vec<_>, _), Vec<_>) = rayon::join(
+        || rayon::join(|| worlds.par_iter().enumerate().with_max_len(1).flat_map_iter(in_world).collect(), in_mods),
+        || once.into_par_iter().with_max_len(1).map(run_once).collect(),
+    );
+    batches.push((per_mod, Vec::new()));
+    batches.extend(overall);
     let mut outcome = Outcome::gather(worlds, batches);
     outcome.diagnostics.retain(|diagnostic| Rule::named(diagnostic.rule).is_none_or(selection));
     Ok(outcome)

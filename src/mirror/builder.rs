@@ -80,7 +80,7 @@ impl Builder {
             self.origins.files.push(Arc::clone(file));
         }
         let batch_values = BATCH_ROWS * columns.len();
-        let batched = if values.len() < 8 * batch_values { 0 } else { values.len() - values.len() % batch_values };
+        let batched = if values.len() < 4 * batch_values { 0 } else { values.len() - values.len() % batch_values };
         for batch in values[..batched].chunks(batch_values).chain(values[batched..].chunks(columns.len())) {
             self.session.insert_all(table, columns, batch)?;
             self.record(Span::default(), 0);

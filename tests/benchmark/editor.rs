@@ -40,12 +40,12 @@ pub fn edit_to_diagnostics(bench: &Bench, folder: &Path) -> Sample {
     let times: Vec<_> = (1..=EDITS)
         .map(|version| {
             // Each edit makes a mistake of its own, so its diagnostics can be told from earlier ones.
-            let table = format!("Absent{version}Table");
+            let stray = format!("Stray{version}Word");
             let is_sql = civmod::source::has_extension(&path, "sql");
-            let edited = if is_sql { format!("DELETE FROM {table};{text}") } else { format!("{text}<Database><{table}><Row/></{table}></Database>") };
+            let edited = if is_sql { format!("{stray};{text}") } else { format!("{text}<{stray}/>") };
             let started = Instant::now();
             send(notify("textDocument/didChange", json!({ "textDocument": { "uri": uri, "version": version }, "contentChanges": [{ "text": edited }] })));
-            while !matches!(Message::read(&mut output).unwrap().expect("the server runs"), Message::Notification(sent) if sent.params.to_string().contains(&table)) {}
+            while !matches!(Message::read(&mut output).unwrap().expect("the server runs"), Message::Notification(sent) if sent.params.to_string().contains(&stray)) {}
             started.elapsed()
         })
         .collect();

@@ -19,17 +19,19 @@ pub(super) fn encode<'a>(values: impl IntoIterator<Item = &'a Value>) -> String 
     values.into_iter().map(cell).join("\n")
 }
 
-pub(super) fn decode(column: &str) -> Result<Vec<Value>> {
-    let column = ArcStr::from(column);
-    let value = |cell: &str| -> Result<Value> {
+pub(super) fn decode(column: &str) -> impl Iterator<Item = Result<Value>> {
+    let shared = ArcStr::from(column);
+    let mut start = 0;
+    memchr::memchr_iter(b'\n', column.as_bytes()).chain([column.len()]).map(move |end| {
+        let range = std::mem::replace(&mut start, end + 1)..end;
+        let cell = &column[range.clone()];
         Ok(match cell.as_bytes().first() {
             None => Value::Null,
             Some(b'"') => serde_json::from_str::<String>(cell)?.as_str().into(),
             Some(b'-' | b'0'..=b'9') => cell.parse().map(Value::Integer).or_else(|_| cell.parse().map(Value::Real))?,
-            Some(_) => Value::Text(column.substr_from(cell)),
+            Some(_) => Value::Text(shared.substr(range)),
         })
-    };
-    column.split('\n').map(value).collect()
+    })
 }
 
 #[cfg(test)]
@@ -49,6 +51,6 @@ mod tests {
             Value::Real(2.0),
             Value::Null,
         ];
-        assert_eq!(decode(&encode(&values)).unwrap(), values);
+        assert_eq!(decode(&encode(&values)).collect::<Result<Vec<_>>>().unwrap(), values);
     }
 }

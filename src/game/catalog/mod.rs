@@ -29,6 +29,8 @@ use crate::source::{Folder, Source, Span, Token};
 const BUILTIN_VERSION: &str = "about patch 1.3.1";
 /// A catalog is about a megabyte.
 const MAX_BYTES: u64 = 64 << 20;
+/// Decoding a whole table first would cost more in fresh memory than inserting it.
+const ROWS_AT_ONCE: usize = 512;
 
 pub struct Catalog {
     bytes: Cow<'static, [u8]>,
@@ -183,7 +185,7 @@ impl Catalog {
             .decoded(&self.translations, Section::Translations)?
             .get(self.pack(step)?.0)
             .context("the catalog is damaged")?;
-        cells::decode(tags)
+        cells::decode(tags).collect()
     }
 
     /// The tables of a database, without building it.
@@ -224,19 +226,22 @@ impl Catalog {
                 .filter(|column| column.unknown && column.default.is_some())
                 .map(|column| column.name.as_str());
             let columns: Vec<&str> = rows.columns.keys().map(String::as_str).chain(defaulted).collect();
-            let mut cells = rows
-                .columns
-                .values()
-                .map(|column| Ok(cells::decode(column)?.into_iter()))
-                .collect::<Result<Vec<_>>>()?;
+            let mut cells: Vec<_> = rows.columns.values().map(|column| cells::decode(column)).collect();
+            let Some((first, others)) = cells.split_first_mut() else { continue };
             let mut values = Vec::new();
-            for _ in 0..cells.first().map_or(0, ExactSizeIterator::len) {
-                values.extend(cells.iter_mut().map(|column| column.next().unwrap_or_default()));
-                values.resize(values.len() + columns.len() - cells.len(), Value::Null);
+            for value in first {
+                let end = values.len() + columns.len();
+                values.push(value?);
+                for column in &mut *others {
+                    values.push(column.next().transpose()?.unwrap_or_default());
+                }
+                values.resize(end, Value::Null);
+                if end == ROWS_AT_ONCE * columns.len() {
+                    builder.insert(&file, &rows.table, &columns, &values)?;
+                    values.clear();
+                }
             }
-            if !values.is_empty() {
-                builder.insert(&file, &rows.table, &columns, &values)?;
-            }
+            builder.insert(&file, &rows.table, &columns, &values)?;
         }
         Ok(())
     }
