@@ -1,7 +1,8 @@
 //! Base images: from memory, from the cache, or built with their common beginnings shared.
 
 use std::hash::Hash;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
+use std::thread::JoinHandle;
 use std::time::Duration;
 
 use anyhow::Result;
@@ -27,6 +28,27 @@ enum Part<'a> {
     Schema(Database),
     File(&'a Step),
     End { database: Database, key: u64, keep: bool },
+}
+
+/// Cache files that are being written while the command goes on.
+#[derive(Default)]
+pub(super) struct Saves(Mutex<Vec<JoinHandle<()>>>);
+
+impl Saves {
+    fn start(&self, save: impl FnOnce() + Send + 'static) {
+        self.0.lock().expect("starting a thread does not panic").push(std::thread::spawn(save));
+    }
+
+    pub fn finish(&self) {
+        let started = std::mem::take(&mut *self.0.lock().expect("starting a thread does not panic"));
+        started.into_iter().for_each(|save| drop(save.join()));
+    }
+}
+
+impl Drop for Saves {
+    fn drop(&mut self) {
+        self.finish();
+    }
 }
 
 impl BaseRequest {
@@ -91,7 +113,8 @@ impl Game {
 
     pub(super) fn remember(&self, key: u64, image: Image, keep: bool) -> Image {
         if keep {
-            self.cache.store(key, |file| image.save(file));
+            let (cache, image) = (Arc::clone(&self.cache), image.clone());
+            self.saves.start(move || cache.store(key, |file| image.save(file)));
         }
         self.images.lock().expect("remembering an image does not panic").entry(key).or_insert(image).clone()
     }

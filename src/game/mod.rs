@@ -33,11 +33,12 @@ pub struct Game {
     /// In the order found: the base modules, then DLC.
     pub modules: Vec<Arc<Module>>,
     pub ages: Ages,
-    pub cache: cache::Entry,
+    pub cache: Arc<cache::Entry>,
     /// Whether a first build draws a progress bar on a terminal.
     pub show_progress: bool,
     images: Mutex<FxHashMap<u64, Image>>,
     unmodded_keys: Mutex<FxHashMap<(Database, Option<usize>), u64>>,
+    saves: bases::Saves,
     conventions: OnceLock<Arc<Conventions>>,
 }
 
@@ -81,7 +82,7 @@ impl Game {
             Data::Install(install) => install.scan()?,
             Data::Catalog(catalog) => (catalog.modules(), catalog.identity(), catalog.stamp),
         };
-        let cache = cache.entry(&identity, stamp);
+        let cache = Arc::new(cache.entry(&identity, stamp));
         let mut game = Self {
             data,
             modules,
@@ -89,6 +90,7 @@ impl Game {
             cache,
             show_progress,
             images: Mutex::default(),
+            saves: bases::Saves::default(),
             unmodded_keys: Mutex::default(),
             conventions: OnceLock::new(),
         };
@@ -101,7 +103,12 @@ impl Game {
 
     /// Runs `work`, and runs it again on a rebuilt cache if it met a damaged one.
     pub fn with_sound_cache<T>(&self, work: impl Fn(&Self) -> Result<T>) -> Result<T> {
-        let result = work(self);
+        let attempt = || {
+            let result = work(self);
+            self.saves.finish();
+            result
+        };
+        let result = attempt();
         {
             let mut images = self.images.lock().expect("remembering an image does not panic");
             if !images.values().any(Image::is_damaged) {
@@ -110,7 +117,7 @@ impl Game {
             self.cache.distrust();
             images.clear();
         }
-        work(self)
+        attempt()
     }
 
     pub fn module(&self, id: &str) -> Option<&Arc<Module>> {

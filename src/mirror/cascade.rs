@@ -19,6 +19,7 @@ pub(super) fn install(connection: &Connection, schema: &Schema, redefined: &[Str
     {
         connection.execute_batch(&format!("DROP TRIGGER {}", quote(name)))?;
     }
+    let mut wanted = Vec::new();
     for child in schema.tables().filter(|table| is_redefined(&table.name)) {
         for (index, key) in child.foreign_keys.iter().enumerate() {
             let mut on_parent = triggers
@@ -27,15 +28,29 @@ pub(super) fn install(connection: &Connection, schema: &Schema, redefined: &[Str
             if let Some(body) =
                 action(schema, child, key).filter(|_| !on_parent.any(|(_, _, sql)| handles(sql, child, key)))
             {
-                let name = quote(&format!("{PREFIX}{index}_{}", child.name));
-                connection.execute_batch(&format!(
-                    "CREATE TRIGGER {name} AFTER DELETE ON {} BEGIN {body}; END",
-                    quote(&key.parent)
-                ))?;
+                let name = format!("{PREFIX}{index}_{}", child.name);
+                let sql =
+                    format!("CREATE TRIGGER {} AFTER DELETE ON {} BEGIN {body}; END", quote(&name), quote(&key.parent));
+                wanted.push([name, key.parent.clone(), sql]);
             }
         }
     }
-    Ok(())
+    create(connection, &wanted)
+}
+
+/// Each is a trigger's name, table and definition.
+fn create(connection: &Connection, triggers: &[[String; 3]]) -> rusqlite::Result<()> {
+    // Every `CREATE TRIGGER` scans the whole schema, so past this many it is quicker to list them and read it once.
+    const MANY: usize = 100;
+    if triggers.len() < MANY {
+        return triggers.iter().try_for_each(|[.., sql]| connection.execute_batch(sql));
+    }
+    connection.execute_batch("PRAGMA writable_schema = ON")?;
+    let listed =
+        connection.prepare("INSERT INTO sqlite_master VALUES ('trigger', ?, ?, 0, ?)").and_then(|mut insert| {
+            triggers.iter().try_for_each(|trigger| insert.execute(rusqlite::params_from_iter(trigger)).map(drop))
+        });
+    connection.execute_batch("PRAGMA writable_schema = RESET").and(listed)
 }
 
 /// Whether a trigger on the parent fires on delete and names the key's table and column.
