@@ -96,7 +96,7 @@ impl Game {
         };
         game.ages = match &game.data {
             Data::Catalog(catalog) => catalog.ages(),
-            Data::Install(_) => game.with_sound_cache(Self::read_ages)?,
+            Data::Install(_) => game.cached_ages()?,
         };
         Ok(game)
     }
@@ -187,6 +187,17 @@ impl Game {
 
     pub fn lineup(&self) -> Lineup {
         Lineup::new(&self.modules)
+    }
+
+    /// Every command waits for these, so they are kept apart from the database that has them.
+    fn cached_ages(&self) -> Result<Ages> {
+        const CACHE_KEY: u64 = 2;
+        if let Some(names) = self.cache.read(CACHE_KEY) {
+            return Ok(Ages(String::from_utf8(names)?.lines().map(Into::into).collect()));
+        }
+        let ages = self.with_sound_cache(Self::read_ages)?;
+        self.cache.write(CACHE_KEY, ages.0.join("\n").as_bytes());
+        Ok(ages)
     }
 
     fn read_ages(&self) -> Result<Ages> {
