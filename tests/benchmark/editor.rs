@@ -18,6 +18,8 @@ pub fn edit_to_diagnostics(bench: &Bench, folder: &Path) -> Sample {
     let gameplay = civmod::modinfo::ActionKind::Data(civmod::modinfo::Database::Gameplay);
     let paths = module
         .items()
+        // A group with undefined criteria never loads, so its files get no diagnostics.
+        .filter(|(group, ..)| group.criteria.is_none() || module.criteria_of(group).is_some())
         .filter(|(_, action, _)| action.kind == gameplay)
         .map(|(.., item)| module.folder.root.join(item.path()));
     let path = paths.into_iter().find(|path| path.is_file()).expect("the mod has a data file");
