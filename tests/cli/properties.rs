@@ -102,7 +102,7 @@ fn outcome(sandbox: &Sandbox) -> (Vec<String>, Vec<String>) {
 #[test]
 fn xml_and_sql_agree_and_the_cached_base_equals_a_full_replay() {
     let sandbox = Sandbox::new("--- early.sql\nDELETE FROM Units WHERE 0;");
-    for (seed, mut rng) in seeds(12) {
+    for (seed, mut rng) in seeds(26) {
         let operations: Vec<Operation> = (0..rng.usize(1..8)).map(|_| Operation::random(&mut rng)).collect();
         sandbox.write("a.xml", as_xml(&operations));
         sandbox.write("a.sql", as_sql(&operations));

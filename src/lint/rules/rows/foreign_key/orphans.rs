@@ -17,7 +17,8 @@ pub fn check(context: &Context<'_>, world: &World, loaded: &Loaded, findings: &m
     let journal = loaded.journal();
     let touched = journal.rows.keys().filter_map(|name| loaded.schema().table(name));
     for parent in touched.sorted_by_key(|table| &table.name) {
-        let former = former_rows(loaded, parent);
+        let mut former = former_rows(loaded, parent);
+        former.extend(replayed_and_deleted(context, world, loaded, parent));
         for (child, key) in loaded.schema().children(&parent.name).filter(|_| !former.is_empty()) {
             let Some((_, columns)) = loaded.schema().target(key) else { continue };
             let gone: FxHashSet<Vec<Value>> = former
@@ -100,4 +101,18 @@ fn former_rows(loaded: &Loaded, table: &Table) -> Vec<Row> {
         );
     }
     rowids.into_iter().filter_map(|rowid| base.row(name, rowid)).collect()
+}
+
+/// The game's rows that the mod deleted, when they loaded after one of its files and so are not in the base.
+fn replayed_and_deleted(context: &Context<'_>, world: &World, loaded: &Loaded, table: &Table) -> Vec<Row> {
+    let (journal, key) = (loaded.journal(), &table.primary_key);
+    let deletions = journal.deletions.get(table.name.as_str()).into_iter().flatten();
+    let inserts = deletions.filter(|deletion| loaded.is_own(deletion.by)).filter_map(|deletion| deletion.inserted);
+    let original = |op| {
+        let values: Vec<Value> =
+            key.iter().map(|column| Some(journal.op(op).field(column)?.value.clone())).collect::<Option<_>>()?;
+        let unmodded = context.game.base(loaded.database, world.configuration.setting.age).ok()?;
+        unmodded.matching(&table.name, key, &values).pop()
+    };
+    inserts.filter(|&op| !key.is_empty() && loaded.step(op).module().shipped).filter_map(original).collect()
 }
