@@ -3,12 +3,13 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use itertools::Itertools;
 
 use super::Verdict;
 use super::definitions::{self, Stocks, has_errors};
 use super::eval::AgeRules;
+use super::files::{ensure_free, write_file};
 use super::options::{Global, Mods, Setup, parse_age};
 use super::output::Output;
 use super::summary::summarize;
@@ -19,7 +20,7 @@ use crate::lint;
 use crate::load::{Choices, Workspace};
 use crate::modinfo::{Ages, Module};
 use crate::report::{self, Format, Summary, display_path};
-use crate::source::{Diagnostic, has_extension, wording, write_atomically};
+use crate::source::{Diagnostic, has_extension, wording};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -53,9 +54,8 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, global: &Global, output: &mut Output) -> Result<Verdict> {
-    if let Some(page) = &args.html {
-        let is_free = has_extension(page, "html") || has_extension(page, "htm") || !page.exists();
-        ensure!(is_free, "{} exists and is not a web page; name a file that ends in .html", page.display());
+    if let Some(page) = args.html.as_ref().filter(|page| !has_extension(page, "htm")) {
+        ensure_free(page, "html", "a web page")?;
     }
     let (definitions, found) = definitions::read(&args.definitions)?;
     let workspace = args.mods.open(global)?;
@@ -64,8 +64,7 @@ pub fn run(args: &Args, global: &Global, output: &mut Output) -> Result<Verdict>
     if let Some((page, survey)) = args.html.as_ref().zip(survey.as_ref()) {
         let (title, mut text) = (format!("Balance of {}", names(&workspace)), Vec::new());
         report::balance::write_page(&mut text, &title, survey, &summary)?;
-        write_atomically(page, |file| std::io::Write::write_all(file, &text))
-            .with_context(|| format!("cannot write {}", page.display()))?;
+        write_file(page, &text)?;
         summary.remarks.push(format!("Wrote {}.", display_path(page)));
     }
     let is_text = matches!(args.format, Format::Full | Format::Short);

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail, ensure};
 
 use super::Verdict;
-use super::eval::{ensure_free, write_text};
+use super::files::{ensure_free, write_file};
 use super::output::{Output, TextOrJson};
 use crate::board::Point;
 use crate::civ6::{Layout, Scenario, Solution, judge};
@@ -63,7 +63,7 @@ pub fn eval(
     })?;
     let judgement = judge(&scenario.land, &solution.layout, options.size.population.or(scenario.population));
     let errors = solution.errors(&judgement, scenario.cities);
-    svg.iter().try_for_each(|file| write_text(file, &report::eval::civ6_svg(&scenario.land, &judgement)))?;
+    svg.iter().try_for_each(|file| write_file(file, report::eval::civ6_svg(&scenario.land, &judgement)))?;
     if format == Format::Json {
         report::write_json(output, &report::civ6::json(&judgement, &errors))?;
     } else {
@@ -93,8 +93,8 @@ pub fn plan(args: &super::plan::Args, output: &mut Output) -> Result<Verdict> {
     if let Some(judgement) = &judgement {
         args.output
             .iter()
-            .try_for_each(|file| write_text(file, &format!("{:#}\n", report::civ6::solution(judgement))))?;
-        args.svg.iter().try_for_each(|file| write_text(file, &report::eval::civ6_svg(land, judgement)))?;
+            .try_for_each(|file| write_file(file, format!("{:#}\n", report::civ6::solution(judgement))))?;
+        args.svg.iter().try_for_each(|file| write_file(file, report::eval::civ6_svg(land, judgement)))?;
     }
     if args.format == TextOrJson::Json {
         report::write_json(output, &json)?;

@@ -8,6 +8,7 @@ use anyhow::{Context, Result, bail, ensure};
 use itertools::Itertools;
 
 use super::Verdict;
+use super::files::write_file;
 use super::options::{Global, Mods, Setup, parse_age};
 use super::output::Output;
 use super::summary::{merge_remarks, summarize_look};
@@ -18,7 +19,7 @@ use crate::load::{Choices, Inputs, Workspace, is_data_file};
 use crate::modinfo::{Ages, Database, Module, Scope};
 use crate::report::diff::{Format, Report, totals};
 use crate::report::{Summary, display_path, printable};
-use crate::source::{Severity, has_extension, nearest, wording, write_atomically};
+use crate::source::{Severity, has_extension, nearest, wording};
 use crate::{check, inspect, lint};
 
 #[derive(clap::Args)]
@@ -71,8 +72,7 @@ pub fn run(args: &Args, global: &Global, output: &mut Output) -> Result<Verdict>
     if let Some(path) = &args.output {
         let mut text = Vec::new();
         report.write(&mut text, format, false)?;
-        write_atomically(path, |file| file.write_all(&text))
-            .with_context(|| format!("cannot write {}", path.display()))?;
+        write_file(path, &text)?;
         writeln!(output, "Wrote {}: {}.", printable(&display_path(path)), totals(&diff.changes))?;
         summary.write_remarks(output)?;
     } else {

@@ -2,7 +2,6 @@
 
 use std::cell::RefCell;
 use std::collections::BTreeMap;
-use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -10,6 +9,7 @@ use anyhow::{Context, Result, ensure};
 use itertools::Itertools;
 
 use super::Verdict;
+use super::files::{ensure_free, write_file};
 use super::options::{Global, Mods, Setup, parse_age};
 use super::output::Output;
 use super::summary::{merge_remarks, summarize};
@@ -20,7 +20,7 @@ use crate::load::{Choices, Merged, Purpose, Workspace, owning_modinfos};
 use crate::modinfo::{Ages, Database, Module, Scope};
 use crate::report::{self, Format, Summary, display_path};
 use crate::scenario::{self, Evaluation, ScenarioFile, Sites, Stage};
-use crate::source::{Source, has_extension, wording, write_atomically};
+use crate::source::{Source, wording};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -113,7 +113,7 @@ pub fn run(args: &Args, global: &Global, output: &mut Output) -> Result<Verdict>
     let last = evaluation.stages.last();
     let sites = args.sites.as_ref().zip(last).map(|(kind, stage)| sites_of(kind, stage)).transpose()?;
     if let Some(picture) = args.svg.as_ref().filter(|_| last.is_some()) {
-        write_text(picture, &report::eval::svg(&evaluation.stages, sites.as_ref()))?;
+        write_file(picture, report::eval::svg(&evaluation.stages, sites.as_ref()))?;
     }
     if args.format == Format::Json {
         let mut json = report::eval::json(&evaluation.stages, sites.as_ref());
@@ -143,18 +143,6 @@ pub(super) fn open_scenario(scenario: &Path, with: &[PathBuf], global: &Global) 
     inputs.paths = owning_modinfos(&path);
     let workspace = Workspace::open(global.open_game(&config)?, &inputs)?;
     Ok((workspace, source))
-}
-
-/// Refuses to replace a file of another kind.
-pub(super) fn ensure_free(path: &Path, extension: &str, kind: &str) -> Result<()> {
-    let is_free = has_extension(path, extension) || !path.exists();
-    ensure!(is_free, "{} exists and is not {kind}; name a file that ends in .{extension}", path.display());
-    Ok(())
-}
-
-pub(super) fn write_text(path: &Path, text: &str) -> Result<()> {
-    write_atomically(path, |file| file.write_all(text.as_bytes()))
-        .with_context(|| format!("cannot write {}", path.display()))
 }
 
 fn evaluate(args: &Args, workspace: &Workspace, source: &Arc<Source>) -> Result<(Evaluation, Outcome, Summary)> {

@@ -10,12 +10,13 @@ use itertools::Itertools;
 use serde_json::json;
 
 use super::Verdict;
+use super::files::write_file;
 use super::options::Global;
 use super::output::{Output, TextOrJson};
 use crate::game::{Cache, Data, Game, Machine, catalog};
 use crate::modinfo::Ages;
 use crate::report::{self, display_path, printable};
-use crate::source::{wording, write_atomically};
+use crate::source::wording;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -46,8 +47,7 @@ pub fn run(args: &Args, global: &Global, output: &mut Output) -> Result<Verdict>
             let mut config = global.config(&[])?;
             config.game.take_if(|game| !config.folder.join(game).is_dir());
             let (bytes, opaque) = global.open_game(&config)?.with_sound_cache(catalog::derive)?;
-            write_atomically(path, |file| file.write_all(&bytes))
-                .with_context(|| format!("cannot write {}", path.display()))?;
+            write_file(path, &bytes)?;
             let mut lines = vec![format!(
                 "Wrote {} ({}). Use it with `game = \"FILE\"` in civmod.toml, or with `--game FILE`.",
                 display_path(path),

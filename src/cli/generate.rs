@@ -1,6 +1,5 @@
 //! `civmod generate`.
 
-use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
@@ -10,6 +9,7 @@ use serde_json::json;
 use super::Verdict;
 use super::definitions::{self, Stocks, has_errors};
 use super::eval::AgeRules;
+use super::files::write_file;
 use super::options::{Global, Mods, Setup, parse_age};
 use super::output::Output;
 use super::summary::summarize;
@@ -19,7 +19,7 @@ use crate::lint;
 use crate::load::{Workspace, owning_modinfos};
 use crate::report::{self, Format, Summary, display_path};
 use crate::scenario::resolve_option;
-use crate::source::{Diagnostic, Source, wording, write_atomically};
+use crate::source::{Diagnostic, Source, wording};
 
 /// Only a file that starts so is written over.
 const HEADER: &str = "# Made by `civmod generate`, on synthetic terrain.";
@@ -139,7 +139,6 @@ fn write_scenario(scenario: Option<&str>, path: Option<&Path>) -> Result<String>
         return Ok(if scenario.is_some() { on_map.to_owned() } else { format!("It is only listed: {OFF_MAP}.") });
     };
     let scenario = scenario.with_context(|| format!("cannot write this settlement as a scenario: {OFF_MAP}"))?;
-    write_atomically(path, |file| file.write_all(scenario.as_bytes()))
-        .with_context(|| format!("cannot write {}", path.display()))?;
+    write_file(path, scenario)?;
     Ok(format!("Wrote {}, with synthetic terrain. `civmod eval` scores and draws it.", display_path(path)))
 }

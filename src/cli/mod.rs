@@ -12,6 +12,7 @@ mod dropped;
 mod eval;
 mod explain;
 mod export;
+mod files;
 mod game;
 mod generate;
 mod init;

@@ -9,7 +9,8 @@ use anyhow::{Result, ensure};
 use indicatif::ProgressBar;
 
 use super::Verdict;
-use super::eval::{AgeRules, ensure_free, open_scenario, write_text};
+use super::eval::{AgeRules, open_scenario};
+use super::files::{ensure_free, write_file};
 use super::options::{Global, Setup};
 use super::output::{Output, TextOrJson};
 use super::summary::summarize;
@@ -143,9 +144,9 @@ fn plan(args: &Args, workspace: &Workspace, source: &Arc<Source>, color: bool) -
     let scenario = planned.as_ref().and_then(|planned| planned.scenario.as_ref());
     let stages = scenario.map(|scenario| planner.play(scenario)).transpose()?.unwrap_or_default().stages;
     if let Some(scenario) = scenario {
-        args.output.iter().try_for_each(|file| write_text(file, &scenario.to_toml()))?;
+        args.output.iter().try_for_each(|file| write_file(file, scenario.to_toml()))?;
         let last = &stages[stages.len().saturating_sub(1)..];
-        args.svg.iter().try_for_each(|file| write_text(file, &report::eval::svg(last, None)))?;
+        args.svg.iter().try_for_each(|file| write_file(file, report::eval::svg(last, None)))?;
     }
     let (mut outcome, remarks) = rules.finish()?;
     outcome.diagnostics.extend(crate::lint::merge_causes(mistakes));

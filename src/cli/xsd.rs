@@ -8,11 +8,12 @@ use anyhow::{Context, Result};
 use serde_json::json;
 
 use super::Verdict;
+use super::files::write_file;
 use super::options::Global;
 use super::output::{Output, TextOrJson};
 use crate::grammar::xsd;
 use crate::report::{self, display_path, printable};
-use crate::source::{wording, write_atomically};
+use crate::source::wording;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -30,8 +31,7 @@ pub fn run(args: &Args, global: &Global, output: &mut Output) -> Result<Verdict>
     let mut written = Vec::new();
     for (name, text) in schemas {
         let path = args.output.join(name);
-        write_atomically(&path, |file| file.write_all(text.as_bytes()))
-            .with_context(|| format!("cannot write {}", path.display()))?;
+        write_file(&path, text)?;
         written.push(display_path(&path));
     }
     match args.format {

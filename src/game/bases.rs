@@ -87,7 +87,7 @@ impl Game {
         if self.cached_conventions().is_none() && self.catalog().is_some() {
             self.conventions().ok();
         }
-        if let Some(base) = self.recall(self.unmodded(Database::Gameplay, Some(0)).key()) {
+        if let Some(base) = self.recall(self.unmodded_key(Database::Gameplay, Some(0))) {
             base.select("SELECT 1 FROM sqlite_master LIMIT 1", &[]);
         }
     }
