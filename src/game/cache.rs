@@ -17,8 +17,19 @@ const MAX_IDLE_DAYS: u32 = 30;
 /// Its time says when an entry was last used.
 const MARKER: &str = "used";
 
+/// The keys of the items that are not images.
+pub(super) const CONVENTIONS: u64 = 1;
+pub(super) const AGES: u64 = 2;
+pub(super) const MODULES: u64 = 3;
+
 pub struct Cache {
     pub folder: PathBuf,
+}
+
+/// Where this program keeps its entries for one game.
+pub(super) struct Shelf<'a> {
+    cache: &'a Cache,
+    owner: String,
 }
 
 /// One version of one game, as built by this program.
@@ -34,16 +45,12 @@ impl Cache {
         Self { folder: chosen.unwrap_or_else(|| dirs::cache_dir().unwrap_or_else(std::env::temp_dir).join("civmod")) }
     }
 
-    pub(super) fn entry(&self, game: &str, stamp: u64) -> Entry {
+    pub(super) fn shelf(&self, game: &str) -> Shelf<'_> {
         // Another build of civmod may load the same files differently.
         let program =
             std::env::current_exe().and_then(fs::metadata).map(|program| (program.len(), program.modified().ok())).ok();
         let owner = xxh3_64(format!("{game} {} {program:?}", env!("CARGO_PKG_VERSION")).as_bytes());
-        let folder = self.folder.join(format!("game-{owner:016x}-{stamp:016x}"));
-        if idle_time(&folder).is_some_and(|idle| idle > DAY) {
-            mark_used(&folder);
-        }
-        Entry { folder, created: Once::new(), distrusted: AtomicBool::new(false) }
+        Shelf { cache: self, owner: format!("{owner:016x}") }
     }
 
     /// Only folders that civmod made: the cache may have been pointed at a folder that holds other things.
@@ -75,7 +82,30 @@ impl Cache {
     }
 }
 
+impl Shelf<'_> {
+    pub fn entry(&self, stamp: u64) -> Entry {
+        let folder = self.cache.folder.join(format!("game-{}-{stamp:016x}", self.owner));
+        if idle_time(&folder).is_some_and(|idle| idle > DAY) {
+            mark_used(&folder);
+        }
+        Entry::at(folder)
+    }
+
+    /// The entry of whichever version of the game was here last.
+    pub fn latest(&self) -> Option<Entry> {
+        self.cache.entries().into_iter().find(|entry| owner(entry) == Some(&self.owner)).map(Entry::at)
+    }
+}
+
 impl Entry {
+    fn at(folder: PathBuf) -> Self {
+        Self { folder, created: Once::new(), distrusted: AtomicBool::new(false) }
+    }
+
+    pub(super) fn has(&self, key: u64) -> bool {
+        self.path(key).is_some_and(|path| path.is_file())
+    }
+
     /// Where to read an item from, unless the entry has proved damaged.
     pub(super) fn path(&self, key: u64) -> Option<PathBuf> {
         (!self.distrusted.load(Relaxed)).then(|| self.file(key))
@@ -158,7 +188,7 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         let cache = Cache { folder: folder.path().to_owned() };
         let stored = |game, stamp| {
-            let entry = cache.entry(game, stamp);
+            let entry = cache.shelf(game).entry(stamp);
             entry.store(1, |_| Ok(()));
             entry.folder
         };

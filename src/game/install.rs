@@ -1,21 +1,16 @@
-//! An installed game: its modules, its schema files, and a stamp that changes with a patch.
+//! An installed game: where its modules and schema files are.
 
-use std::collections::BTreeMap;
-use std::ffi::OsStr;
 use std::fs;
-use std::hash::{BuildHasher, Hash};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Context, Result, bail};
 use rayon::prelude::*;
-use rustc_hash::FxBuildHasher;
-use xxhash_rust::xxh3::Xxh3;
 
 use super::engine;
 use super::locate::{FOLDER_NAME, STEAM_APP};
 use crate::mirror::{Builder, OriginFile};
-use crate::modinfo::{ActionKind, Database, Module, Step};
+use crate::modinfo::{Database, Step};
 use crate::ops::Script;
 use crate::source::{Lookup, Source, has_extension};
 
@@ -105,32 +100,20 @@ impl Install {
         )
     }
 
-    /// The modules, a name for this install, and its stamp.
-    pub(super) fn scan(&self) -> Result<(Vec<Arc<Module>>, String, u64)> {
-        let folders = |parent: &str| entries(&self.root.join(parent));
-        let base = folders("Base/modules").into_iter().map(|folder| (folder, false));
-        let dlc = folders("DLC").into_iter().map(|folder| (folder, true));
-        let read = |(folder, dlc): (PathBuf, bool)| {
-            let holders = if dlc { vec![folder.join("modules"), folder] } else { vec![folder] };
-            let modinfos =
-                holders.iter().flat_map(|holder| entries(holder)).filter(|path| has_extension(path, "modinfo"));
-            modinfos.map(|path| read_module(&path, dlc)).collect::<Result<Vec<_>>>()
+    /// The modinfos of the base modules and then of the DLC, with whether each is a DLC's.
+    pub(super) fn modinfos(&self) -> Vec<(PathBuf, bool)> {
+        let base = entries(&self.root.join("Base/modules")).into_iter().map(|folder| (folder, false));
+        let dlc = entries(&self.root.join("DLC")).into_iter().flat_map(|folder| [folder.join("modules"), folder]);
+        let holders: Vec<(PathBuf, bool)> = base.chain(dlc.map(|folder| (folder, true))).collect();
+        let modinfos = |(holder, dlc): (PathBuf, bool)| {
+            entries(&holder).into_iter().filter(|path| has_extension(path, "modinfo")).map(move |path| (path, dlc))
         };
-        let found: Vec<Vec<(Module, u64)>> =
-            base.chain(dlc).collect::<Vec<_>>().into_par_iter().with_max_len(1).map(read).collect::<Result<_>>()?;
-        let mut stamp = Xxh3::new();
-        for folder in Database::ALL
-            .into_iter()
-            .filter_map(|database| self.schema_folder(database))
-            .chain([self.root.join(ROOT_TEXT)])
-        {
-            folder_stamp(&folder, |_| true).hash(&mut stamp);
-        }
-        let modules = found.into_iter().flatten().map(|(module, module_stamp)| {
-            module_stamp.hash(&mut stamp);
-            Arc::new(module)
-        });
-        Ok((modules.collect(), self.root.display().to_string(), stamp.digest()))
+        holders.into_par_iter().flat_map_iter(modinfos).collect()
+    }
+
+    /// The folders of the files that load before any module's.
+    pub(super) fn engine_folders(&self) -> impl Iterator<Item = PathBuf> {
+        Database::ALL.into_iter().filter_map(|database| self.schema_folder(database)).chain([self.root.join(ROOT_TEXT)])
     }
 
     pub fn schema_folder(&self, database: Database) -> Option<PathBuf> {
@@ -170,7 +153,7 @@ impl Install {
     }
 }
 
-fn read(path: &Path) -> Result<Arc<Source>> {
+pub(super) fn read(path: &Path) -> Result<Arc<Source>> {
     Source::read(path).with_context(|| format!("cannot read the game's file {}", path.display()))
 }
 
@@ -179,34 +162,4 @@ fn entries(folder: &Path) -> Vec<PathBuf> {
         fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path()).collect();
     paths.sort();
     paths
-}
-
-/// The stamp covers the modinfo and the folders of its data files. Translations have their own.
-fn read_module(path: &Path, dlc: bool) -> Result<(Module, u64)> {
-    let module = Module { shipped: true, dlc, ..Module::parse(read(path)?) };
-    let data =
-        module.items().filter(|(_, action, item)| matches!(action.kind, ActionKind::Data(_)) && item.locale.is_none());
-    let mut stamp = Xxh3::new();
-    stamp.update(module.source.text.as_bytes());
-    let mut by_folder: BTreeMap<&str, Vec<&str>> = BTreeMap::new();
-    for (.., item) in data {
-        let (folder, name) = item.path().rsplit_once(['/', '\\']).unwrap_or(("", item.path()));
-        by_folder.entry(folder).or_default().push(name);
-    }
-    for (folder, names) in by_folder {
-        let is_listed = |name: &OsStr| names.iter().any(|listed| name.eq_ignore_ascii_case(listed));
-        let as_written = folder_stamp(&module.folder.root.join(folder), is_listed);
-        as_written.or_else(|| folder_stamp(&module.folder.find_folder(folder)?, is_listed)).hash(&mut stamp);
-    }
-    Ok((module, stamp.digest()))
-}
-
-/// The names, sizes and times of a folder's data files. On Windows the listing alone gives these.
-fn folder_stamp(folder: &Path, wanted: impl Fn(&OsStr) -> bool) -> Option<u64> {
-    let stamp = |entry: fs::DirEntry| {
-        let name = entry.file_name();
-        let metadata = wanted(&name).then(|| entry.metadata().ok())??;
-        Some(FxBuildHasher.hash_one((name, metadata.len(), metadata.modified().ok())))
-    };
-    Some(fs::read_dir(folder).ok()?.flatten().filter_map(stamp).fold(0, u64::wrapping_add))
 }

@@ -1,12 +1,14 @@
 //! The game's data, from an install or a catalog. It hands out base images, and knows no mod under test.
 
 mod bases;
+mod build;
 mod cache;
 pub mod catalog;
 mod conventions;
 mod engine;
 mod install;
 mod locate;
+mod shipped;
 mod translations;
 
 use std::path::{Path, PathBuf};
@@ -78,16 +80,15 @@ impl Game {
             }
             Choice::Path(path) => Data::Install(Install::near(path)?),
         };
-        let (modules, identity, stamp) = match &data {
-            Data::Install(install) => install.scan()?,
-            Data::Catalog(catalog) => (catalog.modules(), catalog.identity(), catalog.stamp),
+        let (modules, entry) = match &data {
+            Data::Install(install) => shipped::scan(install, cache)?,
+            Data::Catalog(catalog) => (catalog.modules(), cache.shelf(&catalog.identity()).entry(catalog.stamp)),
         };
-        let cache = Arc::new(cache.entry(&identity, stamp));
         let mut game = Self {
             data,
             modules,
             ages: Ages::default(),
-            cache,
+            cache: Arc::new(entry),
             show_progress,
             images: Mutex::default(),
             saves: bases::Saves::default(),
@@ -185,18 +186,24 @@ impl Game {
         self.bases(&requests.collect::<Vec<_>>())
     }
 
+    /// Learning an install's conventions takes all of its databases, which are quickest to build in one go.
+    pub fn prepare_to_learn(&self) -> Result<()> {
+        let is_known =
+            self.catalog().is_some() || self.conventions.get().is_some() || self.cache.has(cache::CONVENTIONS);
+        if is_known { Ok(()) } else { self.prepare().map(drop) }
+    }
+
     pub fn lineup(&self) -> Lineup {
         Lineup::new(&self.modules)
     }
 
     /// Every command waits for these, so they are kept apart from the database that has them.
     fn cached_ages(&self) -> Result<Ages> {
-        const CACHE_KEY: u64 = 2;
-        if let Some(names) = self.cache.read(CACHE_KEY) {
+        if let Some(names) = self.cache.read(cache::AGES) {
             return Ok(Ages(String::from_utf8(names)?.lines().map(Into::into).collect()));
         }
         let ages = self.with_sound_cache(Self::read_ages)?;
-        self.cache.write(CACHE_KEY, ages.0.join("\n").as_bytes());
+        self.cache.write(cache::AGES, ages.0.join("\n").as_bytes());
         Ok(ages)
     }
 

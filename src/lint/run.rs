@@ -27,6 +27,9 @@ pub fn check(
         .iter()
         .flat_map(|module| module.items())
         .any(|(_, action, _)| action.name.eq_ignore_ascii_case(Database::Gameplay.action()));
+    if has_rows {
+        workspace.game.prepare_to_learn()?;
+    }
     let load = || workspace.worlds(subjects, workspace.configurations(subjects)?, Recovery::Repair);
     let (worlds, _) = rayon::join(load, || has_rows.then(|| workspace.game.warm_up()));
     let worlds = worlds?;

@@ -83,7 +83,7 @@ impl Workspace {
                 defaults.entry(key).or_insert(index);
             }
         }
-        let bases = self.game.bases(&jobs.iter().map(|job| job.base.clone()).collect_vec())?;
+        let bases = self.game.bases(jobs.iter().map(|job| &job.base))?;
         let mut worlds = configurations
             .into_iter()
             .map(|configuration| World { configuration, databases: Vec::new() })
@@ -118,11 +118,8 @@ impl Workspace {
         let steps = all.iter().filter(wanted).cloned().collect_vec();
         self.read_ahead(steps.iter());
         let job = self.job(database, None, steps)?;
-        let base = if exportable {
-            self.game.exportable_base(&job.base)?
-        } else {
-            self.game.bases(std::slice::from_ref(&job.base))?.remove(0)
-        };
+        let base =
+            if exportable { self.game.exportable_base(&job.base)? } else { self.game.bases([&job.base])?.remove(0) };
         Ok(run(subjects, vec![job], &[base], recovery)?.remove(0))
     }
 
@@ -139,30 +136,30 @@ impl Workspace {
 
     /// The base is the game's files up to the first of a mod's. A mod's file that comes among them is moved
     /// after them if that changes nothing; otherwise the rest of the game's are replayed on top.
-    fn job(&self, database: Database, locale: Option<String>, steps: Vec<Step>) -> Result<Job> {
+    fn job(&self, database: Database, locale: Option<String>, mut steps: Vec<Step>) -> Result<Job> {
         let is_shipped = |step: &Step| step.module().shipped;
         let (prefix, last) = (
             steps.iter().take_while(|step| is_shipped(step)).count(),
             steps.iter().rposition(is_shipped).map_or(0, |last| last + 1),
         );
-        let (shipped, own): (Vec<Step>, Vec<Step>) = steps.iter().cloned().partition(is_shipped);
-        let mut base = BaseRequest { database, steps: shipped, keep: true };
-        let mut steps = steps;
-        if prefix < last && self.game.catalog().is_none() && !self.is_independent(&base, &steps[prefix..last])? {
+        let replays =
+            prefix < last && self.game.catalog().is_none() && !self.is_independent(database, &steps[prefix..last])?;
+        let base = if replays {
             // Stopping before the DLC gives one base that serves for a mod in the place of any of them.
-            let before_dlc = base.steps.iter().take_while(|step| !step.module().dlc).count();
-            let keep = prefix == 0 || prefix >= before_dlc;
-            base = BaseRequest { database, steps: steps.drain(..prefix.min(before_dlc)).collect(), keep };
+            let before_dlc = steps.iter().filter(|step| is_shipped(step)).take_while(|step| !step.module().dlc).count();
+            let before = steps.drain(..prefix.min(before_dlc)).collect();
             steps.par_iter().for_each(|step| drop(self.input(step)));
+            BaseRequest { database, steps: before, keep: prefix == 0 || prefix >= before_dlc }
         } else {
-            steps = own;
-        }
+            let own = steps.extract_if(prefix.., |step| !is_shipped(step)).collect();
+            BaseRequest { database, steps: std::mem::replace(&mut steps, own), keep: true }
+        };
         Ok(Job { inputs: steps.iter().map(|step| self.input(step)).collect(), base, locale, steps, default: None })
     }
 
     /// Whether the mods' files among `steps` name none of the game's tables, except as a foreign key's parent.
-    fn is_independent(&self, base: &BaseRequest, steps: &[Step]) -> Result<bool> {
-        let schema = self.game.schema(base.database)?;
+    fn is_independent(&self, database: Database, steps: &[Step]) -> Result<bool> {
+        let schema = self.game.schema(database)?;
         let touches_game = |op: &crate::ops::Op| match op.statement() {
             Some(statement) => {
                 let introduces_table = [

@@ -8,6 +8,7 @@ use std::sync::{Mutex, MutexGuard};
 use rusqlite::limits::Limit;
 use rusqlite::{Connection, OpenFlags};
 
+use super::inserts::Inserts;
 use super::watch::{Trust, Watch};
 use super::{Image, functions, vfs};
 
@@ -21,6 +22,8 @@ fn pool() -> MutexGuard<'static, Vec<Link>> {
 }
 
 pub struct Link {
+    /// First, so that it is dropped before the connection.
+    pub inserts: Inserts,
     pub connection: Connection,
     pub watch: Watch,
     schema: u64,
@@ -57,7 +60,8 @@ impl Link {
         // The engine validates foreign keys once, after everything has loaded.
         connection
             .execute_batch("PRAGMA foreign_keys = OFF; PRAGMA journal_mode = MEMORY; PRAGMA cache_size = -32000")?;
-        Ok(Self { connection, watch, schema: 0, image: 0 })
+        connection.pragma_update(None, "mmap_size", vfs::MAX_DATABASE_BYTES as i64)?;
+        Ok(Self { inserts: Inserts::default(), connection, watch, schema: 0, image: 0 })
     }
 
     /// Returns a connection that shows `image`, and is in no transaction, to the pool.

@@ -13,6 +13,7 @@ mod export;
 mod functions;
 mod heap;
 mod image;
+mod inserts;
 mod journal;
 mod origin;
 mod pages;

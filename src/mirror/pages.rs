@@ -55,6 +55,12 @@ pub struct Pages {
     len: usize,
 }
 
+/// A page of the cache file needs no holder, since the file stays mapped.
+pub struct Loan {
+    pub start: *const u8,
+    _written: Option<Arc<Page>>,
+}
+
 impl Pages {
     pub fn over(mapped: Arc<Mapped>, len: usize) -> Self {
         Self { base: Some((mapped, len.div_ceil(PAGE_BYTES))), written: Arc::default(), len }
@@ -75,6 +81,12 @@ impl Pages {
             (_, Some((mapped, count))) if index < *count => mapped.bytes(index * PAGE_BYTES..(index + 1) * PAGE_BYTES),
             _ => Some(&[0; PAGE_BYTES]),
         }
+    }
+
+    /// A page that stays where it is, whatever is written, for as long as the loan is kept.
+    pub fn lend(&self, index: usize) -> Option<Loan> {
+        let start = self.page(index).filter(|_| (index + 1) * PAGE_BYTES <= self.len)?.as_ptr();
+        Some(Loan { start, _written: self.written.get(&index).cloned() })
     }
 
     pub fn iter(&self) -> impl Iterator<Item = Option<&[u8]>> {

@@ -3,14 +3,15 @@
 use std::sync::Arc;
 use std::time::Instant;
 
-use rusqlite::{Connection, ffi};
+use rusqlite::{Connection, ffi, params_from_iter};
 use xxhash_rust::xxh3::Xxh3;
 
 use super::connection::Link;
+use super::inserts::Shape;
 use super::origin::Origins;
 use super::watch::{Access, MAX_TIME, RowChange, Trust, Watch};
 use super::{Image, Schema, cascade, vfs};
-use crate::ops::sql::{Verb, push_quoted, quote};
+use crate::ops::sql::{Verb, quote};
 use crate::ops::{Change, Conflict, Field, Op, Value};
 
 /// What a literal row may spend in triggers beyond the shared limit, so that size alone never reaches it.
@@ -21,7 +22,6 @@ pub(super) struct Session {
     schema: Arc<Schema>,
     /// Definitions changed, so the schema needs a new id.
     redefined: bool,
-    sql: String,
     /// The rows that the last operation changed.
     pub changes: Vec<RowChange>,
 }
@@ -36,7 +36,7 @@ impl Session {
             "PRAGMA journal_mode = OFF; PRAGMA cache_size = -1500; BEGIN"
         })?;
         link.watch.lock().reset_limits();
-        Ok(Self { link, schema: Arc::clone(image.schema()), redefined: false, sql: String::new(), changes: Vec::new() })
+        Ok(Self { link, schema: Arc::clone(image.schema()), redefined: false, changes: Vec::new() })
     }
 
     pub fn connection(&self) -> &Connection {
@@ -78,21 +78,23 @@ impl Session {
                 self.statement(&statement.runnable())
             }
             _ => {
-                self.write_sql(op)?;
-                self.execute(op.fields().iter().chain(op.filter()).map(|field| &field.value))
+                let sql = self.sql_of(op)?;
+                let values = op.fields().iter().chain(op.filter()).map(|field| &field.value);
+                self.guarded(|link| link.connection.prepare_cached(&sql)?.execute(params_from_iter(values)).map(drop))
             }
         }
     }
 
     pub fn insert(&mut self, table: &str, conflict: Conflict, fields: &[Field]) -> rusqlite::Result<()> {
-        self.write_insert(table, conflict, fields.iter().map(|field| field.name.as_str()), 1);
-        self.execute(fields.iter().map(|field| &field.value))
+        let (shape, values) = (shape_of(table, conflict, fields), fields.iter().map(|field| &field.value));
+        self.guarded(|link| link.inserts.run(&link.connection, &shape, values))
     }
 
     /// Inserts rows of `columns`, given as one run of values.
     pub fn insert_all(&mut self, table: &str, columns: &[&str], values: &[Value]) -> rusqlite::Result<()> {
-        self.write_insert(table, Conflict::Ignore, columns.iter().copied(), values.len() / columns.len());
-        self.execute(values)
+        let rows = values.len() / columns.len();
+        let shape = Shape { table, conflict: Conflict::Ignore, columns: columns.iter().copied(), rows };
+        self.guarded(|link| link.inserts.run(&link.connection, &shape, values.iter()))
     }
 
     pub fn statement(&mut self, sql: &str) -> rusqlite::Result<()> {
@@ -101,8 +103,8 @@ impl Session {
             return Err(rusqlite::Error::SqliteFailure(ffi::Error::new(ffi::SQLITE_INTERRUPT), None));
         }
         let started = Instant::now();
-        let result = self.guarded(|connection, _| {
-            let mut statement = connection.prepare(sql)?;
+        let result = self.guarded(|link| {
+            let mut statement = link.connection.prepare(sql)?;
             let mut rows = statement.raw_query();
             while rows.next()?.is_some() {}
             Ok(())
@@ -113,9 +115,9 @@ impl Session {
 
     /// What an operation would read and write, without running it.
     pub fn access(&mut self, op: &Op) -> rusqlite::Result<Access> {
-        self.write_sql(op)?;
+        let sql = self.sql_of(op)?;
         self.watch().lock().access = Some(Access::default());
-        let prepared = self.guarded(|connection, sql| connection.prepare(sql).map(drop));
+        let prepared = self.guarded(|link| link.connection.prepare(&sql).map(drop));
         let access = self.watch().lock().access.take();
         prepared.map(|()| access.unwrap_or_default())
     }
@@ -147,19 +149,9 @@ impl Session {
         Ok(!objects.is_empty())
     }
 
-    fn execute<'a>(&mut self, values: impl IntoIterator<Item = &'a Value>) -> rusqlite::Result<()> {
-        self.guarded(|connection, sql| {
-            let mut statement = connection.prepare_cached(sql)?;
-            for (index, value) in values.into_iter().enumerate() {
-                statement.raw_bind_parameter(index + 1, value)?;
-            }
-            statement.raw_execute().map(drop)
-        })
-    }
-
-    fn guarded(&mut self, work: impl FnOnce(&Connection, &str) -> rusqlite::Result<()>) -> rusqlite::Result<()> {
+    fn guarded(&mut self, work: impl FnOnce(&mut Link) -> rusqlite::Result<()>) -> rusqlite::Result<()> {
         self.link.watch.lock().begin(Trust::Data);
-        let result = work(&self.link.connection, &self.sql);
+        let result = work(&mut self.link);
         let mut state = self.link.watch.lock();
         state.steps = state.steps.saturating_sub(STEPS_PER_ROW);
         std::mem::swap(&mut self.changes, &mut state.changes);
@@ -167,38 +159,7 @@ impl Session {
         result
     }
 
-    fn write_insert<'a>(
-        &mut self,
-        table: &str,
-        conflict: Conflict,
-        columns: impl ExactSizeIterator<Item = &'a str>,
-        rows: usize,
-    ) {
-        let (sql, width) = (&mut self.sql, columns.len());
-        sql.clear();
-        sql.push_str(match conflict {
-            Conflict::Abort => "INSERT INTO ",
-            Conflict::Replace => "INSERT OR REPLACE INTO ",
-            Conflict::Ignore => "INSERT OR IGNORE INTO ",
-        });
-        push_quoted(sql, table);
-        if width == 0 {
-            return sql.push_str(" DEFAULT VALUES");
-        }
-        let mut named = false;
-        for column in columns.filter(|column| !column.is_empty()) {
-            sql.push(if std::mem::replace(&mut named, true) { ',' } else { '(' });
-            push_quoted(sql, column);
-        }
-        sql.push_str(if named { ")VALUES" } else { " VALUES" });
-        for row in 0..rows {
-            sql.push_str(if row == 0 { "(?" } else { ",(?" });
-            (1..width).for_each(|_| sql.push_str(",?"));
-            sql.push(')');
-        }
-    }
-
-    fn write_sql(&mut self, op: &Op) -> rusqlite::Result<()> {
+    fn sql_of(&mut self, op: &Op) -> rusqlite::Result<String> {
         let equalities = |fields: &[Field], joint| {
             fields.iter().map(|field| format!("{}=?", quote(&field.name))).collect::<Vec<_>>().join(joint)
         };
@@ -207,11 +168,8 @@ impl Session {
         if op.statement().is_none_or(|statement| statement.verb != Verb::Other) {
             self.schema()?;
         }
-        self.sql = match &op.change {
-            Change::Insert { conflict, fields } => {
-                self.write_insert(&op.table, *conflict, fields.iter().map(|field| field.name.as_str()), 1);
-                return Ok(());
-            }
+        Ok(match &op.change {
+            Change::Insert { conflict, fields } => shape_of(&op.table, *conflict, fields).sql(),
             Change::Statement(statement) => statement.text.to_string(),
             Change::Update { set, filter } => {
                 format!("UPDATE {table} SET {} WHERE {}", equalities(set, ","), condition(filter))
@@ -227,9 +185,16 @@ impl Session {
                 };
                 format!("DELETE FROM {table} WHERE {} NOT IN ({known})", quote(column))
             }
-        };
-        Ok(())
+        })
     }
+}
+
+fn shape_of<'a>(
+    table: &'a str,
+    conflict: Conflict,
+    fields: &'a [Field],
+) -> Shape<'a, impl ExactSizeIterator<Item = &'a str> + Clone> {
+    Shape { table, conflict, columns: fields.iter().map(|field| field.name.as_str()), rows: 1 }
 }
 
 fn fingerprint(connection: &Connection) -> rusqlite::Result<u64> {

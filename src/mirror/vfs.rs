@@ -8,7 +8,7 @@ use std::{ptr, slice};
 
 use rusqlite::{Connection, ffi};
 
-use super::pages::Pages;
+use super::pages::{Loan, PAGE_BYTES, Pages};
 
 pub const NAME: &CStr = c"civmod";
 
@@ -25,6 +25,8 @@ struct File {
     methods: ffi::sqlite3_file,
     pages: Pages,
     scratch: bool,
+    /// The pages that SQLite is reading in place.
+    loans: Vec<Loan>,
 }
 
 impl File {
@@ -75,7 +77,7 @@ pub fn pages(connection: &mut Connection) -> &mut Pages {
 }
 
 static METHODS: ffi::sqlite3_io_methods = ffi::sqlite3_io_methods {
-    iVersion: 1,
+    iVersion: 3,
     xClose: Some(close),
     xRead: Some(read),
     xWrite: Some(write),
@@ -92,8 +94,8 @@ static METHODS: ffi::sqlite3_io_methods = ffi::sqlite3_io_methods {
     xShmLock: None,
     xShmBarrier: None,
     xShmUnmap: None,
-    xFetch: None,
-    xUnfetch: None,
+    xFetch: Some(lend),
+    xUnfetch: Some(take_back),
 };
 
 // SAFETY, for all below: SQLite passes `szOsFile` bytes that `open` initialised, buffers of the
@@ -112,6 +114,7 @@ unsafe extern "C" fn open(
             methods: ffi::sqlite3_file { pMethods: &METHODS },
             pages: Pages::default(),
             scratch,
+            loans: Vec::new(),
         });
         granted.as_mut().into_iter().for_each(|granted| *granted = flags);
     }
@@ -136,6 +139,24 @@ unsafe extern "C" fn read(file: *mut ffi::sqlite3_file, buffer: *mut c_void, len
         Some(()) if absent.is_empty() => ffi::SQLITE_OK,
         Some(()) => ffi::SQLITE_IOERR_SHORT_READ,
     }
+}
+
+/// When there is nothing to lend, SQLite falls back on `read`.
+unsafe extern "C" fn lend(file: *mut ffi::sqlite3_file, offset: i64, len: c_int, page: *mut *mut c_void) -> c_int {
+    let file = unsafe { &mut *file.cast::<File>() };
+    let is_one_page = !file.scratch && len as usize == PAGE_BYTES && (offset as usize).is_multiple_of(PAGE_BYTES);
+    let loan = is_one_page.then(|| file.pages.lend(offset as usize / PAGE_BYTES)).flatten();
+    unsafe { *page = loan.as_ref().map_or(ptr::null_mut(), |loan| loan.start.cast_mut().cast()) };
+    file.loans.extend(loan);
+    ffi::SQLITE_OK
+}
+
+unsafe extern "C" fn take_back(file: *mut ffi::sqlite3_file, _: i64, page: *mut c_void) -> c_int {
+    let loans = unsafe { &mut (*file.cast::<File>()).loans };
+    if let Some(at) = loans.iter().rposition(|loan| ptr::addr_eq(loan.start, page)) {
+        loans.swap_remove(at);
+    }
+    ffi::SQLITE_OK
 }
 
 unsafe extern "C" fn write(file: *mut ffi::sqlite3_file, buffer: *const c_void, len: c_int, offset: i64) -> c_int {

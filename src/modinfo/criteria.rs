@@ -1,18 +1,19 @@
 //! When an action group runs, and what setting would make it run.
 
 use arcstr::ArcStr;
+use serde::{Deserialize, Serialize};
 
 use super::Setting;
 use crate::source::Token;
 
-#[derive(Debug, Default)]
+#[derive(Debug, Default, Serialize, Deserialize)]
 pub struct Criteria {
     pub id: Token,
     pub any: bool,
     pub members: Vec<Criterion>,
 }
 
-#[derive(Debug)]
+#[derive(Debug, Serialize, Deserialize)]
 pub struct Criterion {
     pub name: Token,
     pub condition: Option<Condition>,
@@ -22,7 +23,7 @@ pub struct Criterion {
     pub inverse: bool,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Condition {
     Always,
     Never,
@@ -34,9 +35,35 @@ pub enum Condition {
     Mod,
     OptionMatches,
     OptionContains,
-    /// A choice at setup, with the value that it has unless changed.
-    Choice(&'static str, &'static str),
+    Choice(SetupChoice),
     Playable,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum SetupChoice {
+    Map,
+    RuleSet,
+    GameMode,
+}
+
+impl SetupChoice {
+    /// The criterion that asks about it.
+    const fn name(self) -> &'static str {
+        match self {
+            Self::Map => "MapInUse",
+            Self::RuleSet => "RuleSetInUse",
+            Self::GameMode => "GameModeInUse",
+        }
+    }
+
+    /// The value that it has unless changed.
+    fn usual(self) -> &'static str {
+        match self {
+            Self::Map => "",
+            Self::RuleSet => "RULESET_STANDARD",
+            Self::GameMode => "SinglePlayer",
+        }
+    }
 }
 
 impl Condition {
@@ -52,9 +79,9 @@ impl Condition {
         ("ModIsEnabled", Self::Mod),
         ("ConfigurationValueMatches", Self::OptionMatches),
         ("ConfigurationValueContains", Self::OptionContains),
-        ("MapInUse", Self::Choice("MapInUse", "")),
-        ("RuleSetInUse", Self::Choice("RuleSetInUse", "RULESET_STANDARD")),
-        ("GameModeInUse", Self::Choice("GameModeInUse", "SinglePlayer")),
+        (SetupChoice::Map.name(), Self::Choice(SetupChoice::Map)),
+        (SetupChoice::RuleSet.name(), Self::Choice(SetupChoice::RuleSet)),
+        (SetupChoice::GameMode.name(), Self::Choice(SetupChoice::GameMode)),
         ("LeaderPlayable", Self::Playable),
         ("CivilizationPlayable", Self::Playable),
     ];
@@ -134,8 +161,8 @@ impl Criterion {
             }),
             Condition::OptionMatches => option().is_some_and(|set| same_value(set, &self.value)),
             Condition::OptionContains => option().is_some_and(|set| self.values().any(|value| same_value(set, value))),
-            Condition::Choice(name, usual) => {
-                let chosen = setting.options.get(name).map_or(usual, ArcStr::as_str);
+            Condition::Choice(choice) => {
+                let chosen = setting.options.get(choice.name()).map_or(choice.usual(), ArcStr::as_str);
                 self.values().any(|value| value == chosen)
             }
             Condition::Playable => self.values().any(|value| setting.playable.contains(value)),
@@ -171,9 +198,8 @@ impl Criterion {
                 self.values().map(|id| changed(&|way| drop(way.mods.insert(id.into(), versions())))).collect()
             }
             (Some(Condition::OptionMatches), Some(option)) => choose(option, vec![&self.value]),
-            (Some(Condition::OptionContains), Some(option)) | (Some(Condition::Choice(option, _)), None) => {
-                choose(option, self.values().collect())
-            }
+            (Some(Condition::Choice(choice)), None) => choose(choice.name(), self.values().collect()),
+            (Some(Condition::OptionContains), Some(option)) => choose(option, self.values().collect()),
             (Some(Condition::Playable), _) if self.inverse => {
                 vec![changed(&|way| way.playable.retain(|id| self.values().all(|named| named != id)))]
             }

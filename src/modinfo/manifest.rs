@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use arcstr::ArcStr;
+use serde::{Deserialize, Serialize};
 
 use super::{ActionKind, Criteria, Scope};
 use crate::source::xml::Element;
@@ -12,10 +13,13 @@ use crate::source::{Diagnostic, Folder, Location, Source, Span, Token};
 pub const IMPLICIT_DEPENDENCIES: [&str; 5] =
     ["core", "base-standard", "age-antiquity", "age-exploration", "age-modern"];
 
+#[derive(Serialize, Deserialize)]
 pub struct Module {
     pub id: ArcStr,
     /// The modinfo. For loose files and catalog modules it is empty.
+    #[serde(skip)]
     pub source: Arc<Source>,
+    #[serde(skip)]
     pub folder: Folder,
     /// Part of the game in use, so its rows are in the base.
     pub shipped: bool,
@@ -31,12 +35,13 @@ pub struct Module {
     pub groups: Vec<Group>,
     /// Text files for the mod browser.
     pub browser_text: Vec<Item>,
+    #[serde(skip)]
     pub problems: Vec<Diagnostic>,
     /// A mistake kept part of the modinfo from being read.
     pub damaged: bool,
 }
 
-#[derive(Debug, Default)]
+#[derive(Debug, Default, Serialize, Deserialize)]
 pub struct Group {
     pub id: Token,
     /// `None` when it is missing or misspelt, and the group never runs.
@@ -48,14 +53,14 @@ pub struct Group {
     pub excludes: Vec<(Token, Token)>,
 }
 
-#[derive(Debug)]
+#[derive(Debug, Serialize, Deserialize)]
 pub struct Action {
     pub name: Token,
     pub kind: ActionKind,
     pub items: Vec<Item>,
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Item {
     pub written: Token,
     /// Loads only in this display language.

@@ -1,5 +1,6 @@
 //! Which files load, and in what order.
 
+use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -154,5 +155,13 @@ impl PartialEq for Step {
         Arc::ptr_eq(self.module(), other.module())
             && self.item().written.text == other.item().written.text
             && self.lender.as_ref().map(Arc::as_ptr) == other.lender.as_ref().map(Arc::as_ptr)
+    }
+}
+
+impl Eq for Step {}
+
+impl Hash for Step {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        (Arc::as_ptr(self.module()), self.item().written.as_str()).hash(state);
     }
 }

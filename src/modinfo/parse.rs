@@ -13,7 +13,7 @@ impl Module {
     /// Reads whatever can be read, and records the rest in `problems`.
     pub fn parse(source: Arc<Source>) -> Self {
         let mut document = xml::parse(&source);
-        let folder = Folder::new(source.path.parent().unwrap_or(&source.path));
+        let folder = Folder::around(&source.path);
         let stem = source.path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
         let mut module = Self::empty(&stem, source, folder);
         module.damaged = !document.unread.is_empty();

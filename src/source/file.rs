@@ -7,12 +7,13 @@ use std::sync::{Arc, OnceLock};
 use std::{fmt, fs, io};
 
 use arcstr::{ArcStr, Substr};
+use serde::{Deserialize, Serialize};
 
 /// The game's largest data file is about a fortieth of this.
 pub const MAX_FILE_BYTES: u64 = 256 << 20;
 
 /// A range of bytes in decoded text.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Span {
     pub start: u32,
     pub end: u32,
@@ -41,7 +42,7 @@ impl Span {
 }
 
 /// A name or value with escapes resolved, and where it was written.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Token {
     pub text: Substr,
     pub span: Span,
@@ -77,6 +78,7 @@ impl fmt::Display for Token {
 }
 
 /// One file's text, without its byte order mark.
+#[derive(Default)]
 pub struct Source {
     pub path: PathBuf,
     pub text: ArcStr,

@@ -29,6 +29,7 @@ struct Entry {
 type Listing = FxHashMap<String, Vec<Entry>>;
 
 /// A folder whose listings are read once. Listings, unlike `open`, show letter case on Windows too.
+#[derive(Default)]
 pub struct Folder {
     pub root: PathBuf,
     listings: Mutex<FxHashMap<String, Arc<Listing>>>,
@@ -37,6 +38,11 @@ pub struct Folder {
 impl Folder {
     pub fn new(root: impl Into<PathBuf>) -> Self {
         Self { root: root.into(), listings: Mutex::default() }
+    }
+
+    /// The folder that holds a file.
+    pub fn around(file: &Path) -> Self {
+        Self::new(file.parent().unwrap_or(file))
     }
 
     /// Finds a file by a relative path with either kind of slash, in any letter case.

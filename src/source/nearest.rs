@@ -13,6 +13,9 @@ fn slip(written: &str, known: &str) -> Option<usize> {
     if written.len().abs_diff(known.len()) > allowed || written.len() > LONGEST_NAME {
         return None;
     }
+    if written.is_ascii() && known.is_ascii() && !may_be_within(letter_pairs(written), letter_pairs(known), allowed) {
+        return None;
+    }
     let (written, known) = (written.to_ascii_uppercase(), known.to_ascii_uppercase());
     let shared = written.floor_char_boundary(written.bytes().zip(known.bytes()).take_while(|(a, b)| a == b).count());
     Some(strsim::osa_distance(&written[shared..], &known[shared..])).filter(|&edits| edits <= allowed)
@@ -35,13 +38,10 @@ pub struct Names(Vec<(u128, String)>);
 impl Names {
     pub fn nearest(&self, written: &str) -> Option<&str> {
         let wanted = letter_pairs(written);
-        // One edit loses at most three pairs and gains three. Trying few edits first compares far fewer names.
+        // Trying few edits first compares far fewer names.
         (1..=allowed_edits(written)).find_map(|edits| {
-            let bound = 3 * edits as u32;
             let plausible = self.0.iter().filter(|(pairs, name)| {
-                name.len().abs_diff(written.len()) <= edits
-                    && (wanted & !pairs).count_ones() <= bound
-                    && (pairs & !wanted).count_ones() <= bound
+                name.len().abs_diff(written.len()) <= edits && may_be_within(wanted, *pairs, edits)
             });
             let best = nearest(written, plausible.map(|(_, name)| name.as_str()).take(64))?;
             (slip(written, best)? <= edits).then_some(best)
@@ -76,6 +76,11 @@ impl FromIterator<String> for Names {
 fn letter_pairs(name: &str) -> u128 {
     let bit = |pair: &[u8]| (u32::from(pair[0] | 0x20) * 37 + u32::from(pair[1] | 0x20) * 11) % 127;
     name.as_bytes().windows(2).fold(0, |bits, pair| bits | 1 << bit(pair))
+}
+
+/// One edit loses at most three pairs and gains three.
+fn may_be_within(pairs: u128, other: u128, edits: usize) -> bool {
+    (pairs & !other).count_ones().max((other & !pairs).count_ones()) as usize <= 3 * edits
 }
 
 #[cfg(test)]

@@ -9,10 +9,8 @@ use std::sync::Arc;
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
-use super::{Data, Game};
+use super::{Data, Game, cache};
 use crate::modinfo::Database;
-
-const CACHE_KEY: u64 = 1;
 
 #[derive(Debug, Default, Serialize, Deserialize)]
 pub struct Conventions {
@@ -91,14 +89,14 @@ impl Game {
         if !sound {
             return Ok(Arc::new(conventions));
         }
-        self.cache.write(CACHE_KEY, &postcard::to_stdvec(&conventions)?);
+        self.cache.write(cache::CONVENTIONS, &postcard::to_stdvec(&conventions)?);
         Ok(Arc::clone(self.conventions.get_or_init(|| Arc::new(conventions))))
     }
 
     /// The conventions, if they need not be learnt first.
-    pub fn cached_conventions(&self) -> Option<Arc<Conventions>> {
+    fn cached_conventions(&self) -> Option<Arc<Conventions>> {
         self.conventions.get().cloned().or_else(|| {
-            let conventions = postcard::from_bytes(&self.cache.read(CACHE_KEY)?).ok()?;
+            let conventions = postcard::from_bytes(&self.cache.read(cache::CONVENTIONS)?).ok()?;
             Some(Arc::clone(self.conventions.get_or_init(|| Arc::new(conventions))))
         })
     }

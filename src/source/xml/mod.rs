@@ -7,6 +7,8 @@ mod tests;
 
 use std::sync::Arc;
 
+use serde::{Deserialize, Serialize};
+
 use super::{Diagnostic, Source, Span, Token};
 
 /// The game cannot read the file.
@@ -23,7 +25,7 @@ pub struct Document {
     pub unread: Vec<Span>,
 }
 
-#[derive(Debug, Default)]
+#[derive(Debug, Default, Serialize, Deserialize)]
 pub struct Element {
     pub name: Token,
     pub attributes: Vec<Attribute>,
@@ -36,7 +38,7 @@ pub struct Element {
     pub broken: bool,
 }
 
-#[derive(Debug)]
+#[derive(Debug, Serialize, Deserialize)]
 pub struct Attribute {
     pub name: Token,
     /// Trimmed.

@@ -19,7 +19,10 @@ pub fn check(context: &Context<'_>, world: &World, loaded: &Loaded, findings: &m
     for parent in touched.sorted_by_key(|table| &table.name) {
         let mut former = former_rows(loaded, parent);
         former.extend(replayed_and_deleted(context, world, loaded, parent));
-        for (child, key) in loaded.schema().children(&parent.name).filter(|_| !former.is_empty()) {
+        if former.is_empty() {
+            continue;
+        }
+        for (child, key) in loaded.schema().children(&parent.name) {
             let Some((_, columns)) = loaded.schema().target(key) else { continue };
             let gone: FxHashSet<Vec<Value>> = former
                 .iter()
