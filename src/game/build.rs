@@ -9,7 +9,7 @@ use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use super::{BaseRequest, Data, Game, Install, engine};
-use crate::mirror::{Builder, Draft, OriginFile, share_prefixes};
+use crate::mirror::{Builder, Draft, OriginFile, Resumable, share_prefixes};
 use crate::modinfo::{Database, Step};
 use crate::ops::Script;
 
@@ -59,8 +59,12 @@ impl Game {
         let work = unshared(&lists);
         let (progress, repeated) = (self.progress("Reading the game's data, once", work.len()), Repeated::among(&work));
         let apply = |draft: &Draft, parts: &[Part<'_>]| -> Result<Draft> {
+            let (draft, rest) = match (self.gameplay_start.get(), parts) {
+                (Some(start), [Part::Schema(Database::Gameplay), rest @ ..]) => (start, rest),
+                _ => (draft, parts),
+            };
             let mut builder = Builder::resume(draft)?;
-            for part in parts {
+            for part in rest {
                 self.apply(&mut builder, part, &repeated)?;
                 progress.inc(1);
             }
@@ -71,6 +75,17 @@ impl Game {
             Ok(draft)
         };
         share_prefixes(&Draft::default(), &lists.iter().map(Vec::as_slice).collect_vec(), &apply).map(drop)
+    }
+
+    /// Creates the gameplay tables, which every age waits for, while the ages are not yet known.
+    pub(super) fn start_gameplay(&self) -> Result<()> {
+        let mut builder = Builder::resume(&Draft::default())?;
+        self.apply(&mut builder, &Part::Schema(Database::Gameplay), &Repeated::among(&[]))?;
+        let start = builder.finish()?;
+        if start.can_resume() {
+            self.gameplay_start.set(start).ok();
+        }
+        Ok(())
     }
 
     fn apply<'a>(&self, builder: &mut Builder, part: &Part<'a>, repeated: &Repeated<'a>) -> Result<()> {

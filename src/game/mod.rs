@@ -24,7 +24,7 @@ pub use locate::{Machine, System};
 use rustc_hash::FxHashMap;
 pub use translations::Translations;
 
-use crate::mirror::{Image, Schema};
+use crate::mirror::{Draft, Image, Schema};
 use crate::modinfo::{Ages, Database, Lineup, Module, Scope, Setting};
 
 /// The display language whose text every other falls back to.
@@ -41,6 +41,7 @@ pub struct Game {
     images: Mutex<FxHashMap<u64, Image>>,
     unmodded_keys: Mutex<FxHashMap<(Database, Option<usize>), u64>>,
     saves: bases::Saves,
+    gameplay_start: OnceLock<Draft>,
     conventions: OnceLock<Arc<Conventions>>,
 }
 
@@ -92,6 +93,7 @@ impl Game {
             show_progress,
             images: Mutex::default(),
             saves: bases::Saves::default(),
+            gameplay_start: OnceLock::new(),
             unmodded_keys: Mutex::default(),
             conventions: OnceLock::new(),
         };
@@ -202,7 +204,8 @@ impl Game {
         if let Some(names) = self.cache.read(cache::AGES) {
             return Ok(Ages(String::from_utf8(names)?.lines().map(Into::into).collect()));
         }
-        let ages = self.with_sound_cache(Self::read_ages)?;
+        // A start that fails is made again, and reported, when the gameplay database is needed.
+        let ages = rayon::join(|| self.with_sound_cache(Self::read_ages), || self.start_gameplay()).0?;
         self.cache.write(cache::AGES, ages.0.join("\n").as_bytes());
         Ok(ages)
     }

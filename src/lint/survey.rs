@@ -57,7 +57,7 @@ pub(super) struct Survey<'a> {
 impl<'a> Survey<'a> {
     fn of(worlds: &'a [World]) -> Self {
         let mut survey = Self::default();
-        let mut seen = FxHashSet::default();
+        let (mut literals, mut computed) = (FxHashMap::<_, FxHashSet<u32>>::default(), FxHashSet::default());
         let databases = worlds.iter().flat_map(|world| world.databases.iter().map(move |loaded| (world, &**loaded)));
         for (world, loaded) in databases.unique_by(|(_, loaded)| std::ptr::from_ref(*loaded)) {
             survey.databases.extend(loaded.locale.is_none().then_some(loaded));
@@ -70,13 +70,13 @@ impl<'a> Survey<'a> {
                 let table = row.row.table.name.as_str();
                 // An insert of literals gives the same row wherever it runs.
                 let is_literal = row.history.updated.is_empty() && loaded.journal().op(op).statement().is_none();
-                if seen.insert((
-                    Arc::as_ptr(loaded.journal().script(op)),
-                    op.op,
-                    loaded.database,
-                    table,
-                    (!is_literal).then_some(&row.row.values),
-                )) {
+                let place = (Arc::as_ptr(loaded.journal().script(op)), loaded.database, table);
+                let is_new = if is_literal {
+                    literals.entry(place).or_default().insert(op.op)
+                } else {
+                    computed.insert((place, op.op, &row.row.values))
+                };
+                if is_new {
                     let repaired = row.history.inserted.is_some_and(|op| failed.contains(&op));
                     survey.add(Sighting { world, loaded, row, repaired });
                 }
@@ -93,7 +93,11 @@ impl<'a> Survey<'a> {
         self.rows.entry((sighting.loaded.database, &row.table.name)).or_default().push(sighting);
         for (column, value) in row.columns().filter(|_| sighting.loaded.database == Database::Gameplay) {
             for name in value.as_text().into_iter().flat_map(|text| text.split(',')) {
-                self.mentions.entry(name.trim_ascii()).or_default().push((sighting, &column.name));
+                // Most names are mentioned once or twice.
+                self.mentions
+                    .entry(name.trim_ascii())
+                    .or_insert_with(|| Vec::with_capacity(2))
+                    .push((sighting, &column.name));
             }
         }
     }
@@ -164,7 +168,7 @@ impl<'a> Context<'a> {
         self.survey().sources.iter().copied().filter(|loaded| loaded.database == Database::Gameplay)
     }
 
-    /// Whether a gameplay row that the mods did not write refers to `name`, a key of `target`.
+    /// Whether a gameplay row that the mods did not write refers to `name`, an own key of `target`.
     pub fn others_refer_to(&self, loaded: &Loaded, target: &'static str, name: &str) -> bool {
         let referred = recall(&self.references, (loaded.id(), target), || {
             let is_own_part = |table: &str| table.starts_with(target.trim_end_matches('s'));
@@ -177,10 +181,14 @@ impl<'a> Context<'a> {
                 .map(|(name, _)| crate::ops::sql::string(name))
                 .unique()
                 .join(",");
-            let values = selects
-                .chain([format!("SELECT Value FROM ModifierArguments WHERE Name IN ({names})")])
-                .flat_map(|sql| loaded.strings(&sql, &[]));
-            values.flat_map(|list| list.split(',').map(|name| name.trim().to_owned()).collect_vec()).collect()
+            let mut referred = FxHashSet::default();
+            for sql in selects.chain([format!("SELECT Value FROM ModifierArguments WHERE Name IN ({names})")]) {
+                loaded.visit_text(&sql, &[], |list| {
+                    let own = list.split(',').map(str::trim).filter(|name| !self.mentions(name).is_empty());
+                    referred.extend(own.map(str::to_owned));
+                });
+            }
+            referred
         });
         referred.contains(name)
     }

@@ -177,13 +177,19 @@ impl Loaded {
                 .iter()
                 .filter(|(_, history)| history.writers().any(&is_wanted))
                 .map(|(&rowid, _)| (rowid, rowid));
-            let runs =
-                wanted.coalesce(|run, next| if next.0 - 1 == run.1 { Ok((run.0, next.1)) } else { Err((run, next)) });
-            let rows = runs.flat_map(|(first, last)| {
-                self.rows_where(table, "rowid BETWEEN ? AND ?", &[first.into(), last.into()])
+            let runs = wanted
+                .coalesce(|run, next| if next.0 - 1 == run.1 { Ok((run.0, next.1)) } else { Err((run, next)) })
+                .collect_vec();
+            if runs.is_empty() {
+                continue;
+            }
+            let mut rows = Vec::with_capacity(runs.iter().map(|(first, last)| (last - first + 1) as usize).sum());
+            let mut histories = histories.iter();
+            let bounds = runs.iter().map(|&(first, last)| [first.into(), last.into()]);
+            self.visit_rows(table, "rowid BETWEEN ? AND ? ORDER BY rowid", bounds, |row| {
+                let history = histories.find(|(rowid, _)| **rowid == row.rowid);
+                rows.extend(history.map(|(_, history)| (row, history.clone())));
             });
-            let rows =
-                rows.filter_map(|row| histories.get(&row.rowid).cloned().map(|history| (row, history))).collect_vec();
             if !rows.is_empty() {
                 written.insert(table.clone(), rows);
             }

@@ -2,10 +2,13 @@
 
 use std::sync::Arc;
 
+use itertools::Itertools;
+
 use super::origin::{Origins, Record};
 use super::session::Session;
+use super::triggers::{self, Trigger};
 use super::{Image, OriginFile, Resumable, Schema, Table};
-use crate::ops::{Script, Value};
+use crate::ops::{Op, Script, Value};
 use crate::source::{Severity, Span};
 
 /// Enough to show what is wrong with an install.
@@ -41,13 +44,27 @@ impl Builder {
         for problem in script.problems.iter().filter(|problem| problem.severity == Severity::Error) {
             self.fault(problem.location.line(), &problem.message);
         }
-        for op in &script.ops {
-            let line = script.source.line(op.head.start);
-            match self.session.run(op) {
-                Ok(()) => self.record(op.head, line),
-                Err(error) => self.fault(line, &error.to_string()),
+        let is_trigger = |op: &Op| trigger(op).is_some();
+        for run in script.ops.chunk_by(|a, b| is_trigger(a) == is_trigger(b)) {
+            if self.created_together(run) {
+                continue;
+            }
+            for op in run {
+                let line = script.source.line(op.head.start);
+                match self.session.run(op) {
+                    Ok(()) => self.record(op.head, line),
+                    Err(error) => self.fault(line, &error.to_string()),
+                }
             }
         }
+    }
+
+    /// Whether `ops` are a long run of sound triggers, which are now there.
+    fn created_together(&mut self, ops: &[Op]) -> bool {
+        let triggers: Vec<Trigger> = ops.iter().map_while(trigger).collect();
+        triggers.len() >= triggers::MANY
+            && triggers.iter().map(|trigger| trigger.name.to_ascii_lowercase()).all_unique()
+            && self.session.create_triggers(&triggers).is_ok()
     }
 
     pub fn lacks_file(&mut self) {
@@ -105,4 +122,8 @@ impl Builder {
             self.origins.faults.push(format!("{}/{}:{line}: {message}", file.module, file.name));
         }
     }
+}
+
+fn trigger(op: &Op) -> Option<Trigger> {
+    Trigger::on_delete(&op.statement()?.runnable())
 }

@@ -2,6 +2,7 @@
 
 use rusqlite::Connection;
 
+use super::triggers::{self, Trigger};
 use super::{ForeignKey, OnDelete, Schema, Table};
 use crate::ops::sql::{lex, quote};
 
@@ -9,48 +10,40 @@ const PREFIX: &str = "civmod_cascade_";
 
 /// Brings the generated triggers up to date for the tables named.
 pub(super) fn install(connection: &Connection, schema: &Schema, redefined: &[String]) -> rusqlite::Result<()> {
-    let mut listing =
-        connection.prepare_cached("SELECT name, tbl_name, sql FROM sqlite_master WHERE type = 'trigger'")?;
-    let triggers: Vec<(String, String, String)> =
-        listing.query_map([], |row| row.try_into())?.collect::<rusqlite::Result<_>>()?;
     let is_redefined = |name: &str| redefined.iter().any(|changed| changed.eq_ignore_ascii_case(name));
     let generated_for = |name: &'_ str| Some(name.strip_prefix(PREFIX)?.split_once('_')?.1.to_owned());
-    for (name, ..) in triggers.iter().filter(|(name, ..)| generated_for(name).is_some_and(|child| is_redefined(&child)))
-    {
-        connection.execute_batch(&format!("DROP TRIGGER {}", quote(name)))?;
-    }
-    let mut wanted = Vec::new();
-    for child in schema.tables().filter(|table| is_redefined(&table.name)) {
-        for (index, key) in child.foreign_keys.iter().enumerate() {
-            let mut on_parent = triggers
-                .iter()
-                .filter(|(name, table, _)| table.eq_ignore_ascii_case(&key.parent) && !name.starts_with(PREFIX));
-            if let Some(body) =
-                action(schema, child, key).filter(|_| !on_parent.any(|(_, _, sql)| handles(sql, child, key)))
-            {
-                let name = format!("{PREFIX}{index}_{}", child.name);
-                let sql =
-                    format!("CREATE TRIGGER {} AFTER DELETE ON {} BEGIN {body}; END", quote(&name), quote(&key.parent));
-                wanted.push([name, key.parent.clone(), sql]);
-            }
+    for Trigger { name, .. } in listed(connection, PREFIX)? {
+        if generated_for(&name).is_some_and(|child| is_redefined(&child)) {
+            connection.execute_batch(&format!("DROP TRIGGER {}", quote(&name)))?;
         }
     }
-    create(connection, &wanted)
+    let children = schema.tables().filter(|table| is_redefined(&table.name));
+    let keys = children.flat_map(|child| child.foreign_keys.iter().enumerate().map(move |key| (child, key)));
+    let actions: Vec<_> =
+        keys.filter_map(|(child, (index, key))| Some((child, index, key, action(schema, child, key)?))).collect();
+    if actions.is_empty() {
+        return Ok(());
+    }
+    let (existing, mut wanted) = (listed(connection, "")?, Vec::new());
+    for (child, index, key, body) in actions {
+        let mut on_parent = existing
+            .iter()
+            .filter(|other| other.table.eq_ignore_ascii_case(&key.parent) && !other.name.starts_with(PREFIX));
+        if !on_parent.any(|other| handles(&other.sql, child, key)) {
+            let name = format!("{PREFIX}{index}_{}", child.name);
+            let sql =
+                format!("CREATE TRIGGER {} AFTER DELETE ON {} BEGIN {body}; END", quote(&name), quote(&key.parent));
+            wanted.push(Trigger { name, table: key.parent.clone(), sql });
+        }
+    }
+    triggers::create(connection, &wanted)
 }
 
-/// Each is a trigger's name, table and definition.
-fn create(connection: &Connection, triggers: &[[String; 3]]) -> rusqlite::Result<()> {
-    // Every `CREATE TRIGGER` scans the whole schema, so past this many it is quicker to list them and read it once.
-    const MANY: usize = 100;
-    if triggers.len() < MANY {
-        return triggers.iter().try_for_each(|[.., sql]| connection.execute_batch(sql));
-    }
-    connection.execute_batch("PRAGMA writable_schema = ON")?;
-    let listed =
-        connection.prepare("INSERT INTO sqlite_master VALUES ('trigger', ?, ?, 0, ?)").and_then(|mut insert| {
-            triggers.iter().try_for_each(|trigger| insert.execute(rusqlite::params_from_iter(trigger)).map(drop))
-        });
-    connection.execute_batch("PRAGMA writable_schema = RESET").and(listed)
+/// The triggers whose names start with `prefix`.
+fn listed(connection: &Connection, prefix: &str) -> rusqlite::Result<Vec<Trigger>> {
+    let listing = "SELECT name, tbl_name, sql FROM sqlite_master WHERE type = 'trigger' AND instr(name, ?) = 1";
+    let trigger = |row: &rusqlite::Row<'_>| Ok(Trigger { name: row.get(0)?, table: row.get(1)?, sql: row.get(2)? });
+    connection.prepare_cached(listing)?.query_map([prefix], trigger)?.collect()
 }
 
 /// Whether a trigger on the parent fires on delete and names the key's table and column.

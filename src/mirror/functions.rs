@@ -60,7 +60,10 @@ impl From<ValueRef<'_>> for Value {
             ValueRef::Null => Self::Null,
             ValueRef::Integer(integer) => Self::Integer(integer),
             ValueRef::Real(real) => Self::Real(real),
-            ValueRef::Text(bytes) => Self::from(&*String::from_utf8_lossy(bytes)),
+            ValueRef::Text(bytes) => match str::from_utf8(bytes) {
+                Ok(text) => text.into(),
+                Err(_) => Self::from(&*String::from_utf8_lossy(bytes)),
+            },
             ValueRef::Blob(bytes) => Self::Blob(bytes.into()),
         }
     }

@@ -114,15 +114,20 @@ impl Image {
 
     /// A query's rows. One that names a table or column which this game lacks has none.
     pub fn select(&self, sql: &str, parameters: &[Value]) -> Vec<Vec<Value>> {
-        self.collect(sql, parameters, |row, width| values(row, 0..width))
+        let mut rows = Vec::new();
+        self.each(sql, [parameters], |row| values(row, 0).map(|values| rows.push(values)));
+        rows
     }
 
     /// The text in a query's first column.
     pub fn strings(&self, sql: &str, parameters: &[Value]) -> Vec<String> {
-        self.collect(sql, parameters, |row, _| Ok(row.get_ref(0)?.as_str().ok().map(str::to_owned)))
-            .into_iter()
-            .flatten()
-            .collect()
+        let mut strings = Vec::new();
+        self.visit_text(sql, parameters, |text| strings.push(text.to_owned()));
+        strings
+    }
+
+    pub fn visit_text(&self, sql: &str, parameters: &[Value], mut visit: impl FnMut(&str)) {
+        self.each(sql, [parameters], |row| Ok(row.get_ref(0)?.as_str().into_iter().for_each(&mut visit)));
     }
 
     /// The distinct text in one column.
@@ -147,12 +152,25 @@ impl Image {
     }
 
     pub fn rows_where(&self, table: &str, condition: &str, parameters: &[Value]) -> Vec<Row> {
-        let Some(table) = self.schema().table(table).filter(|table| !table.view) else { return Vec::new() };
-        self.collect(
-            &format!("SELECT rowid,* FROM {} WHERE {condition}", quote(&table.name)),
-            parameters,
-            |row, width| Ok(Row { table: Arc::clone(table), rowid: row.get(0)?, values: values(row, 1..width)? }),
-        )
+        let mut rows = Vec::new();
+        self.visit_rows(table, condition, [parameters], |row| rows.push(row));
+        rows
+    }
+
+    /// The rows that meet a condition, for each set of parameters in turn.
+    pub fn visit_rows(
+        &self,
+        table: &str,
+        condition: &str,
+        parameters: impl IntoIterator<Item = impl AsRef<[Value]>>,
+        mut visit: impl FnMut(Row),
+    ) {
+        let Some(table) = self.schema().table(table).filter(|table| !table.view) else { return };
+        let sql = format!("SELECT rowid,* FROM {} WHERE {condition}", quote(&table.name));
+        self.each(&sql, parameters, |row| {
+            visit(Row { table: Arc::clone(table), rowid: row.get(0)?, values: values(row, 1)? });
+            Ok(())
+        });
     }
 
     pub fn has(&self, table: &str, column: &str, value: impl Into<Value>) -> bool {
@@ -160,36 +178,72 @@ impl Image {
     }
 
     pub fn has_all(&self, table: &str, columns: &[impl AsRef<str>], values: &[Value]) -> bool {
-        let mut sql = String::with_capacity(128);
-        sql.push_str("SELECT 1 FROM ");
-        push_quoted(&mut sql, table);
-        sql.push_str(" WHERE ");
-        let sql = equalities(sql, columns);
+        let sql = existence(table, columns);
         self.read(|connection| connection.prepare_cached(&sql)?.exists(params_from_iter(values))).unwrap_or(false)
     }
 
-    fn collect<T>(
+    /// The candidates whose values no row has in `columns`. Making them must not read an image.
+    pub fn lacking<T>(
+        &self,
+        table: &str,
+        columns: &[impl AsRef<str>],
+        candidates: impl Iterator<Item = (T, Vec<Value>)>,
+    ) -> Vec<(T, Vec<Value>)> {
+        let mut candidates = candidates.peekable();
+        if candidates.peek().is_none() {
+            return Vec::new();
+        }
+        let search = |connection: &Connection| {
+            let mut statement = connection.prepare_cached(&existence(table, columns))?;
+            let (mut lacking, mut last_found) = (Vec::new(), Vec::new());
+            for (candidate, values) in candidates {
+                if values == last_found || statement.exists(params_from_iter(&values))? {
+                    last_found = values;
+                } else {
+                    lacking.push((candidate, values));
+                }
+            }
+            Ok(lacking)
+        };
+        self.read(search).unwrap_or_default()
+    }
+
+    /// Runs a query once for each set of parameters.
+    fn each(
         &self,
         sql: &str,
-        parameters: &[Value],
-        convert: impl Fn(&rusqlite::Row<'_>, usize) -> rusqlite::Result<T>,
-    ) -> Vec<T> {
-        self.read(|connection| {
+        parameters: impl IntoIterator<Item = impl AsRef<[Value]>>,
+        mut visit: impl FnMut(&rusqlite::Row<'_>) -> rusqlite::Result<()>,
+    ) {
+        let run = |connection: &Connection| {
             let mut statement = connection.prepare_cached(sql)?;
-            statement
-                .query_map(params_from_iter(parameters), |row| convert(row, row.as_ref().column_count()))?
-                .collect()
-        })
-        .unwrap_or_default()
+            for parameters in parameters {
+                let mut rows = statement.query(params_from_iter(parameters.as_ref()))?;
+                while let Some(row) = rows.next()? {
+                    visit(row)?;
+                }
+            }
+            Ok(())
+        };
+        self.read(run).ok();
     }
 }
 
-fn values(row: &rusqlite::Row<'_>, columns: std::ops::Range<usize>) -> rusqlite::Result<Vec<Value>> {
+fn values(row: &rusqlite::Row<'_>, first: usize) -> rusqlite::Result<Vec<Value>> {
+    let columns = first..row.as_ref().column_count();
     let mut values = Vec::with_capacity(columns.len());
     for index in columns {
         values.push(row.get_ref(index)?.into());
     }
     Ok(values)
+}
+
+fn existence(table: &str, columns: &[impl AsRef<str>]) -> String {
+    let mut sql = String::with_capacity(128);
+    sql.push_str("SELECT 1 FROM ");
+    push_quoted(&mut sql, table);
+    sql.push_str(" WHERE ");
+    equalities(sql, columns)
 }
 
 pub(super) fn equalities(mut sql: String, columns: &[impl AsRef<str>]) -> String {

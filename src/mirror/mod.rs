@@ -23,6 +23,7 @@ mod refusal;
 mod schema;
 mod session;
 mod store;
+mod triggers;
 mod vfs;
 mod watch;
 

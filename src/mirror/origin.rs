@@ -123,6 +123,9 @@ impl Origins {
         if records.last().is_none_or(|last| last.rowid() < record.rowid()) {
             return records.push(record);
         }
+        if let Some(last) = records.last_mut().filter(|last| last.rowid() == record.rowid()) {
+            return *last = record;
+        }
         match records.binary_search_by_key(&record.rowid(), Record::rowid) {
             Ok(at) => records[at] = record,
             Err(at) => records.insert(at, record),

@@ -9,6 +9,7 @@ use xxhash_rust::xxh3::Xxh3;
 use super::connection::Link;
 use super::inserts::Shape;
 use super::origin::Origins;
+use super::triggers::{self, Trigger};
 use super::watch::{Access, MAX_TIME, RowChange, Trust, Watch};
 use super::{Image, Schema, cascade, vfs};
 use crate::ops::sql::{Verb, quote};
@@ -113,6 +114,12 @@ impl Session {
         result
     }
 
+    /// Creates all of them or, if SQLite would refuse one, none.
+    pub fn create_triggers(&mut self, triggers: &[Trigger]) -> rusqlite::Result<()> {
+        self.guarded(|link| triggers.iter().try_for_each(|trigger| link.connection.prepare(&trigger.sql).map(drop)))?;
+        triggers::create(self.connection(), triggers)
+    }
+
     /// What an operation would read and write, without running it.
     pub fn access(&mut self, op: &Op) -> rusqlite::Result<Access> {
         let sql = self.sql_of(op)?;
@@ -131,6 +138,8 @@ impl Session {
         if self.redefined {
             Arc::make_mut(&mut schema).id = fingerprint(self.connection())?;
         }
+        // From here on the image's own pages are read in place.
+        self.connection().release_memory()?;
         let image = Image::new(vfs::pages(&mut self.link.connection).clone(), schema, origins);
         self.link.release(&image);
         Ok((image, temporary))

@@ -9,7 +9,7 @@ use std::sync::{Arc, Mutex, OnceLock, Weak};
 use memmap2::Mmap;
 use serde::{Deserialize, Serialize};
 
-use super::origin::{Directory, Origins, Stored};
+use super::origin::{Directory, Origins, RECORD_BYTES, Stored};
 use super::pages::{Mapped, PAGE_BYTES, Pages};
 use super::{Image, Schema};
 
@@ -28,7 +28,9 @@ impl Image {
     /// Writes an image that a `Builder` made.
     pub fn save(&self, file: &mut File) -> io::Result<()> {
         let (origins, database_bytes) = (self.origins(), self.pages().len());
-        let mut extras = Vec::new();
+        // Room for the records, the directory and the schema, so that growing copies nothing.
+        let records: usize = origins.records.values().map(Vec::len).sum();
+        let mut extras = Vec::with_capacity(records * RECORD_BYTES + (1 << 19));
         let mut append = |bytes: &mut dyn Iterator<Item = &[u8]>| {
             let start = database_bytes + extras.len();
             bytes.for_each(|bytes| extras.extend_from_slice(bytes));

@@ -33,6 +33,7 @@ pub(super) fn read(script: &mut Script, root: Element) {
             );
         } else if !definition::read(script, &table) {
             script.stray_text(&table);
+            script.ops.reserve(table.children.len());
             for operation in table.children {
                 read_operation(script, &table.name, operation);
             }

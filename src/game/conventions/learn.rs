@@ -7,7 +7,7 @@ use itertools::Itertools;
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::scan::{self, Seen, each_row};
+use super::scan::{self, Kinds, Seen, each_row};
 use super::{Conventions, Signature, Usage};
 use crate::game::{Game, engine};
 use crate::mirror::{Image, Schema, Table};
@@ -35,18 +35,19 @@ pub fn learn(game: &Game) -> Result<(Conventions, bool)> {
     let english = || {
         let mut tags = FxHashSet::default();
         each_row(&texts, "SELECT Tag FROM LocalizedText WHERE Language = 'en_US'", |row| {
-            tags.extend(row.get_ref(0)?.as_bytes().map(scan::tag_hash));
+            tags.extend(row.get_ref(0)?.as_bytes().map(scan::name_hash));
             Ok(())
         });
         tags
     };
     let frontend = std::slice::from_ref(frontend);
-    let ((english, types), (gameplay_columns, frontend_columns)) =
-        rayon::join(|| rayon::join(english, || scan::arguments(gameplay)), || (columns(gameplay), columns(frontend)));
+    let others = || rayon::join(|| scan::arguments(gameplay), || (english(), Kinds::of(gameplay), Kinds::of(frontend)));
+    let ((types, (english, gameplay_kinds, frontend_kinds)), (gameplay_columns, frontend_columns)) =
+        rayon::join(others, || rayon::join(|| columns(gameplay), || columns(frontend)));
 
     let (gameplay_keys, frontend_keys) = rayon::join(
-        || Keys::new(gameplay, &gameplay_columns, &english),
-        || Keys::new(frontend, &frontend_columns, &english),
+        || Keys::new(gameplay[0].schema(), &gameplay_columns, &gameplay_kinds, &english),
+        || Keys::new(frontend[0].schema(), &frontend_columns, &frontend_kinds, &english),
     );
     let usages = |keys: &Keys<'_>, columns: &[SeenColumn<'_>]| {
         let usage = |column: &SeenColumn<'_>| {
@@ -96,31 +97,24 @@ struct Keys<'a> {
     tables: FxHashMap<&'a str, Vec<&'a str>>,
     /// How many foreign keys point at each table, and how many names it has.
     standing: FxHashMap<&'a str, (usize, usize)>,
-    kinds: FxHashMap<String, String>,
+    kinds: &'a Kinds,
     english: &'a FxHashSet<u64>,
 }
 
 impl<'a> Keys<'a> {
-    fn new(images: &[Image], columns: &'a [SeenColumn<'a>], english: &'a FxHashSet<u64>) -> Self {
-        let schema: &Schema = images[0].schema();
-        let mut keys =
-            Self { tables: FxHashMap::default(), standing: FxHashMap::default(), kinds: FxHashMap::default(), english };
+    fn new(schema: &Schema, columns: &'a [SeenColumn<'a>], kinds: &'a Kinds, english: &'a FxHashSet<u64>) -> Self {
+        let mut keys = Self { tables: FxHashMap::default(), standing: FxHashMap::default(), kinds, english };
         let referrers = schema.tables().flat_map(|table| &table.foreign_keys).counts_by(|key| key.parent.as_str());
         // A table whose key is a foreign key to anything but `Types` only adds to things defined elsewhere.
         let defines = |column: &&SeenColumn<'_>| {
             column.is_key() && column.table.foreign_key_on(&column.name).is_none_or(|key| key.parent == "Types")
         };
+        keys.tables.reserve(columns.iter().filter(defines).map(|column| column.seen.names.len()).max().unwrap_or(0));
         for SeenColumn { table, seen, .. } in columns.iter().filter(defines) {
             keys.standing
                 .insert(&table.name, (referrers.get(table.name.as_str()).copied().unwrap_or(0), seen.names.len()));
             seen.names.iter().for_each(|name| keys.tables.entry(name).or_default().push(&table.name));
         }
-        each_row(images, "SELECT Type, Kind FROM Types", |row| {
-            if !keys.kinds.contains_key(row.get_ref(0)?.as_str()?) {
-                keys.kinds.insert(row.get(0)?, row.get(1)?);
-            }
-            Ok(())
-        });
         keys
     }
 

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use anyhow::Result;
 use itertools::Itertools;
+use rayon::prelude::*;
 
 use super::Request;
 use crate::inspect::{configurations, english_row};
@@ -48,8 +49,11 @@ impl<'a> Library<'a> {
 
     /// One database in every age, and in the menus, that has it.
     pub fn every(&self, database: Database) -> Result<Vec<Merged>> {
-        let having =
-            self.configurations.iter().filter(|configuration| configuration.scope.databases().contains(&database));
+        let having = self
+            .configurations
+            .par_iter()
+            .with_max_len(1)
+            .filter(|configuration| configuration.scope.databases().contains(&database));
         having.map(|configuration| self.merge(configuration, database)).collect()
     }
 

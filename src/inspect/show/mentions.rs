@@ -1,6 +1,9 @@
 //! Every row that spells a name, in any column.
 
+use std::sync::Arc;
+
 use itertools::Itertools;
+use rayon::prelude::*;
 
 use super::Reader;
 use crate::game::Conventions;
@@ -11,24 +14,19 @@ use crate::ops::sql::quote;
 
 /// In table order.
 pub(super) fn find(reader: &Reader<'_>, name: &str) -> Vec<Row> {
-    let loaded = reader.data;
-    let mut rows = Vec::new();
-    for table in loaded.schema().tables().filter(|table| !table.view) {
-        let tests = table
-            .columns
-            .iter()
-            .filter_map(|column| test(reader.conventions, loaded, table, column, name))
-            .join(" OR ");
-        if !tests.is_empty() {
-            let candidates = loaded.rows_where(&table.name, &tests, &[name.into()]).into_iter();
-            rows.extend(
-                candidates
-                    .filter(|row| row.values.iter().any(|value| spells(value, name)))
-                    .sorted_by_key(|row| row.rowid),
-            );
-        }
-    }
-    rows
+    let (loaded, conventions) = (reader.data, reader.conventions);
+    let in_table = |table: &Arc<Table>| {
+        let tests =
+            table.columns.iter().filter_map(|column| test(conventions, loaded, table, column, name)).join(" OR ");
+        let candidates =
+            if tests.is_empty() { Vec::new() } else { loaded.rows_where(&table.name, &tests, &[name.into()]) };
+        let rows = candidates.into_iter().filter(|row| row.values.iter().any(|value| spells(value, name)));
+        rows.sorted_by_key(|row| row.rowid)
+    };
+    let tables = loaded.schema().tables().filter(|table| !table.view).collect_vec();
+    // Each further thread would first have to read the schema into a connection of its own.
+    let half = tables.len() / 2;
+    tables.into_par_iter().with_min_len(half).flat_map_iter(in_table).collect()
 }
 
 /// Whether a value is the name, or a list with it.

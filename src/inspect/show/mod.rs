@@ -37,8 +37,10 @@ pub struct Request<'a> {
 
 /// The page, and the database that it was read from.
 pub fn page(workspace: &Workspace, request: &Request<'_>) -> Result<(Page, Merged)> {
+    workspace.game.prepare_to_learn()?;
     let library = Library::open(workspace, request)?;
-    let Some(Home { name, database, holders }) = library.find(request.name.trim())? else {
+    let (home, conventions) = rayon::join(|| library.find(request.name.trim()), || workspace.game.conventions());
+    let Some(Home { name, database, holders }) = home? else {
         bail!("{}", suggest::explain(&library, request.name.trim())?);
     };
     let ages = holders.iter().filter_map(|merged| merged.configuration.age()).map(ToString::to_string).collect_vec();
@@ -46,7 +48,7 @@ pub fn page(workspace: &Workspace, request: &Request<'_>) -> Result<(Page, Merge
         bail!("`{name}` is only in {}", if ages.is_empty() { "the menus".to_owned() } else { Ages::phrase(&ages) });
     };
     let text = library.beside(&merged, Database::Text)?.loaded;
-    let (game, conventions) = (&*workspace.game, &*workspace.game.conventions()?);
+    let (game, conventions) = (&*workspace.game, &*conventions?);
     let reader = Reader {
         game,
         conventions,

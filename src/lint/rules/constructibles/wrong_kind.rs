@@ -42,9 +42,9 @@ fn check(context: &Context<'_>, findings: &mut Findings) {
                     .iter()
                     .find(|(own, own_column)| own.table.name == "Types" && *own_column == "Type")
                     .map(|(own, _)| own);
-                let declared =
-                    own.map(|own| own.row.row.clone()).or_else(|| sighting.loaded.find("Types", "Type", name).pop());
-                match declared.as_ref().and_then(|row| row.text("Kind")) {
+                let shipped = own.is_none().then(|| sighting.loaded.find("Types", "Type", name).pop()).flatten();
+                let declared = own.map(|own| own.row.row).or(shipped.as_ref());
+                match declared.and_then(|row| row.text("Kind")) {
                     Some(other) if other != kind && sighting.loaded.has("Kinds", "Kind", other) => {
                         let message =
                             format!("`{name}` is a `{other}`, but `{}.{column}` takes a `{kind}`", table.name);

@@ -2,14 +2,13 @@ mod listing;
 mod orphans;
 
 use itertools::Itertools;
-use rustc_hash::FxHashMap;
 
 use super::NEEDS_NEWER_GAME;
 use crate::game::catalog::LaterAdditions;
 use crate::lint::absence::Absent;
 use crate::lint::{Check, Context, Findings, Rule};
 use crate::load::{Loaded, OwnRow, World};
-use crate::mirror::{ForeignKey, Row, Table, is_placeholder};
+use crate::mirror::{ForeignKey, Row, is_placeholder};
 use crate::modinfo::Database;
 use crate::ops::Value;
 use crate::source::{Severity, is_near, wording};
@@ -112,23 +111,14 @@ pub(super) fn key_values(row: &Row, columns: &[String]) -> Option<Vec<Value>> {
 
 fn own_dangling(loaded: &Loaded) -> Vec<Dangling<'_>> {
     let mut dangling = Vec::new();
-    let mut known: FxHashMap<(&str, &[String], Vec<Value>), bool> = FxHashMap::default();
     for rows in loaded.novel_tables() {
-        let rows = rows.collect_vec();
-        let table: &Table = &rows[0].row.table;
-        for (key, (parent, columns)) in
-            table.foreign_keys.iter().filter_map(|key| Some((key, loaded.schema().target(key)?)))
-        {
-            for &row in &rows {
-                let is_own = |_: &Vec<Value>| key.columns.iter().any(|column| row.writer(column).is_some());
-                let Some(values) = key_values(&row, &key.columns).filter(is_own) else { continue };
-                if !*known
-                    .entry((&parent.name, columns, values.clone()))
-                    .or_insert_with(|| loaded.has_all(&parent.name, columns, &values))
-                {
-                    dangling.push(Dangling { row, key, values });
-                }
-            }
+        let Some(first) = rows.clone().next() else { continue };
+        for key in &first.row.table.foreign_keys {
+            let Some((parent, columns)) = loaded.schema().target(key) else { continue };
+            let references = rows.clone().filter_map(|row| Some((row, key_values(&row, &key.columns)?)));
+            let own = references.filter(|(row, _)| key.columns.iter().any(|column| row.writer(column).is_some()));
+            let lacking = loaded.lacking(&parent.name, columns, own);
+            dangling.extend(lacking.into_iter().map(|(row, values)| Dangling { row, key, values }));
         }
     }
     dangling
