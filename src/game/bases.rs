@@ -1,6 +1,7 @@
 //! Base images: from memory, from the cache, or newly built.
 
 use std::hash::{Hash, Hasher};
+use std::sync::mpsc::{Sender, channel};
 use std::sync::{Arc, Mutex};
 use std::thread::JoinHandle;
 
@@ -22,17 +23,28 @@ pub struct BaseRequest {
 }
 
 /// Cache files that are being written while the command goes on.
+/// One thread writes them all, since each new thread would claim several megabytes of fresh memory.
 #[derive(Default)]
-pub(super) struct Saves(Mutex<Vec<JoinHandle<()>>>);
+pub(super) struct Saves(Mutex<Option<(Sender<Save>, JoinHandle<()>)>>);
+
+type Save = Box<dyn FnOnce() + Send>;
 
 impl Saves {
     fn start(&self, save: impl FnOnce() + Send + 'static) {
-        self.0.lock().expect("starting a thread does not panic").push(std::thread::spawn(save));
+        let mut writer = self.0.lock().expect("starting a thread does not panic");
+        let (queue, _) = writer.get_or_insert_with(|| {
+            let (queue, waiting) = channel::<Save>();
+            (queue, std::thread::spawn(move || waiting.into_iter().for_each(|save| save())))
+        });
+        queue.send(Box::new(save)).ok();
     }
 
     pub fn finish(&self) {
-        let started = std::mem::take(&mut *self.0.lock().expect("starting a thread does not panic"));
-        started.into_iter().for_each(|save| drop(save.join()));
+        let writer = self.0.lock().expect("starting a thread does not panic").take();
+        if let Some((queue, thread)) = writer {
+            drop(queue);
+            thread.join().ok();
+        }
     }
 }
 

@@ -10,8 +10,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::context::recall;
 use super::guess::{is_renamed, is_slip};
 use super::{Context, Findings, Withheld};
-use crate::load::{Loaded, OwnRow, World};
-use crate::mirror::{OpId, Row};
+use crate::load::{Batch, Loaded, OwnRow, World};
+use crate::mirror::{History, OpId, Row};
 use crate::modinfo::Database;
 use crate::ops::sql::quote;
 use crate::source::Diagnostic;
@@ -57,6 +57,9 @@ pub(super) struct Survey<'a> {
 impl<'a> Survey<'a> {
     fn of(worlds: &'a [World]) -> Self {
         let mut survey = Self::default();
+        // About every other row brings a new name. Growing the map would hash every name again.
+        let own_rows = |world: &World| world.main().novel_batches().map(Batch::count).sum();
+        survey.mentions.reserve(worlds.iter().map(own_rows).max().unwrap_or(0) / 2);
         let (mut literals, mut computed) = (FxHashMap::<_, FxHashSet<u32>>::default(), FxHashSet::default());
         let databases = worlds.iter().flat_map(|world| world.databases.iter().map(move |loaded| (world, &**loaded)));
         for (world, loaded) in databases.unique_by(|(_, loaded)| std::ptr::from_ref(*loaded)) {
@@ -65,20 +68,31 @@ impl<'a> Survey<'a> {
             let is_new_base = survey.sources.iter().all(|earlier| earlier.mirror.base.id() != loaded.mirror.base.id());
             survey.sources.extend((loaded.locale.is_none() && (has_others || is_new_base)).then_some(loaded));
             let failed: FxHashSet<OpId> = loaded.journal().failures.iter().map(|failure| failure.op).collect();
-            for row in loaded.novel_tables().flatten() {
-                let Some(op) = row.history.writers().find(|&op| loaded.is_own(op)) else { continue };
-                let table = row.row.table.name.as_str();
+            for batch in loaded.novel_batches() {
+                let place = |op| (Arc::as_ptr(loaded.journal().script(op)), loaded.database, batch.table);
+                let writer = |history: &History| history.writers().find(|&op| loaded.is_own(op));
                 // An insert of literals gives the same row wherever it runs.
-                let is_literal = row.history.updated.is_empty() && loaded.journal().op(op).statement().is_none();
-                let place = (Arc::as_ptr(loaded.journal().script(op)), loaded.database, table);
-                let is_new = if is_literal {
-                    literals.entry(place).or_default().insert(op.op)
-                } else {
-                    computed.insert((place, op.op, &row.row.values))
+                let is_literal =
+                    |history: &History, op| history.updated.is_empty() && loaded.journal().op(op).statement().is_none();
+                let was_seen = |history: &History| {
+                    writer(history).is_none_or(|op| {
+                        is_literal(history, op) && literals.get(&place(op)).is_some_and(|seen| seen.contains(&op.op))
+                    })
                 };
-                if is_new {
-                    let repaired = row.history.inserted.is_some_and(|op| failed.contains(&op));
-                    survey.add(Sighting { world, loaded, row, repaired });
+                if batch.histories().all(was_seen) {
+                    continue;
+                }
+                for row in batch.rows() {
+                    let Some(op) = writer(row.history) else { continue };
+                    let is_new = if is_literal(row.history, op) {
+                        literals.entry(place(op)).or_default().insert(op.op)
+                    } else {
+                        computed.insert((place(op), op.op, &row.row.values))
+                    };
+                    if is_new {
+                        let repaired = row.history.inserted.is_some_and(|op| failed.contains(&op));
+                        survey.add(Sighting { world, loaded, row, repaired });
+                    }
                 }
             }
         }

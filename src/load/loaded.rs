@@ -1,19 +1,16 @@
-//! One database with mods applied, and the rows in it that the mods under test wrote.
+//! One database with mods applied, and which of its operations are those of the mods under test.
 
-use std::collections::BTreeMap;
 use std::ops::Deref;
 use std::sync::{Arc, OnceLock};
 
-use arcstr::ArcStr;
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
-use crate::mirror::{Failure, Fault, History, Image, Input, Journal, Mirror, OpId, Row, is_placeholder};
+use super::own::{Batch, OwnRow, Written};
+use crate::mirror::{Failure, Fault, Image, Input, Journal, Mirror, OpId, Row};
 use crate::modinfo::{Database, Step};
-use crate::ops::{Field, Op, Script, Value};
+use crate::ops::{Op, Script};
 use crate::source::Location;
-
-type Written = BTreeMap<ArcStr, Vec<(Row, History)>>;
 
 pub struct Loaded {
     pub database: Database,
@@ -28,14 +25,6 @@ pub struct Loaded {
     novel: Option<Vec<bool>>,
     novel_rows: OnceLock<Written>,
     lost_names: OnceLock<FxHashSet<String>>,
-}
-
-/// A row, as it finally stands, that a mod under test inserted or updated.
-#[derive(Clone, Copy)]
-pub struct OwnRow<'a> {
-    loaded: &'a Loaded,
-    pub row: &'a Row,
-    pub history: &'a History,
 }
 
 impl Loaded {
@@ -104,26 +93,24 @@ impl Loaded {
         self.journal().failures.iter().filter(|failure| self.is_own(failure.op))
     }
 
-    /// The own rows of each table, less any that are the same in the default configuration and judged there.
-    pub fn novel_tables(&self) -> impl Iterator<Item = impl Iterator<Item = OwnRow<'_>> + Clone> {
+    /// The own rows, less any that are the same in the default configuration and judged there.
+    pub fn novel_batches(&self) -> impl Iterator<Item = Batch<'_>> {
         let written = match &self.novel {
-            Some(novel) => {
-                self.novel_rows.get_or_init(|| self.read_rows(|op| self.is_own(op) && novel[op.input as usize]))
-            }
+            Some(novel) => self
+                .novel_rows
+                .get_or_init(|| Written::by(self.journal(), |op| self.is_own(op) && novel[op.input as usize])),
             None => self.written(),
         };
-        written.values().map(|rows| rows.iter().map(|(row, history)| OwnRow { loaded: self, row, history }))
+        written.batches(self)
     }
 
     pub fn own_rows(&self, table: &str) -> impl Iterator<Item = OwnRow<'_>> + use<'_> {
-        self.written().get(table).into_iter().flatten().map(|(row, history)| OwnRow { loaded: self, row, history })
+        self.written().rows(self, table)
     }
 
     /// A row of this database, if it is an own one.
     pub fn as_own(&self, row: &Row) -> Option<OwnRow<'_>> {
-        let rows = self.written().get(row.table.name.as_str())?;
-        let (row, history) = &rows[rows.binary_search_by_key(&row.rowid, |(row, _)| row.rowid).ok()?];
-        Some(OwnRow { loaded: self, row, history })
+        self.written().row(self, &row.table.name, row.rowid)
     }
 
     /// Where a row was last written, whether by the game or a mod.
@@ -167,34 +154,7 @@ impl Loaded {
     }
 
     fn written(&self) -> &Written {
-        self.written.get_or_init(|| self.read_rows(|op| self.is_own(op)))
-    }
-
-    fn read_rows(&self, is_wanted: impl Fn(OpId) -> bool) -> Written {
-        let mut written = Written::new();
-        for (table, histories) in &self.journal().rows {
-            let wanted = histories
-                .iter()
-                .filter(|(_, history)| history.writers().any(&is_wanted))
-                .map(|(&rowid, _)| (rowid, rowid));
-            let runs = wanted
-                .coalesce(|run, next| if next.0 - 1 == run.1 { Ok((run.0, next.1)) } else { Err((run, next)) })
-                .collect_vec();
-            if runs.is_empty() {
-                continue;
-            }
-            let mut rows = Vec::with_capacity(runs.iter().map(|(first, last)| (last - first + 1) as usize).sum());
-            let mut histories = histories.iter();
-            let bounds = runs.iter().map(|&(first, last)| [first.into(), last.into()]);
-            self.visit_rows(table, "rowid BETWEEN ? AND ? ORDER BY rowid", bounds, |row| {
-                let history = histories.find(|(rowid, _)| **rowid == row.rowid);
-                rows.extend(history.map(|(_, history)| (row, history.clone())));
-            });
-            if !rows.is_empty() {
-                written.insert(table.clone(), rows);
-            }
-        }
-        written
+        self.written.get_or_init(|| Written::by(self.journal(), |op| self.is_own(op)))
     }
 }
 
@@ -204,88 +164,5 @@ impl Deref for Loaded {
 
     fn deref(&self) -> &Image {
         &self.mirror.image
-    }
-}
-
-impl Deref for OwnRow<'_> {
-    type Target = Row;
-
-    fn deref(&self) -> &Row {
-        self.row
-    }
-}
-
-impl<'a> OwnRow<'a> {
-    /// The operation that inserted it, if that was the mod's own.
-    pub fn inserted(&self) -> Option<OpId> {
-        self.history.inserted.filter(|&op| self.loaded.is_own(op))
-    }
-
-    /// Inserted by the mod, and not in place of a row of the game's.
-    pub fn is_new(&self) -> bool {
-        let key = &self.table.primary_key;
-        let replaces = |op| self.loaded.journal().op(op).conflict() == crate::ops::Conflict::Replace && !key.is_empty();
-        let in_base = || {
-            self.loaded.mirror.base.has_all(
-                &self.table.name,
-                key,
-                &key.iter().map(|column| self.get(column).clone()).collect_vec(),
-            )
-        };
-        self.inserted().is_some_and(|op| !replaces(op) || !in_base())
-    }
-
-    /// The mod's own operation that gave a column its value.
-    pub fn writer(&self, column: &str) -> Option<OpId> {
-        let update =
-            self.history.updated.iter().rev().find(|&&op| self.loaded.journal().assigns(op, &self.table.name, column));
-        update.or(self.history.inserted.as_ref()).copied().filter(|&op| self.loaded.is_own(op))
-    }
-
-    /// A column's value, if the mod gave it one.
-    pub fn own(&self, column: &str) -> Option<&'a Value> {
-        Some(self.row.get(column))
-            .filter(|value| !value.is_null() && !is_placeholder(value) && self.writer(column).is_some())
-    }
-
-    pub fn own_text(&self, column: &str) -> Option<&'a str> {
-        self.own(column)?.as_text()
-    }
-
-    /// The attribute or tuple item that gave a column its value.
-    pub fn field(&self, column: &str) -> Option<&'a Field> {
-        let op = self.loaded.journal().op(self.writer(column)?);
-        let by_position = || {
-            op.fields()
-                .get(self.table.position(column)?)
-                .filter(|field| field.name.is_empty() && op.table.eq_ignore_ascii_case(&self.table.name))
-        };
-        op.field(column).or_else(by_position)
-    }
-
-    /// Where a column's value is written, or else the operation that wrote the row.
-    pub fn at(&self, column: &str) -> Location {
-        let journal = self.loaded.journal();
-        let own_writer = || self.history.writers().find(|&op| self.loaded.is_own(op));
-        let id = self.writer(column).or_else(own_writer).expect("an own row has an own writer");
-        let (op, value) = (journal.op(id), self.get(column));
-        // A statement may copy the value from a temporary table that the same file filled.
-        let copied = || {
-            journal.script(id).ops[..id.op as usize].iter().rev().take(5000).find_map(|earlier| earlier.span_of(value))
-        };
-        let in_statement = || op.statement().and_then(|_| op.span_of(value).or_else(copied));
-        journal.at(id, self.field(column).map(|field| field.span).or_else(in_statement).unwrap_or(op.head))
-    }
-
-    /// The part of a column's value that spells `part`, as in a list.
-    pub fn at_part(&self, column: &str, part: &str) -> Location {
-        let location = self.at(column);
-        let found = location
-            .text()
-            .split(',')
-            .map(str::trim)
-            .find(|item| *item == part)
-            .map(|item| location.source.span_of(item));
-        found.map_or(location.clone(), |span| location.source.at(span))
     }
 }

@@ -5,13 +5,15 @@ mod coverage;
 mod discover;
 mod loaded;
 mod loose;
+mod own;
 mod single;
 mod workspace;
 mod world;
 
 pub use configuration::Configuration;
 pub use discover::{is_data_file, modinfos_under, owning_modinfos};
-pub use loaded::{Loaded, OwnRow};
+pub use loaded::Loaded;
+pub use own::{Batch, OwnRow};
 pub use single::{Choices, Merged, Purpose};
 pub use workspace::{Inputs, UNREADABLE_RULE, Workspace};
 pub use world::World;

@@ -59,7 +59,7 @@ impl Link {
         let watch = Watch::install(&mut connection)?;
         // The engine validates foreign keys once, after everything has loaded.
         connection
-            .execute_batch("PRAGMA foreign_keys = OFF; PRAGMA journal_mode = MEMORY; PRAGMA cache_size = -32000")?;
+            .execute_batch("PRAGMA foreign_keys = OFF; PRAGMA journal_mode = MEMORY; PRAGMA cache_size = -8000")?;
         connection.pragma_update(None, "mmap_size", vfs::MAX_DATABASE_BYTES as i64)?;
         Ok(Self { inserts: Inserts::default(), connection, watch, schema: 0, image: 0 })
     }

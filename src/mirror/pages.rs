@@ -9,7 +9,8 @@ use rustc_hash::FxHashMap;
 
 pub const PAGE_BYTES: usize = 4096;
 
-type Page = [u8; PAGE_BYTES];
+/// Boxed apart from its reference counts, with which it would take a quarter more memory.
+struct Page(Box<[u8]>);
 
 /// A cache file. Each page is checked when first read, since checking all would outlast a whole run.
 pub struct Mapped {
@@ -77,7 +78,7 @@ impl Pages {
     /// `None` if the cache file is damaged there.
     pub fn page(&self, index: usize) -> Option<&[u8]> {
         match (self.written.get(&index), &self.base) {
-            (Some(page), _) => Some(&**page),
+            (Some(page), _) => Some(&page.0),
             (_, Some((mapped, count))) if index < *count => mapped.bytes(index * PAGE_BYTES..(index + 1) * PAGE_BYTES),
             _ => Some(&[0; PAGE_BYTES]),
         }
@@ -102,16 +103,16 @@ impl Pages {
 
     pub fn write(&mut self, offset: usize, bytes: &[u8]) -> Option<()> {
         for (index, within, part) in split(offset, bytes.len()) {
-            let page = Page::try_from(&bytes[part.clone()]).ok().or_else(|| {
-                let mut page = Page::try_from(self.page(index)?).ok()?;
-                page[within].copy_from_slice(&bytes[part]);
-                Some(page)
-            })?;
-            let written = Arc::make_mut(&mut self.written);
-            match written.get_mut(&index).and_then(Arc::get_mut) {
-                Some(own) => *own = page,
-                None => drop(written.insert(index, Arc::new(page))),
+            if let Some(own) = Arc::make_mut(&mut self.written).get_mut(&index).and_then(Arc::get_mut) {
+                own.0[within].copy_from_slice(&bytes[part]);
+                continue;
             }
+            let is_whole = part.len() == PAGE_BYTES;
+            let mut page = Page(if is_whole { &bytes[part.clone()] } else { self.page(index)? }.into());
+            if !is_whole {
+                page.0[within].copy_from_slice(&bytes[part]);
+            }
+            Arc::make_mut(&mut self.written).insert(index, Arc::new(page));
         }
         self.len = self.len.max(offset + bytes.len());
         Some(())

@@ -32,7 +32,7 @@ impl Session {
     pub fn begin(image: &Image, undo: bool) -> rusqlite::Result<Self> {
         let link = Link::to(image)?;
         link.connection.execute_batch(if undo {
-            "PRAGMA journal_mode = MEMORY; PRAGMA cache_size = -32000; BEGIN"
+            "PRAGMA journal_mode = MEMORY; PRAGMA cache_size = -8000; BEGIN"
         } else {
             "PRAGMA journal_mode = OFF; PRAGMA cache_size = -1500; BEGIN"
         })?;

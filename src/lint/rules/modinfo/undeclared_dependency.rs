@@ -63,6 +63,11 @@ fn check(context: &Context<'_>, findings: &mut Findings) {
                 else {
                     continue;
                 };
+                let defines =
+                    |(own, column): &(Sighting<'_>, &str)| own.table.name == parent.name && column == parent_column;
+                if !definers.contains_key(&(key.parent.as_str(), name)) && context.mentions(name).iter().any(defines) {
+                    continue;
+                }
                 let definer = definers
                     .entry((&key.parent, name))
                     .or_insert_with(|| optional_definer(context, sighting, &parent.name, parent_column, name));
@@ -96,9 +101,6 @@ fn optional_definer(
     name: &str,
 ) -> Option<Origin> {
     let loaded = sighting.loaded;
-    if context.mentions(name).iter().any(|(own, own_column)| own.table.name == table && *own_column == column) {
-        return None;
-    }
     let is_optional = |origin: &Origin| {
         let module = origin.file.module.as_str();
         context.game.is_dlc(module) || origin.op.is_some_and(|op| !loaded.step(op).module().shipped)

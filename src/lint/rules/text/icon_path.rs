@@ -2,7 +2,7 @@ use itertools::Itertools;
 
 use crate::lint::guess::is_slip;
 use crate::lint::{Check, Context, Findings, Rule};
-use crate::load::World;
+use crate::load::{Batch, World};
 use crate::modinfo::{ActionKind, Database, Scope, Step};
 use crate::source::has_extension;
 use crate::source::{Diagnostic, Location, Lookup, Severity};
@@ -41,7 +41,7 @@ struct Import {
 
 fn check(context: &Context<'_>, world: &World, findings: &mut Findings) {
     let icons = world.get(Database::Icons).into_iter().flat_map(|icons| icons.own_rows("IconDefinitions"));
-    let rows = icons.chain(world.main().novel_tables().flatten());
+    let rows = icons.chain(world.main().novel_batches().filter(|batch| batch.may_hold(PREFIX)).flat_map(Batch::rows));
     let uses = rows
         .flat_map(|row| {
             row.row

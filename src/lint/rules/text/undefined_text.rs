@@ -5,7 +5,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::game::ENGLISH;
 use crate::lint::{Check, Context, Findings, Rule, Sighting};
-use crate::load::{Loaded, OwnRow, World};
+use crate::load::{Batch, Loaded, OwnRow, World};
 use crate::mirror::Image;
 use crate::modinfo::{Ages, Database, Module, Scope};
 use crate::ops::{Format, Script, Value};
@@ -59,9 +59,8 @@ fn check(context: &Context<'_>, findings: &mut Findings) {
         if text.is_incomplete("LocalizedText") || text.schema().table("LocalizedText").is_none() {
             continue;
         }
-        for row in
-            main.novel_tables().flatten().filter(|row| main.mirror.base.schema().table(&row.table.name).is_some())
-        {
+        let shipped = main.novel_batches().filter(|batch| main.mirror.base.schema().table(batch.table).is_some());
+        for row in shipped.filter(|batch| batch.may_hold("LOC_")).flat_map(Batch::rows) {
             for (column, value) in row.row.columns() {
                 let Some(key) = value.as_text().filter(|text| is_key(text)) else { continue };
                 known.used.insert(key);

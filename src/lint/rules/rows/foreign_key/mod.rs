@@ -7,10 +7,11 @@ use super::NEEDS_NEWER_GAME;
 use crate::game::catalog::LaterAdditions;
 use crate::lint::absence::Absent;
 use crate::lint::{Check, Context, Findings, Rule};
-use crate::load::{Loaded, OwnRow, World};
+use crate::load::{Batch, Loaded, OwnRow, World};
 use crate::mirror::{ForeignKey, Row, is_placeholder};
 use crate::modinfo::Database;
 use crate::ops::Value;
+use crate::ops::sql::quote;
 use crate::source::{Severity, is_near, wording};
 
 pub static RULE: Rule = Rule {
@@ -34,6 +35,9 @@ pub static RULE: Rule = Rule {
 "#,
     check: Check::Database(check),
 };
+
+/// From here on a query of its own is quicker than a look-up for each row.
+const MANY_ROWS: usize = 40;
 
 struct Dangling<'a> {
     row: OwnRow<'a>,
@@ -111,17 +115,37 @@ pub(super) fn key_values(row: &Row, columns: &[String]) -> Option<Vec<Value>> {
 
 fn own_dangling(loaded: &Loaded) -> Vec<Dangling<'_>> {
     let mut dangling = Vec::new();
-    for rows in loaded.novel_tables() {
-        let Some(first) = rows.clone().next() else { continue };
-        for key in &first.row.table.foreign_keys {
+    for batch in loaded.novel_batches() {
+        for key in loaded.schema().table(batch.table).into_iter().flat_map(|table| &table.foreign_keys) {
             let Some((parent, columns)) = loaded.schema().target(key) else { continue };
-            let references = rows.clone().filter_map(|row| Some((row, key_values(&row, &key.columns)?)));
+            if batch.count() > MANY_ROWS && all_resolve(loaded, batch, key, columns) {
+                continue;
+            }
+            let references = batch.rows().filter_map(|row| Some((row, key_values(&row, &key.columns)?)));
             let own = references.filter(|(row, _)| key.columns.iter().any(|column| row.writer(column).is_some()));
             let lacking = loaded.lacking(&parent.name, columns, own);
             dangling.extend(lacking.into_iter().map(|(row, values)| Dangling { row, key, values }));
         }
     }
     dangling
+}
+
+/// Asks SQLite, so that the rows need not be read.
+fn all_resolve(loaded: &Loaded, batch: Batch<'_>, key: &ForeignKey, parent_columns: &[String]) -> bool {
+    let given = key.columns.iter().map(|column| format!("child.{} IS NOT NULL", quote(column))).join(" AND ");
+    // The plus makes the value compare as a bound one does.
+    let equal = |(parent, own): (&String, &String)| format!("parent.{} = +child.{}", quote(parent), quote(own));
+    let sql = format!(
+        "SELECT 1 FROM {} child WHERE rowid BETWEEN ? AND ? AND {given} AND NOT EXISTS (SELECT 1 FROM {} parent WHERE {})",
+        quote(batch.table),
+        quote(&key.parent),
+        parent_columns.iter().zip(&key.columns).map(equal).join(" AND ")
+    );
+    let any_dangles = loaded.read(|connection| {
+        let mut statement = connection.prepare_cached(&sql)?;
+        batch.bounds().try_fold(false, |found, [first, last]| Ok(found || statement.exists([first, last])?))
+    });
+    any_dangles.is_ok_and(|any| !any)
 }
 
 fn declare_it(context: &Context<'_>, loaded: &Loaded, row: &Row, column: &str, name: &str) -> String {
