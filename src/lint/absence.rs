@@ -102,7 +102,6 @@ impl Absent<'_> {
         let places = |name| {
             context
                 .mentions(name)
-                .iter()
                 .map(|(row, column)| row.at(column))
                 .dedup_by(|a, b| a.key() == b.key())
                 .take(2)

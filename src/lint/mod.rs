@@ -4,6 +4,7 @@ mod absence;
 mod context;
 mod findings;
 mod guess;
+mod mentions;
 mod misnamed;
 mod rule;
 mod rules;

@@ -1,14 +1,15 @@
 //! The mods' rows across all configurations, each once, and questions that any age may answer.
 
-use std::collections::BTreeMap;
 use std::ops::Deref;
 use std::sync::Arc;
 
+use indexmap::IndexMap;
 use itertools::Itertools;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::context::recall;
 use super::guess::{is_renamed, is_slip};
+use super::mentions::Mentions;
 use super::{Context, Findings, Withheld};
 use crate::load::{Batch, Loaded, OwnRow, World};
 use crate::mirror::{History, OpId, Row};
@@ -41,11 +42,18 @@ impl<'a> Sighting<'a> {
     }
 }
 
-#[derive(Default)]
+/// A value of an own row, by its indexes in `Survey::rows` and in the row.
+#[derive(Clone, Copy)]
+struct Cell {
+    table: u32,
+    row: u32,
+    column: u32,
+}
+
 pub(super) struct Survey<'a> {
-    rows: BTreeMap<(Database, &'a str), Vec<Sighting<'a>>>,
-    /// Each name among the gameplay rows' values and lists, with the rows and columns that have it.
-    mentions: FxHashMap<&'a str, Vec<(Sighting<'a>, &'a str)>>,
+    rows: IndexMap<(Database, &'a str), Vec<Sighting<'a>>, FxBuildHasher>,
+    /// Each name among the gameplay rows' values and lists.
+    mentions: Mentions<'a, Cell>,
     /// The tables in which a repaired row lacks a value.
     with_placeholders: FxHashSet<&'a str>,
     /// The distinct databases in English.
@@ -56,10 +64,15 @@ pub(super) struct Survey<'a> {
 
 impl<'a> Survey<'a> {
     fn of(worlds: &'a [World]) -> Self {
-        let mut survey = Self::default();
         // About every other row brings a new name. Growing the map would hash every name again.
         let own_rows = |world: &World| world.main().novel_batches().map(Batch::count).sum();
-        survey.mentions.reserve(worlds.iter().map(own_rows).max().unwrap_or(0) / 2);
+        let mut survey = Self {
+            rows: IndexMap::default(),
+            mentions: Mentions::with_capacity(worlds.iter().map(own_rows).max().unwrap_or(0) / 2),
+            with_placeholders: FxHashSet::default(),
+            databases: Vec::new(),
+            sources: Vec::new(),
+        };
         let (mut literals, mut computed) = (FxHashMap::<_, FxHashSet<u32>>::default(), FxHashSet::default());
         let databases = worlds.iter().flat_map(|world| world.databases.iter().map(move |loaded| (world, &**loaded)));
         for (world, loaded) in databases.unique_by(|(_, loaded)| std::ptr::from_ref(*loaded)) {
@@ -104,16 +117,20 @@ impl<'a> Survey<'a> {
         if sighting.repaired && row.values.iter().any(crate::mirror::is_placeholder) {
             self.with_placeholders.insert(&row.table.name);
         }
-        self.rows.entry((sighting.loaded.database, &row.table.name)).or_default().push(sighting);
-        for (column, value) in row.columns().filter(|_| sighting.loaded.database == Database::Gameplay) {
+        let entry = self.rows.entry((sighting.loaded.database, &row.table.name));
+        let (table, rows) = (entry.index() as u32, entry.or_default());
+        for (column, (_, value)) in (0..).zip(row.columns()).filter(|_| sighting.loaded.database == Database::Gameplay)
+        {
             for name in value.as_text().into_iter().flat_map(|text| text.split(',')) {
-                // Most names are mentioned once or twice.
-                self.mentions
-                    .entry(name.trim_ascii())
-                    .or_insert_with(|| Vec::with_capacity(2))
-                    .push((sighting, &column.name));
+                self.mentions.add(name.trim_ascii(), Cell { table, row: rows.len() as u32, column });
             }
         }
+        rows.push(sighting);
+    }
+
+    /// In the order of their databases and names.
+    fn tables(&self) -> impl Iterator<Item = (&(Database, &'a str), &Vec<Sighting<'a>>)> {
+        self.rows.iter().sorted_by_key(|(key, _)| *key)
     }
 }
 
@@ -133,14 +150,22 @@ impl<'a> Context<'a> {
 
     /// The own rows of each table that the game defines, in the gameplay and frontend databases.
     pub fn tables(&self) -> impl Iterator<Item = &[Sighting<'a>]> {
-        let main = self.survey().rows.iter().filter(|((database, _), _)| database.only_scope().is_some());
+        let main = self.survey().tables().filter(|((database, _), _)| database.only_scope().is_some());
         main.filter(|((_, table), rows)| rows[0].loaded.mirror.base.schema().table(table).is_some())
             .map(|(_, rows)| rows.as_slice())
     }
 
     /// The own gameplay rows that have `name` as a value or in a list, each with the column.
-    pub fn mentions(&self, name: &str) -> &[(Sighting<'a>, &'a str)] {
-        self.survey().mentions.get(name).map_or(&[], Vec::as_slice)
+    pub fn mentions(&self, name: &str) -> impl Iterator<Item = (&Sighting<'a>, &'a str)> + use<'_, 'a> {
+        let survey = self.survey();
+        survey.mentions.of(name).map(|Cell { table, row, column }| {
+            let sighting = &survey.rows[table as usize][row as usize];
+            (sighting, sighting.row.row.table.columns[column as usize].name.as_str())
+        })
+    }
+
+    pub fn is_mentioned(&self, name: &str) -> bool {
+        self.mentions(name).next().is_some()
     }
 
     pub fn versions(&self, database: Database) -> impl Iterator<Item = &'a Loaded> {
@@ -151,7 +176,6 @@ impl<'a> Context<'a> {
     pub fn find(&self, table: &str, column: &str, value: &str) -> Vec<Row> {
         let own = self
             .mentions(value)
-            .iter()
             .filter(|(row, own)| row.table.name == table && *own == column)
             .map(|(row, _)| row.loaded);
         own.take(1)
@@ -163,8 +187,8 @@ impl<'a> Context<'a> {
 
     /// Whether any configuration has `name` as a key of the table.
     pub fn defines(&self, database: Database, table: &str, name: &str) -> bool {
-        let is_own_key = |(sighting, column): &(Sighting<'_>, &str)| {
-            sighting.table.name == table && sighting.table.primary_key == [*column]
+        let is_own_key = |(sighting, column): (&Sighting<'_>, &str)| {
+            sighting.table.name == table && sighting.table.primary_key == [column]
         };
         let has = |loaded: &Loaded| {
             loaded
@@ -175,7 +199,7 @@ impl<'a> Context<'a> {
         if database != Database::Gameplay {
             return self.versions(database).any(has);
         }
-        self.mentions(name).iter().any(is_own_key) || self.sources().any(has)
+        self.mentions(name).any(is_own_key) || self.sources().any(has)
     }
 
     fn sources(&self) -> impl Iterator<Item = &'a Loaded> {
@@ -198,7 +222,7 @@ impl<'a> Context<'a> {
             let mut referred = FxHashSet::default();
             for sql in selects.chain([format!("SELECT Value FROM ModifierArguments WHERE Name IN ({names})")]) {
                 loaded.visit_text(&sql, &[], |list| {
-                    let own = list.split(',').map(str::trim).filter(|name| !self.mentions(name).is_empty());
+                    let own = list.split(',').map(str::trim).filter(|name| self.is_mentioned(name));
                     referred.extend(own.map(str::to_owned));
                 });
             }
@@ -225,16 +249,15 @@ impl<'a> Context<'a> {
     pub fn is_misspelt_somewhere(&self, name: &str, defined_in: &'static str) -> bool {
         let survey = self.survey();
         // Only a name that some row uses to refer to that table can be a misspelling of one of its keys.
-        let refers = |(row, column): &(Sighting<'_>, &str)| {
+        let refers = |(row, column): (&Sighting<'_>, &str)| {
             let usage = self.conventions.column(Database::Gameplay, &row.table.name, column);
             let declared = row.table.foreign_key_on(column).is_some_and(|key| key.parent == defined_in);
             declared
-                || *column == "Value"
+                || column == "Value"
                 || usage.is_some_and(|usage| usage.targets.iter().any(|table| table == defined_in))
         };
         let dangling = recall(&self.dangling, defined_in, || {
-            let names =
-                survey.mentions.iter().filter(|(_, rows)| rows.iter().any(refers)).map(|(name, _)| *name).sorted();
+            let names = survey.mentions.names().filter(|name| self.mentions(name).any(refers)).sorted();
             let undefined = names.filter(|name| !self.defines(Database::Gameplay, defined_in, name));
             undefined.map(str::to_owned).collect()
         });
@@ -249,12 +272,13 @@ impl<'a> Context<'a> {
             .rows
             .iter()
             .filter(|((_, table), _)| tables.iter().any(|wanted| wanted == table))
+            .sorted_by_key(|(key, _)| *key)
             .flat_map(|(_, rows)| rows);
         let keys =
             rows.take(MAX_COMPARED).filter_map(|row| Some((row, row.name(row.row.row.table.primary_key.first()?)?)));
         let is_unused = |row: &Sighting<'_>, key: &str| {
-            self.mentions(key).iter().all(|(other, column)| {
-                other.table.name.starts_with(row.table.name.trim_end_matches('s')) && *column != "Value"
+            self.mentions(key).all(|(other, column)| {
+                other.table.name.starts_with(row.table.name.trim_end_matches('s')) && column != "Value"
             })
         };
         keys.filter(|(row, key)| is_renamed(name, key) && is_unused(row, key)).map(|(_, key)| key.to_owned()).next()

@@ -127,7 +127,7 @@ impl Image {
     }
 
     pub fn visit_text(&self, sql: &str, parameters: &[Value], mut visit: impl FnMut(&str)) {
-        self.each(sql, [parameters], |row| Ok(row.get_ref(0)?.as_str().into_iter().for_each(&mut visit)));
+        self.each(sql, [parameters], |row| row.get_ref(0).map(|value| value.as_str().into_iter().for_each(&mut visit)));
     }
 
     /// The distinct text in one column.

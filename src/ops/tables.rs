@@ -13,6 +13,7 @@ const INSERTS: [(&str, Conflict); 4] = [
 
 pub(super) fn read(script: &mut Script, root: Element) {
     script.stray_text(&root);
+    script.ops.reserve(root.children.iter().map(|table| table.children.len()).sum());
     for table in root.children {
         if table.broken {
             script.unread.push(table.span);
@@ -33,7 +34,6 @@ pub(super) fn read(script: &mut Script, root: Element) {
             );
         } else if !definition::read(script, &table) {
             script.stray_text(&table);
-            script.ops.reserve(table.children.len());
             for operation in table.children {
                 read_operation(script, &table.name, operation);
             }
@@ -100,8 +100,9 @@ fn update(script: &mut Script, element: Element) -> Option<Change> {
 /// A column given twice takes its last value.
 fn fields(element: Element) -> Vec<Field> {
     let field = |name: Token, value: Token| Field { name, span: value.span, value: Value::from_xml(value.text) };
+    let mut fields: Vec<Field> = Vec::with_capacity(element.attributes.len() + element.children.len());
     let attributes = element.attributes.into_iter().filter(|attribute| !attribute.name.starts_with("xmlns"));
-    let mut fields: Vec<Field> = attributes.map(|attribute| field(attribute.name, attribute.value)).collect();
+    fields.extend(attributes.map(|attribute| field(attribute.name, attribute.value)));
     for child in element.children {
         if fields.len() < 256 {
             fields.retain(|earlier| !child.is(&earlier.name));

@@ -18,8 +18,6 @@ pub fn edit_to_diagnostics(bench: &Bench, folder: &Path) -> Sample {
     let gameplay = civmod::modinfo::ActionKind::Data(civmod::modinfo::Database::Gameplay);
     let paths = module
         .items()
-        // A group with undefined criteria never loads, so its files get no diagnostics.
-        .filter(|(group, ..)| group.criteria.is_none() || module.criteria_of(group).is_some())
         .filter(|(_, action, _)| action.kind == gameplay)
         .map(|(.., item)| module.folder.root.join(item.path()));
     let path = paths.into_iter().find(|path| path.is_file()).expect("the mod has a data file");
@@ -41,13 +39,13 @@ pub fn edit_to_diagnostics(bench: &Bench, folder: &Path) -> Sample {
     ));
     let times: Vec<_> = (1..=EDITS)
         .map(|version| {
-            // Each edit makes a mistake of its own, so its diagnostics can be told from earlier ones.
+            // Each edit makes a mistake of its own, so that no two checks are of the same text.
             let stray = format!("Stray{version}Word");
             let is_sql = civmod::source::has_extension(&path, "sql");
             let edited = if is_sql { format!("{stray};{text}") } else { format!("{text}<{stray}/>") };
             let started = Instant::now();
             send(notify("textDocument/didChange", json!({ "textDocument": { "uri": uri, "version": version }, "contentChanges": [{ "text": edited }] })));
-            while !matches!(Message::read(&mut output).unwrap().expect("the server runs"), Message::Notification(sent) if sent.params.to_string().contains(&stray)) {}
+            while !matches!(Message::read(&mut output).unwrap().expect("the server runs"), Message::Notification(sent) if sent.params["version"] == version) {}
             started.elapsed()
         })
         .collect();

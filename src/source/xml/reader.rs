@@ -20,7 +20,7 @@ const MAX_BROKEN_TAGS: usize = 100;
 
 /// The document, and how many closing tags had nothing to close: `None` if elements stayed open instead.
 pub(super) fn read(source: &Arc<Source>, closing: Closing) -> (Document, Option<usize>) {
-    let mut reader = Reader { source, tree: Tree::new(source, closing) };
+    let mut reader = Reader { source, tree: Tree::new(source, closing), attributes: Vec::new() };
     let (mut position, mut restarts) = (0, 0);
     while let Some(resume) = reader.read_from(position) {
         restarts += 1;
@@ -36,6 +36,8 @@ pub(super) fn read(source: &Arc<Source>, closing: Closing) -> (Document, Option<
 struct Reader<'a> {
     source: &'a Arc<Source>,
     tree: Tree<'a>,
+    /// Those of the tag being read, so that each element's own list is no longer than it needs to be.
+    attributes: Vec<Attribute>,
 }
 
 impl Reader<'_> {
@@ -106,15 +108,16 @@ impl Reader<'_> {
         if !is_name(name) {
             return None;
         }
-        let mut attributes: Vec<Attribute> = Vec::new();
+        self.attributes.clear();
         let mut repeated = Vec::new();
         for attribute in tag.attributes().with_checks(false) {
-            let attribute =
-                attribute.ok().filter(|attribute| is_name(attribute.key.0) && attributes.len() < MAX_ATTRIBUTES)?;
+            let attribute = attribute
+                .ok()
+                .filter(|attribute| is_name(attribute.key.0) && self.attributes.len() < MAX_ATTRIBUTES)?;
             let name = self.source.token(self.source.span_of(attribute.key.0));
-            match attributes.iter().find(|earlier| earlier.name.text == name.text) {
+            match self.attributes.iter().find(|earlier| earlier.name.text == name.text) {
                 Some(earlier) => repeated.push((earlier.name.span, name)),
-                None => attributes.push(Attribute { name, value: self.attribute_value(&attribute.value) }),
+                None => self.attributes.push(Attribute { name, value: attribute_value(self.source, &attribute.value) }),
             }
         }
         for (first, name) in repeated {
@@ -128,16 +131,7 @@ impl Reader<'_> {
         }
         let name = self.source.token(self.source.span_of(name));
         let text = Token { span: Span { start: span.end, end: span.end }, ..Token::default() };
-        Some(Element { name, attributes, text, span, ..Element::default() })
-    }
-
-    fn attribute_value(&self, raw: &str) -> Token {
-        let raw = raw.trim_ascii();
-        let span = self.source.span_of(raw);
-        if raw.bytes().any(|byte| byte == b'&' || byte < b' ') {
-            return Token::new(unescape(&raw.replace("\r\n", " ").replace(['\r', '\n', '\t'], " ")), span);
-        }
-        self.source.token(span)
+        Some(Element { name, attributes: self.attributes.drain(..).collect(), text, span, ..Element::default() })
     }
 
     /// Reports the tag at `start`, keeps its place in the tree, and returns where the next one starts.
@@ -187,6 +181,15 @@ impl Reader<'_> {
         let finding = Diagnostic::error(SYNTAX_RULE, self.source.at(span), message);
         self.tree.report(if help.is_empty() { finding } else { finding.help(help) });
     }
+}
+
+fn attribute_value(source: &Source, raw: &str) -> Token {
+    let raw = raw.trim_ascii();
+    let span = source.span_of(raw);
+    if raw.bytes().any(|byte| byte == b'&' || byte < b' ') {
+        return Token::new(unescape(&raw.replace("\r\n", " ").replace(['\r', '\n', '\t'], " ")), span);
+    }
+    source.token(span)
 }
 
 /// What is wrong with an opening tag, given its text from the name up to the next `<`.

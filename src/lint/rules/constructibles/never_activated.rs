@@ -38,7 +38,7 @@ fn check(context: &Context<'_>, findings: &mut Findings) {
                 let lists = loaded.strings("SELECT Value FROM ModifierArguments WHERE instr(Value, ?)", &[id.into()]);
                 lists.iter().any(|list| list.split(',').any(|name| name.trim() == id))
             };
-            let is_activated = context.mentions(id).iter().any(|(other, _)| other.table.name == "ModifierArguments")
+            let is_activated = context.mentions(id).any(|(other, _)| other.table.name == "ModifierArguments")
                 || context.versions(Database::Gameplay).any(is_named);
             if !is_activated
                 && context.is_complete("ModifierArguments", id)

@@ -32,13 +32,13 @@ fn check(context: &Context<'_>, findings: &mut Findings) {
         context.rows("Constructibles").filter(|sighting| sighting.is_new() && sighting.flag("RequiresUnlock"))
     {
         let Some(name) = sighting.name("ConstructibleType") else { continue };
-        let unlocks = |(other, _): &(Sighting<'_>, &str)| match other.table.name.as_str() {
+        let unlocks = |(other, _): (&Sighting<'_>, &str)| match other.table.name.as_str() {
             "ModifierArguments" => {
                 owner_type(context, other).is_none_or(|effect| PROVIDES.iter().any(|word| effect.contains(word)))
             }
             table => table.contains("Unlock") || table.contains("Unit"),
         };
-        let is_unlocked = context.mentions(name).iter().any(unlocks)
+        let is_unlocked = context.mentions(name).any(unlocks)
             || !context.find("ProgressionTreeNodeUnlocks", "TargetType", name).is_empty();
         if !is_unlocked && is_settled(context, "ProgressionTreeNodeUnlocks", name) {
             let finding =

@@ -22,11 +22,11 @@ fn check(context: &Context<'_>, findings: &mut Findings) {
         for sighting in context.rows(kind.table).filter(|sighting| sighting.is_new()) {
             let Some(id) = sighting.name("ID") else { continue };
             // Activating an adjacency does nothing without a link, whereas a warehouse rule can be granted outright.
-            let receives = |(other, _): &(Sighting<'_>, &str)| {
+            let receives = |(other, _): (&Sighting<'_>, &str)| {
                 kind.links.contains(&other.table.name.as_str())
                     || other.table.name == "ModifierArguments" && kind.can_be_granted
             };
-            if context.mentions(id).iter().any(receives)
+            if context.mentions(id).any(receives)
                 || kind.links.iter().any(|table| {
                     !context.is_complete(table, id) || !context.find(table, "YieldChangeId", id).is_empty()
                 })

@@ -39,7 +39,6 @@ fn check(context: &Context<'_>, findings: &mut Findings) {
                 let Some(name) = sighting.own_text(column) else { continue };
                 let own = context
                     .mentions(name)
-                    .iter()
                     .find(|(own, own_column)| own.table.name == "Types" && *own_column == "Type")
                     .map(|(own, _)| own);
                 let shipped = own.is_none().then(|| sighting.loaded.find("Types", "Type", name).pop()).flatten();
@@ -66,10 +65,10 @@ fn check(context: &Context<'_>, findings: &mut Findings) {
                             .filter(|meant| !context.defines(Database::Gameplay, &table.name, meant));
                         // A foreign key that fails for the same reason is reported already.
                         let is_guarded = |name: &str, parent: &str| {
-                            let guards = |(row, column): &(Sighting<'_>, &str)| {
+                            let guards = |(row, column): (&Sighting<'_>, &str)| {
                                 row.table.foreign_key_on(column).is_some_and(|key| key.parent == parent)
                             };
-                            context.mentions(name).iter().any(guards)
+                            context.mentions(name).any(guards)
                         };
                         if is_guarded(name, "Types")
                             || meant.as_ref().is_some_and(|meant| is_guarded(meant, &table.name))

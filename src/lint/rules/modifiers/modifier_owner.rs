@@ -56,7 +56,7 @@ fn check(context: &Context<'_>, findings: &mut Findings) {
 
 fn crashes(context: &Context<'_>, findings: &mut Findings) {
     let (collection, requirement) = CRASHES;
-    if context.mentions(collection).is_empty() {
+    if !context.is_mentioned(collection) {
         return;
     }
     let suspects =

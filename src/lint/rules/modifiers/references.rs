@@ -59,8 +59,7 @@ pub fn judge(
         if is_open
             && context
                 .mentions(name)
-                .iter()
-                .any(|(row, column)| row.table.primary_key == [*column] && row.table.name != sighting.table.name)
+                .any(|(row, column)| row.table.primary_key == [column] && row.table.name != sighting.table.name)
         {
             continue;
         }

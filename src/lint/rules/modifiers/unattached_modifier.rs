@@ -37,9 +37,9 @@ INSERT INTO ConstructibleModifiers (ConstructibleType, ModifierId) VALUES ('BUIL
 
 fn check(context: &Context<'_>, findings: &mut Findings) {
     // `Modifiers`, `ModifierArguments.ModifierId`, `ModifierStrings` and the like describe a modifier and attach nothing.
-    let attaches = |(other, column): &(Sighting<'_>, &str)| {
+    let attaches = |(other, column): (&Sighting<'_>, &str)| {
         let table = other.table.name.as_str();
-        *column == "Value"
+        column == "Value"
             || !table.starts_with("Modifier")
                 && !["Types", "DynamicModifiers"].contains(&table)
                 && !table.starts_with("Requirement")
@@ -48,7 +48,7 @@ fn check(context: &Context<'_>, findings: &mut Findings) {
     let is_complete = || context.versions(Database::Gameplay).all(|loaded| loaded.journal().incomplete.is_empty());
     for sighting in context.rows("Modifiers").filter(|sighting| sighting.inserted().is_some()) {
         let Some(id) = sighting.name("ModifierId") else { continue };
-        if context.mentions(id).iter().any(attaches) || context.is_in_doubt(id) || !is_complete() {
+        if context.mentions(id).any(attaches) || context.is_in_doubt(id) || !is_complete() {
             continue;
         }
         let has_it = context.versions(Database::Gameplay).filter(|loaded| loaded.has("Modifiers", "ModifierId", id));

@@ -64,8 +64,8 @@ fn check(context: &Context<'_>, findings: &mut Findings) {
                     continue;
                 };
                 let defines =
-                    |(own, column): &(Sighting<'_>, &str)| own.table.name == parent.name && column == parent_column;
-                if !definers.contains_key(&(key.parent.as_str(), name)) && context.mentions(name).iter().any(defines) {
+                    |(own, column): (&Sighting<'_>, &str)| own.table.name == parent.name && column == parent_column;
+                if !definers.contains_key(&(key.parent.as_str(), name)) && context.mentions(name).any(defines) {
                     continue;
                 }
                 let definer = definers

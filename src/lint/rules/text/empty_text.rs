@@ -34,8 +34,8 @@ fn check(context: &Context<'_>, findings: &mut Findings) {
             continue;
         }
         let finding = RULE.at(sighting.at("Tag"), format!("`{tag}` has no text"));
-        let is_a_name = context.mentions(tag).iter().any(|(_, column)| *column == "Name")
-            && sighting.text("Language") == Some(ENGLISH);
+        let is_a_name =
+            context.mentions(tag).any(|(_, column)| column == "Name") && sighting.text("Language") == Some(ENGLISH);
         findings.push(match sighting.field("Text") {
             None => finding.help("Put it in a `<Text>` element or a `Text` attribute."),
             Some(_) if is_a_name => finding.help("It is used as a name."),

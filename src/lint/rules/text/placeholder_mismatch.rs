@@ -69,7 +69,7 @@ fn check(context: &Context<'_>, findings: &mut Findings) {
         let prefers_another = own.len() == expected.len()
             && placeholder_names(text) != english.text("Text").map(placeholder_names).unwrap_or_default();
         let finding =
-            if prefers_another && context.mentions(tag).is_empty() { finding.at_most(Severity::Note) } else { finding };
+            if prefers_another && !context.is_mentioned(tag) { finding.at_most(Severity::Note) } else { finding };
         let original = originals.get(tag).map(|own| own.at("Text")).or_else(|| sighting.loaded.location_of(&english));
         findings.push(finding.related(original, "the English text").cause(tag));
     }
