@@ -9,6 +9,7 @@ mod misnamed;
 mod rule;
 mod rules;
 mod run;
+mod seen;
 mod survey;
 
 pub use context::Context;

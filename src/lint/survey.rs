@@ -1,18 +1,18 @@
 //! The mods' rows across all configurations, each once, and questions that any age may answer.
 
 use std::ops::Deref;
-use std::sync::Arc;
 
 use indexmap::IndexMap;
 use itertools::Itertools;
-use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
+use rustc_hash::{FxBuildHasher, FxHashSet};
 
 use super::context::recall;
 use super::guess::{is_renamed, is_slip};
 use super::mentions::Mentions;
+use super::seen::Seen;
 use super::{Context, Findings, Withheld};
 use crate::load::{Batch, Loaded, OwnRow, World};
-use crate::mirror::{History, OpId, Row};
+use crate::mirror::{OpId, Row};
 use crate::modinfo::Database;
 use crate::ops::sql::quote;
 use crate::source::Diagnostic;
@@ -73,7 +73,7 @@ impl<'a> Survey<'a> {
             databases: Vec::new(),
             sources: Vec::new(),
         };
-        let (mut literals, mut computed) = (FxHashMap::<_, FxHashSet<u32>>::default(), FxHashSet::default());
+        let mut seen = Seen::default();
         let databases = worlds.iter().flat_map(|world| world.databases.iter().map(move |loaded| (world, &**loaded)));
         for (world, loaded) in databases.unique_by(|(_, loaded)| std::ptr::from_ref(*loaded)) {
             survey.databases.extend(loaded.locale.is_none().then_some(loaded));
@@ -82,30 +82,12 @@ impl<'a> Survey<'a> {
             survey.sources.extend((loaded.locale.is_none() && (has_others || is_new_base)).then_some(loaded));
             let failed: FxHashSet<OpId> = loaded.journal().failures.iter().map(|failure| failure.op).collect();
             for batch in loaded.novel_batches() {
-                let place = |op| (Arc::as_ptr(loaded.journal().script(op)), loaded.database, batch.table);
-                let writer = |history: &History| history.writers().find(|&op| loaded.is_own(op));
-                // An insert of literals gives the same row wherever it runs.
-                let is_literal =
-                    |history: &History, op| history.updated.is_empty() && loaded.journal().op(op).statement().is_none();
-                let was_seen = |history: &History| {
-                    writer(history).is_none_or(|op| {
-                        is_literal(history, op) && literals.get(&place(op)).is_some_and(|seen| seen.contains(&op.op))
-                    })
-                };
-                if batch.histories().all(was_seen) {
+                if seen.has_all(loaded, batch) {
                     continue;
                 }
-                for row in batch.rows() {
-                    let Some(op) = writer(row.history) else { continue };
-                    let is_new = if is_literal(row.history, op) {
-                        literals.entry(place(op)).or_default().insert(op.op)
-                    } else {
-                        computed.insert((place(op), op.op, &row.row.values))
-                    };
-                    if is_new {
-                        let repaired = row.history.inserted.is_some_and(|op| failed.contains(&op));
-                        survey.add(Sighting { world, loaded, row, repaired });
-                    }
+                for row in batch.rows().filter(|row| seen.insert(loaded, *row)) {
+                    let repaired = row.history.inserted.is_some_and(|op| failed.contains(&op));
+                    survey.add(Sighting { world, loaded, row, repaired });
                 }
             }
         }

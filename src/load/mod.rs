@@ -3,6 +3,7 @@
 mod configuration;
 mod coverage;
 mod discover;
+mod job;
 mod loaded;
 mod loose;
 mod own;

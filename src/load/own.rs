@@ -81,6 +81,10 @@ impl<'a> Batch<'a> {
         self.read().iter().map(move |(row, history)| OwnRow { loaded: self.loaded, row, history })
     }
 
+    pub fn read_ahead(self) {
+        self.read();
+    }
+
     /// Reads no row, and so counts those that a replace has displaced.
     pub fn count(self) -> usize {
         self.part.runs.iter().map(|(first, last)| (last - first + 1) as usize).sum()

@@ -1,4 +1,4 @@
-//! Every database of a configuration, loaded. Work that configurations have in common is done once.
+//! Every database of a configuration: which files it loads, and on which base.
 
 use std::sync::Arc;
 
@@ -6,9 +6,10 @@ use anyhow::Result;
 use itertools::Itertools;
 use rayon::prelude::*;
 
+use super::job::{Job, is_subject, run};
 use super::{Configuration, Loaded, Workspace};
 use crate::game::{BaseRequest, ENGLISH};
-use crate::mirror::{Image, Input, Mirror, Recovery, share_prefixes};
+use crate::mirror::{Input, Recovery};
 use crate::modinfo::{Database, Module, Step};
 
 pub struct World {
@@ -27,16 +28,6 @@ impl World {
     pub fn main(&self) -> &Arc<Loaded> {
         &self.databases[0]
     }
-}
-
-/// One database to load: the game's files that the base holds, and what comes on top.
-struct Job {
-    base: BaseRequest,
-    locale: Option<String>,
-    steps: Vec<Step>,
-    inputs: Vec<Input>,
-    /// The job for the same database in the default configuration of this age.
-    default: Option<usize>,
 }
 
 impl Workspace {
@@ -187,65 +178,4 @@ impl Workspace {
 /// The game's translations are not loaded: see `Game::translations`.
 fn in_language(steps: &[Step], language: &str) -> Vec<Step> {
     steps.iter().filter(|step| step.loads_in(if step.module().shipped { ENGLISH } else { language })).cloned().collect()
-}
-
-fn is_subject(subjects: &[Arc<Module>], step: &Step) -> bool {
-    subjects.iter().any(|subject| Arc::ptr_eq(subject, step.module()))
-}
-
-impl Job {
-    /// Translations alone meet nothing of the base's, so one age's result serves for the others.
-    fn depends_on_base(&self) -> bool {
-        let translates = |op: &crate::ops::Op| {
-            op.field("Language").and_then(|field| field.value.as_text()).is_some_and(|language| language != ENGLISH)
-        };
-        let mut localized = self.steps.iter().zip(&self.inputs).filter(|(step, _)| step.item().locale.is_some());
-        self.locale.is_none() || !localized.all(|(_, input)| input.script.ops.iter().all(translates))
-    }
-}
-
-fn run(subjects: &[Arc<Module>], jobs: Vec<Job>, bases: &[Image], recovery: Recovery) -> Result<Vec<Arc<Loaded>>> {
-    let same = |a: usize, b: usize| {
-        jobs[a].locale == jobs[b].locale
-            && jobs[a].inputs == jobs[b].inputs
-            && (bases[a].id() == bases[b].id() || !jobs[a].depends_on_base())
-    };
-    let first_alike =
-        (0..jobs.len()).map(|job| (0..job).find(|&earlier| same(earlier, job)).unwrap_or(job)).collect_vec();
-    let by_base = (0..jobs.len())
-        .filter(|&job| first_alike[job] == job)
-        .into_group_map_by(|&job| bases[job].id())
-        .into_values()
-        .sorted()
-        .collect_vec();
-    let apply = |mirror: &Mirror, inputs: &[Input]| mirror.apply(inputs, recovery);
-    let load = |batch: &Vec<usize>| {
-        share_prefixes(
-            &Mirror::new(bases[batch[0]].clone()),
-            &batch.iter().map(|&job| &jobs[job].inputs[..]).collect_vec(),
-            &apply,
-        )
-    };
-    let mirrors: Vec<Vec<Mirror>> = by_base.par_iter().with_max_len(1).map(load).collect::<rusqlite::Result<_>>()?;
-    let mut mirrors: rustc_hash::FxHashMap<usize, Mirror> =
-        by_base.into_iter().flatten().zip(mirrors.into_iter().flatten()).collect();
-    let mut loaded: Vec<Arc<Loaded>> = Vec::new();
-    for (index, job) in jobs.into_iter().enumerate() {
-        let own = job
-            .steps
-            .iter()
-            .map(|step| is_subject(subjects, step) && (job.locale.is_none() || step.item().locale.is_some()))
-            .collect();
-        loaded.push(match mirrors.remove(&index) {
-            Some(mirror) => {
-                let made = Loaded::new(job.base.database, job.locale, mirror, job.steps, own);
-                Arc::new(match job.default.map(|default| &loaded[default]) {
-                    Some(default) => made.beyond(default),
-                    None => made,
-                })
-            }
-            None => Arc::clone(&loaded[first_alike[index]]),
-        });
-    }
-    Ok(loaded)
 }

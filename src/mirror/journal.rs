@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use arcstr::ArcStr;
+use itertools::Itertools;
 use rusqlite::hooks::Action;
 use rustc_hash::FxHashMap;
 
@@ -123,8 +124,17 @@ impl Journal {
     }
 
     pub(super) fn record(&mut self, by: OpId, changes: &[RowChange]) {
-        for RowChange { action, table, rowid } in changes {
-            let rows = self.rows.entry(table.clone()).or_default();
+        // A trigger that fills in the row just inserted, as for each type's hash, adds nothing to its history.
+        let fills_in = |before: &&RowChange, change: &&RowChange| {
+            before.action == Action::SQLITE_INSERT
+                && change.action == Action::SQLITE_UPDATE
+                && (before.rowid, &before.table) == (change.rowid, &change.table)
+        };
+        for RowChange { action, table, rowid } in changes.iter().dedup_by(fills_in) {
+            let rows = match self.rows.get_mut(table) {
+                Some(rows) => rows,
+                None => self.rows.entry(table.clone()).or_default(),
+            };
             match action {
                 Action::SQLITE_INSERT => drop(rows.insert(*rowid, History { inserted: Some(by), updated: Vec::new() })),
                 Action::SQLITE_DELETE => {
