@@ -35,9 +35,6 @@ use clap::{ColorChoice, Parser, Subcommand};
 use crate::report::{is_old_console, printable};
 use output::Output;
 
-/// SQLite recurses on deeply nested expressions.
-const STACK_BYTES: usize = 16 << 20;
-
 /// Check Civilization VII mods without launching the game
 #[derive(Parser)]
 #[command(name = "civmod", version, arg_required_else_help = true, max_term_width = 120)]
@@ -114,7 +111,7 @@ pub fn main() -> ExitCode {
 }
 
 fn status_of(cli: &Cli) -> ExitCode {
-    rayon::ThreadPoolBuilder::new().stack_size(STACK_BYTES).use_current_thread().build_global().ok();
+    crate::load::start_threads();
     let mut output = Output::new();
     let result = run(cli, &mut output).and_then(|verdict| Ok(output.flush().map(|()| verdict)?));
     match result {

@@ -7,6 +7,7 @@ use anyhow::Result;
 use itertools::Itertools;
 use rayon::prelude::*;
 
+use super::threads::with_one_each;
 use super::{Batch, Loaded};
 use crate::game::{BaseRequest, ENGLISH};
 use crate::mirror::{Image, Input, Mirror, Recovery, share_prefixes};
@@ -34,6 +35,12 @@ impl Job {
         };
         let mut localized = self.steps.iter().zip(&self.inputs).filter(|(step, _)| step.item().locale.is_some());
         self.locale.is_none() || !localized.all(|(_, input)| input.script.ops.iter().all(translates))
+    }
+
+    /// Whether it repays a thread and a connection of its own.
+    fn is_long(&self) -> bool {
+        const MIN_OPS: usize = 10_000;
+        self.inputs.iter().map(|input| input.script.ops.len()).sum::<usize>() >= MIN_OPS
     }
 
     fn into_loaded(self, subjects: &[Arc<Module>], mirror: Mirror) -> Loaded {
@@ -84,7 +91,8 @@ pub(super) fn run(
         }
         Ok(loaded)
     };
-    let loaded: Vec<_> = by_base.into_par_iter().with_max_len(1).map(load).collect::<Result<_>>()?;
-    let loaded: BTreeMap<usize, Arc<Loaded>> = loaded.into_iter().flatten().collect();
+    let long = by_base.iter().filter(|jobs| jobs[0].1.is_long()).count();
+    let loaded: Result<Vec<_>> = with_one_each(long, || by_base.into_par_iter().with_max_len(1).map(load).collect());
+    let loaded: BTreeMap<usize, Arc<Loaded>> = loaded?.into_iter().flatten().collect();
     Ok(first_alike.iter().map(|first| Arc::clone(&loaded[first])).collect())
 }

@@ -8,6 +8,7 @@ mod loaded;
 mod loose;
 mod own;
 mod single;
+mod threads;
 mod workspace;
 mod world;
 
@@ -16,5 +17,6 @@ pub use discover::{is_data_file, modinfos_under, owning_modinfos};
 pub use loaded::Loaded;
 pub use own::{Batch, OwnRow};
 pub use single::{Choices, Merged, Purpose};
+pub use threads::start_threads;
 pub use workspace::{Inputs, UNREADABLE_RULE, Workspace};
 pub use world::World;

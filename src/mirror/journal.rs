@@ -7,6 +7,7 @@ use arcstr::ArcStr;
 use itertools::Itertools;
 use rusqlite::hooks::Action;
 use rustc_hash::FxHashMap;
+use thin_vec::ThinVec;
 
 use super::watch::RowChange;
 use super::{Failure, Origin, OriginFile};
@@ -37,7 +38,8 @@ pub struct OpId {
 pub struct History {
     /// `None` for a row of the base.
     pub inserted: Option<OpId>,
-    pub updated: Vec<OpId>,
+    /// Thin, since every row has one and nearly all are empty.
+    pub updated: ThinVec<OpId>,
 }
 
 impl History {
@@ -136,7 +138,9 @@ impl Journal {
                 None => self.rows.entry(table.clone()).or_default(),
             };
             match action {
-                Action::SQLITE_INSERT => drop(rows.insert(*rowid, History { inserted: Some(by), updated: Vec::new() })),
+                Action::SQLITE_INSERT => {
+                    drop(rows.insert(*rowid, History { inserted: Some(by), updated: ThinVec::new() }))
+                }
                 Action::SQLITE_DELETE => {
                     let inserted = rows.remove(rowid).and_then(|history| history.inserted);
                     self.deletions.entry(table.clone()).or_default().push(Deletion { rowid: *rowid, by, inserted });
