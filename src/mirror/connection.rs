@@ -63,8 +63,7 @@ impl Link {
         functions::install(&mut connection)?;
         let watch = Watch::install(&mut connection)?;
         // The engine validates foreign keys once, after everything has loaded.
-        connection
-            .execute_batch("PRAGMA foreign_keys = OFF; PRAGMA journal_mode = MEMORY; PRAGMA cache_size = -8000")?;
+        connection.execute_batch("PRAGMA foreign_keys = OFF")?;
         connection.pragma_update(None, "mmap_size", vfs::MAX_DATABASE_BYTES as i64)?;
         Ok(Self { inserts: Inserts::default(), connection, watch, schema: Weak::new(), image: 0 })
     }

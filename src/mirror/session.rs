@@ -31,8 +31,9 @@ impl Session {
     /// Without `undo`, a failed statement may leave part of its work. That is faster, and enough for the game's files.
     pub fn begin(image: &Image, undo: bool) -> rusqlite::Result<Self> {
         let link = Link::to(image)?;
+        // The journal is a file of `vfs`, and so in memory. SQLite's own memory journal is slower.
         link.connection.execute_batch(if undo {
-            "PRAGMA journal_mode = MEMORY; PRAGMA cache_size = -8000; BEGIN"
+            "PRAGMA journal_mode = DELETE; PRAGMA cache_size = -8000; BEGIN"
         } else {
             "PRAGMA journal_mode = OFF; PRAGMA cache_size = -1500; BEGIN"
         })?;
