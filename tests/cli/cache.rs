@@ -23,6 +23,20 @@ fn a_patched_game_is_noticed_and_its_old_cache_dropped() {
 }
 
 #[test]
+fn a_changed_modinfo_of_the_game_is_noticed_whatever_its_size_and_time() {
+    let mut sandbox =
+        Sandbox::new("--- data/a.sql\nINSERT INTO Units (UnitType) VALUES ('BUILDING_PIER');").with_modinfo();
+    sandbox.copy("fixtures/game", ".game");
+    sandbox.game = sandbox.root.join(".game");
+    assert_eq!(sandbox.errors(&[]), [""; 0]);
+    let modinfo = ".game/DLC/seaside/modules/seaside.modinfo";
+    let time = fs::metadata(sandbox.root.join(modinfo)).unwrap().modified().unwrap();
+    sandbox.write(modinfo, sandbox.read(modinfo).replace("<AlwaysMet/>", "<NeverMet />"));
+    fs::File::options().write(true).open(sandbox.root.join(modinfo)).unwrap().set_modified(time).unwrap();
+    assert_eq!(sandbox.errors(&[]), ["foreign-key data/a.sql:1"]);
+}
+
+#[test]
 fn damage_anywhere_in_the_cache_changes_no_result() {
     let sandbox = Sandbox::new(MOD).with_modinfo();
     let expected = sandbox.run(&["check"]).stdout;

@@ -12,6 +12,7 @@ mod generate;
 mod hook;
 mod hostile;
 mod init;
+mod large;
 mod loading;
 mod lsp;
 mod ordinary;

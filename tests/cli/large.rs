@@ -1,0 +1,98 @@
+//! Inputs big enough to take the paths that exist for speed give the results that small ones would.
+
+use itertools::Itertools;
+
+use crate::support::{Run, Sandbox, group, loads, modinfo};
+
+/// One insert a line, so that row `n` is on line `n + 1`.
+fn inserts(rows: usize, insert: impl Fn(usize) -> String) -> String {
+    (0..rows).map(insert).join("\n")
+}
+
+fn unit_types(rows: usize) -> String {
+    inserts(rows, |number| format!("INSERT INTO Types (Type, Kind) VALUES ('UNIT_N{number}', 'KIND_UNIT');"))
+}
+
+#[test]
+fn few_dangling_keys_among_many_rows_are_found_in_their_ages() {
+    let sandbox = Sandbox::new("");
+    let unit = |number| match number {
+        1023 | 1024 | 5999 => format!("INSERT INTO Units (UnitType) VALUES ('ABSENT_{number}');"),
+        3000 => "INSERT INTO Units (UnitType) VALUES ('EARLY_ONLY');".to_owned(),
+        _ => format!("INSERT INTO Units (UnitType) VALUES ('UNIT_N{number}');"),
+    };
+    sandbox.write("types.sql", unit_types(6000));
+    sandbox.write("units.sql", inserts(6000, unit));
+    sandbox.write("early.sql", "INSERT INTO Types (Type, Kind) VALUES ('EARLY_ONLY', 'KIND_UNIT');");
+    let groups = [loads("always", "types.sql"), loads("always", "units.sql"), loads("antiquity", "early.sql")];
+    sandbox.write("m.modinfo", modinfo("m", "", &groups));
+    // Two threads for three long loads take a path of their own.
+    for threads in ["2", "4"] {
+        let run = Run::of(sandbox.command(&["check", "--format", "json"]).env("RAYON_NUM_THREADS", threads));
+        let report: serde_json::Value = serde_json::from_str(&run.stdout).unwrap();
+        let errors = report["diagnostics"].as_array().unwrap().iter().filter(|found| found["severity"] == "error");
+        let found = errors.map(|found| (found["line"].as_u64().unwrap(), found["ages"].as_array().unwrap().len()));
+        // The name that two ages lack is blamed on the modinfo.
+        assert_eq!(found.collect_vec(), [(5, 2), (1024, 3), (1025, 3), (6000, 3)]);
+    }
+}
+
+#[test]
+fn a_key_of_another_type_compares_alike_in_small_and_large_tables() {
+    for rows in [3, 300] {
+        let tables = "CREATE TABLE Codes (Code TEXT PRIMARY KEY); INSERT INTO Codes VALUES ('1'), ('02'); \
+            CREATE TABLE Uses (Code INTEGER REFERENCES Codes (Code)); INSERT INTO Uses VALUES (2), (NULL);";
+        let uses = inserts(rows, |_| "INSERT INTO Uses VALUES (1);".to_owned());
+        let sandbox = Sandbox::new(&format!("--- data/a.sql\n{tables}\n{uses}")).with_modinfo();
+        assert_eq!(sandbox.errors(&[]), ["foreign-key data/a.sql:1"], "{rows} rows");
+    }
+}
+
+#[test]
+fn a_text_key_in_one_row_of_many_is_judged() {
+    let sandbox = Sandbox::new("");
+    let unit = |number| {
+        let motto = if number == 1500 { "LOC_UNWRITTEN_MOTTO" } else { "Onward" };
+        format!("INSERT INTO Units (UnitType, Motto) VALUES ('UNIT_N{number}', '{motto}');")
+    };
+    sandbox.write("types.sql", unit_types(2100));
+    sandbox.write("units.sql", inserts(2100, unit));
+    let files = "<UpdateDatabase><Item>types.sql</Item><Item>units.sql</Item></UpdateDatabase>";
+    sandbox.write("m.modinfo", modinfo("m", "", &[group("game", "always", files)]));
+    let found = sandbox.diagnostics(&["--notes"]).into_iter().filter(|found| found["rule"] == "undefined-text");
+    assert_eq!(found.map(|found| found["line"].clone()).collect_vec(), [1501]);
+}
+
+#[test]
+fn a_statement_that_fails_after_outgrowing_the_page_cache_is_undone() {
+    let sandbox = Sandbox::new(
+        "--- data/a.sql
+CREATE TABLE Bulk (Id INTEGER PRIMARY KEY, Filler TEXT, Mark INTEGER CHECK (Mark < 5000));
+INSERT INTO Bulk WITH RECURSIVE n (i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 5000)
+    SELECT i, printf('%.3000c', 'a'), 0 FROM n;
+UPDATE Bulk SET Filler = replace(Filler, 'a', 'b'), Mark = Id;
+INSERT INTO Bulk SELECT -Id, Filler, 1 FROM Bulk WHERE Id <= 100;",
+    )
+    .with_modinfo();
+    assert_eq!(sandbox.errors(&[]), ["failed-check data/a.sql:4"]);
+    assert_eq!(sandbox.exported(&[], "SELECT count(*), sum(Mark), sum(instr(Filler, 'b')) FROM Bulk"), ["5100|100|0"]);
+}
+
+#[test]
+fn a_long_run_of_the_games_triggers_is_created_whatever_is_wrong_with_one() {
+    let trigger = |name: &str, table: &str| {
+        format!(
+            "CREATE TRIGGER {name} AFTER DELETE ON {table} FOR EACH ROW BEGIN INSERT INTO Fired VALUES ('{name}'); END;"
+        )
+    };
+    let sound = inserts(120, |number| trigger(&format!("t{number}"), "Yields"));
+    let unparsable = trigger("odd", "Yields").replace("INSERT INTO", "INSERT");
+    for last in [String::new(), trigger("T7", "Yields"), trigger("lost", "Absent"), unparsable] {
+        let mut sandbox =
+            Sandbox::new("--- data/a.sql\nDELETE FROM Yields WHERE YieldType = 'YIELD_GOLD';").with_modinfo();
+        sandbox.copy("fixtures/game", ".game");
+        sandbox.game = sandbox.root.join(".game");
+        sandbox.write(".game/Base/Assets/schema/gameplay/more.sql", format!("CREATE TABLE Fired (Name);{sound}{last}"));
+        assert_eq!(sandbox.exported(&[], "SELECT count(*), count(DISTINCT Name) FROM Fired"), ["120|120"], "{last}");
+    }
+}
