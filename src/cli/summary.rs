@@ -6,11 +6,12 @@ use anyhow::Result;
 use itertools::Itertools;
 
 use crate::game::Game;
-use crate::lint::{self, Outcome, Withheld};
+use crate::lint::{self, Outcome, Rule, Withheld};
 use crate::load::{Merged, Workspace};
 use crate::modinfo::Module;
 use crate::report::{Summary, display_path};
 use crate::source::wording::{count, names};
+use crate::source::{Diagnostic, Severity};
 
 pub fn summarize(subject: String, game: &Game, outcome: &Outcome) -> Summary {
     let mut summary = Summary::new(subject, game.describe(), &outcome.diagnostics);
@@ -40,7 +41,10 @@ pub fn summarize(subject: String, game: &Game, outcome: &Outcome) -> Summary {
             count(*excused, "finding")
         ));
     }
-    if game.catalog().is_some() && summary.errors + summary.warnings > 0 {
+    let may_depend_on_game = |found: &Diagnostic| {
+        found.severity != Severity::Note && !Rule::named(found.rule).is_some_and(Rule::is_about_files)
+    };
+    if game.catalog().is_some() && outcome.diagnostics.iter().any(may_depend_on_game) {
         summary.remarks.push("For a newer game, pass `--game DIR`, or run `civmod game catalog -o FILE` where it is installed and name that file in civmod.toml.".to_owned());
     }
     summary

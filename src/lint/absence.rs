@@ -60,6 +60,9 @@ impl Absent<'_> {
             findings.withhold(Withheld::Unavailable(unavailable.clone()), finding.location);
             return None;
         }
+        if let Some(explained) = context.deleted_by_game(self.loaded, &name, &finding) {
+            return Some(explained);
+        }
         Some(context.allow_for_newer_game(finding.suggest(&name, meant.as_ref()), &name, meant.as_deref()))
     }
 
@@ -156,5 +159,16 @@ impl Absent<'_> {
                 .help(help)
                 .help("Load the two under the same criteria."),
         )
+    }
+}
+
+impl Context<'_> {
+    /// Explains a name that one of the game's files defines and a later one deletes. A catalog does not know these.
+    pub(super) fn deleted_by_game(&self, loaded: &Loaded, name: &str, finding: &Diagnostic) -> Option<Diagnostic> {
+        let removal = loaded.mirror.base.removal(name)?;
+        let module = &removal.file.module;
+        let what = if self.game.is_dlc(module) { "DLC" } else { "The game's module" };
+        let help = format!("{what} `{module}` deletes `{name}`.");
+        Some(finding.clone().related(removal.location(), "deleted here").help(help))
     }
 }

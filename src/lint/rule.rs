@@ -38,7 +38,20 @@ pub enum Check {
 
 impl Rule {
     pub fn all() -> impl Iterator<Item = &'static Self> + Clone {
-        rules::LOAD_RULES.iter().chain(rules::SILENT_RULES).chain(rules::conflicts::RULES).copied()
+        [rules::FILE_RULES, rules::ROW_RULES, rules::SILENT_RULES, rules::conflicts::RULES]
+            .into_iter()
+            .flatten()
+            .copied()
+    }
+
+    /// Whether it reports a file that cannot be found or read, which no other game data would change.
+    pub fn is_about_files(&self) -> bool {
+        rules::FILE_RULES.iter().any(|rule| rule.name == self.name)
+    }
+
+    /// Whether it reports what keeps a mod from loading.
+    pub(super) fn is_about_loading(&self) -> bool {
+        self.is_about_files() || rules::ROW_RULES.iter().any(|rule| rule.name == self.name)
     }
 
     pub fn named(name: &str) -> Option<&'static Self> {

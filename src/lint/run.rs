@@ -51,7 +51,7 @@ pub fn age_for(workspace: &Workspace, subjects: &[Arc<Module>], asked: Option<us
         return Ok(asked);
     }
     let worlds = workspace.worlds(subjects, workspace.configurations(subjects)?, Recovery::Repair)?;
-    Ok(Some(best_age(workspace, &check_worlds(workspace, subjects, &worlds, &is_load_rule)?)))
+    Ok(Some(best_age(workspace, &check_worlds(workspace, subjects, &worlds, &Rule::is_about_loading)?)))
 }
 
 /// What would make the game refuse these databases, one diagnostic per cause.
@@ -63,14 +63,10 @@ pub fn load_errors(workspace: &Workspace, subjects: &[Arc<Module>], merged: &[Me
             databases: vec![Arc::clone(&merged.loaded)],
         })
         .collect_vec();
-    let mut outcome = check_worlds(workspace, subjects, &worlds, &is_load_rule)?;
+    let mut outcome = check_worlds(workspace, subjects, &worlds, &Rule::is_about_loading)?;
     outcome.diagnostics.retain(|diagnostic| diagnostic.severity == Severity::Error);
     outcome.diagnostics = merge_causes(outcome.diagnostics);
     Ok(outcome)
-}
-
-fn is_load_rule(rule: &Rule) -> bool {
-    rules::LOAD_RULES.iter().any(|load_rule| load_rule.name == rule.name)
 }
 
 /// The first age in which loose files have the fewest mistakes.
@@ -100,7 +96,7 @@ pub fn check_worlds(
     let mut context = Context::new(workspace, subjects, worlds);
     let writes_rows = worlds.iter().any(|world| world.main().own_scripts().next().is_some());
     let has_modifiers = || worlds.iter().any(|world| world.main().journal().rows.contains_key("DynamicModifiers"));
-    if writes_rows && (Rule::all().any(|rule| !is_load_rule(rule) && selection(rule)) || has_modifiers()) {
+    if writes_rows && (Rule::all().any(|rule| !rule.is_about_loading() && selection(rule)) || has_modifiers()) {
         context.conventions = workspace.game.conventions()?;
     }
     let languages = rules::languages_inserted(worlds)

@@ -287,11 +287,14 @@ impl<'a> Context<'a> {
             let needed = file.finding().related(finding.location, format!("`{name}` is needed here"));
             return findings.push(needed.at_most(finding.severity));
         }
+        let cause = finding.cause.clone().unwrap_or_else(|| name.to_owned());
+        if let Some(explained) = self.deleted_by_game(sighting.loaded, name, &finding) {
+            return findings.push(explained.cause(cause));
+        }
         let is_like_the_games = name.contains('_') && !name.starts_with("LOC_");
         let may_be_newer = is_like_the_games && self.targets_newer_game() && !is_slip && !self.is_own_coinage(name);
         let finding =
             if may_be_newer { finding.help("This mod is for a newer game, which may have it.") } else { finding };
-        let cause = finding.cause.clone().unwrap_or_else(|| name.to_owned());
         findings.push(finding.suggest(name, meant).cause(cause));
     }
 }

@@ -8,7 +8,7 @@ use super::origin::{Origins, Record};
 use super::session::Session;
 use super::triggers::{self, Trigger};
 use super::{Image, OriginFile, Resumable, Schema, Table};
-use crate::ops::{Op, Script, Value};
+use crate::ops::{Change, Op, Script, Value};
 use crate::source::{Severity, Span};
 
 /// Enough to show what is wrong with an install.
@@ -52,7 +52,10 @@ impl Builder {
             for op in run {
                 let line = script.source.line(op.head.start);
                 match self.session.run(op) {
-                    Ok(()) => self.record(op.head, line),
+                    Ok(()) => {
+                        self.record(op.head, line);
+                        self.record_removal(op, line);
+                    }
                     Err(error) => self.fault(line, &error.to_string()),
                 }
             }
@@ -115,6 +118,16 @@ impl Builder {
         for change in &self.session.changes {
             self.origins.set(&change.table, Record::new(change.rowid, file, span, line));
         }
+    }
+
+    fn record_removal(&mut self, op: &Op, line: u32) {
+        let Change::Delete { filter } = &op.change else { return };
+        let ([field], false) = (&filter[..], self.session.changes.is_empty()) else { return };
+        let table = self.session.schema().ok().and_then(|schema| schema.table(&op.table));
+        let is_key =
+            table.is_some_and(|table| matches!(&table.primary_key[..], [key] if key.eq_ignore_ascii_case(&field.name)));
+        let record = Record::new(0, self.origins.files.len() - 1, op.head, line);
+        self.origins.removals.extend(field.value.as_text().filter(|_| is_key).map(|key| (key.to_owned(), record)));
     }
 
     fn fault(&mut self, line: u32, message: &str) {

@@ -98,6 +98,11 @@ impl Image {
         self.0.origins.get(&self.schema().table(table)?.name, rowid)
     }
 
+    /// Where one of the game's own files deleted the row with this key.
+    pub fn removal(&self, key: &str) -> Option<Origin> {
+        self.0.origins.removal(key)
+    }
+
     /// Runs read-only SQL under the limits on time and size.
     /// Reading another image from inside `work` costs a second connection, so finish first.
     pub fn read<T>(&self, work: impl FnOnce(&Connection) -> rusqlite::Result<T>) -> rusqlite::Result<T> {

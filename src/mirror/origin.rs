@@ -67,7 +67,7 @@ impl Origin {
 pub(super) const RECORD_BYTES: usize = 24;
 
 /// A rowid, then the file's index, the span and the line.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
 pub(super) struct Record(pub [u8; RECORD_BYTES]);
 
 impl Record {
@@ -84,6 +84,11 @@ impl Record {
         i64::from_le_bytes(std::array::from_fn(|at| self.0[at]))
     }
 
+    fn origin(&self, files: &[Arc<OriginFile>]) -> Option<Origin> {
+        let file = Arc::clone(files.get(self.number(0) as usize)?);
+        Some(Origin { file, span: Span { start: self.number(1), end: self.number(2) }, line: self.number(3), op: None })
+    }
+
     fn number(&self, index: usize) -> u32 {
         u32::from_le_bytes(std::array::from_fn(|at| self.0[8 + 4 * index + at]))
     }
@@ -94,6 +99,7 @@ impl Record {
 pub(super) struct Directory {
     pub files: Vec<Arc<OriginFile>>,
     pub tables: Vec<(String, Range<usize>)>,
+    pub removals: Vec<(String, Record)>,
 }
 
 pub(super) struct Stored {
@@ -103,12 +109,21 @@ pub(super) struct Stored {
     pub directory: OnceLock<Directory>,
 }
 
+impl Stored {
+    fn directory(&self) -> &Directory {
+        let decode = || postcard::from_bytes(self.mapped.bytes(self.range.clone())?).ok();
+        self.directory.get_or_init(|| decode().unwrap_or_default())
+    }
+}
+
 #[derive(Clone, Default)]
 pub(super) struct Origins {
     pub files: Vec<Arc<OriginFile>>,
     /// In rowid order.
     pub records: FxHashMap<arcstr::ArcStr, Vec<Record>>,
-    /// In place of the two above for an image from the cache.
+    /// The keys that the game's own files delete.
+    pub removals: Vec<(String, Record)>,
+    /// In place of the three above for an image from the cache.
     pub stored: Option<Arc<Stored>>,
     pub faults: Vec<String>,
     pub lacks_files: bool,
@@ -133,29 +148,21 @@ impl Origins {
     }
 
     pub fn get(&self, table: &str, rowid: i64) -> Option<Origin> {
-        let (files, record) = match self.stored.as_deref() {
-            None => {
-                let records = self.records.get(table)?;
-                (&self.files, records[records.binary_search_by_key(&rowid, Record::rowid).ok()?])
-            }
-            Some(Stored { mapped, range, directory }) => {
-                let directory = directory.get_or_init(|| {
-                    mapped.bytes(range.clone()).and_then(|bytes| postcard::from_bytes(bytes).ok()).unwrap_or_default()
-                });
-                let at = directory.tables.binary_search_by(|(name, _)| name.as_str().cmp(table)).ok()?;
-                let (records, _) = mapped.bytes(directory.tables[at].1.clone())?.as_chunks();
-                (
-                    &directory.files,
-                    Record(records[records.binary_search_by_key(&rowid, |bytes| Record(*bytes).rowid()).ok()?]),
-                )
-            }
+        let Some(stored) = self.stored.as_deref() else {
+            let records = self.records.get(table)?;
+            return records[records.binary_search_by_key(&rowid, Record::rowid).ok()?].origin(&self.files);
         };
-        let file = Arc::clone(files.get(record.number(0) as usize)?);
-        Some(Origin {
-            file,
-            span: Span { start: record.number(1), end: record.number(2) },
-            line: record.number(3),
-            op: None,
-        })
+        let Directory { files, tables, .. } = stored.directory();
+        let (_, range) = &tables[tables.binary_search_by(|(name, _)| name.as_str().cmp(table)).ok()?];
+        let (records, _) = stored.mapped.bytes(range.clone())?.as_chunks();
+        Record(records[records.binary_search_by_key(&rowid, |bytes| Record(*bytes).rowid()).ok()?]).origin(files)
+    }
+
+    pub fn removal(&self, key: &str) -> Option<Origin> {
+        let (files, removals) = match self.stored.as_deref().map(Stored::directory) {
+            Some(Directory { files, removals, .. }) => (files, removals),
+            None => (&self.files, &self.removals),
+        };
+        removals.iter().rfind(|(removed, _)| removed == key)?.1.origin(files)
     }
 }

@@ -42,7 +42,8 @@ impl Image {
             .map(|(name, records)| (name.to_string(), append(&mut records.iter().map(|record| &record.0[..]))))
             .collect();
         tables.sort_by(|a, b| a.0.cmp(&b.0));
-        let directory = append(&mut [&encode(&Directory { files: origins.files.clone(), tables })?[..]].into_iter());
+        let directory = Directory { files: origins.files.clone(), tables, removals: origins.removals.clone() };
+        let directory = append(&mut [&encode(&directory)?[..]].into_iter());
         let encoded_schema = encode(self.schema())?;
         let schema = append(&mut [&encoded_schema[..]].into_iter());
         extras.resize(extras.len().next_multiple_of(PAGE_BYTES), 0);

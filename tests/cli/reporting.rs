@@ -108,6 +108,44 @@ fn a_dangling_value_is_explained() {
 }
 
 #[test]
+fn a_name_that_a_dlc_deletes_is_explained() {
+    let mut sandbox = sql("INSERT INTO Constructible_YieldChanges VALUES ('BUILDING_WELL', 'YIELD_GOLD', 1);");
+    sandbox.copy("fixtures/game", ".game");
+    sandbox.game = sandbox.root.join(".game");
+    let pier = ".game/DLC/seaside/modules/pier.xml";
+    let delete = "<Types><Delete Type=\"BUILDING_WELL\"/></Types></Database>";
+    sandbox.write(pier, sandbox.read(pier).replace("</Database>", delete));
+    // The second run reads the cache.
+    for _ in 0..2 {
+        assert_eq!(help(&sandbox), "DLC `seaside` deletes `BUILDING_WELL`.");
+    }
+}
+
+#[test]
+fn a_newer_game_is_suggested_only_where_it_could_help() {
+    let is_suggested = |text: &str| {
+        let run = Sandbox::builtin(&format!("--- data/a.sql\n{text}")).with_modinfo().run(&["check"]);
+        assert_eq!(run.status, 1, "{run:?}");
+        run.stdout.contains("For a newer game")
+    };
+    assert!(is_suggested("INSERT INTO Types (Type, Kind) VALUES ('A', 'KIND_OF_TOMORROW');"));
+    assert!(!is_suggested("INSERT Types (Type, Kind) VALUES ('A', 'KIND_UNIT');"));
+}
+
+#[test]
+fn icon_paths_with_one_stray_word_are_one_finding() {
+    let icon = |id: &str, file: &str| format!("<Row ID=\"{id}\" Path=\"fs://game/example/art/{file}.png\"/>");
+    let rows =
+        [icon("A", "flag_old_big_red"), icon("B", "flag_old_big_blue"), icon("C", "flag_big_red_torn")].join("\n");
+    let files = format!(
+        "--- art/flag_big_red.png\n--- art/flag_big_blue.png\n--- icons/a.xml\n<Database><IconDefinitions>{rows}</IconDefinitions></Database>"
+    );
+    let found = Sandbox::builtin(&files).with_modinfo().diagnostics(&[]);
+    let helps: Vec<_> = found.iter().filter(|found| found["rule"] == "icon-path").map(|found| &found["help"]).collect();
+    assert_eq!(helps, ["Did you mean `fs://game/example/art/flag_big_red.png`?", "The mod has no such file."]);
+}
+
+#[test]
 fn a_delete_that_strands_the_games_rows_is_blamed() {
     let found = sql("SELECT 1;\nDELETE FROM Constructibles WHERE ConstructibleType = 'BUILDING_WELL';").error();
     assert_eq!(brief(&found), "foreign-key data/a.sql:2");

@@ -14,8 +14,8 @@ mod values;
 use super::Rule;
 pub(super) use rows::duplicate_key::languages_inserted;
 
-/// What keeps a mod from loading.
-pub(super) static LOAD_RULES: &[&Rule] = &[
+/// What keeps a file from being found or read, with any version of the game.
+pub(super) static FILE_RULES: &[&Rule] = &[
     &files::xml_syntax::RULE,
     &files::xml_slip::RULE,
     &files::file_encoding::RULE,
@@ -27,6 +27,10 @@ pub(super) static LOAD_RULES: &[&Rule] = &[
     &files::invalid_modinfo::RULE,
     &files::undefined_criteria::RULE,
     &files::missing_file::RULE,
+];
+
+/// What makes the game refuse a row.
+pub(super) static ROW_RULES: &[&Rule] = &[
     &rows::unknown_table::RULE,
     &rows::unknown_column::RULE,
     &rows::missing_column::RULE,

@@ -149,7 +149,15 @@ fn unmatched(
             Severity::Warning
         }));
     }
-    let Some(import) = same_stem.or_else(slip) else { return own.map(|_| finding.help("The mod has no such file.")) };
+    let near = same_stem.or_else(slip);
+    let shorter = imports.iter().filter_map(|import| Some((import, extra_word(name, import.name())?)));
+    let shorter = shorter.unique_by(|(import, _)| import.name()).exactly_one().ok().filter(|_| own.is_some());
+    let (import, finding) = match (near, shorter) {
+        (Some(import), _) => (import, finding),
+        // One replacement takes the word out of every path that has it.
+        (None, Some((import, word))) => (import, finding.cause(format!("stray {word}"))),
+        (None, None) => return own.map(|_| finding.help("The mod has no such file.")),
+    };
     let (module, path) = (&import.step.module().id, import.step.item().path().replace('\\', "/"));
     let meant =
         if first.is_empty() { path.rsplit('/').next().unwrap_or(&path).to_owned() } else { format!("{module}/{path}") };
@@ -162,4 +170,11 @@ fn unmatched(
     // A listed file that is not there is reported as missing.
     matches!(import.step.find(), Lookup::Found { .. })
         .then(|| finding.suggest(&format!("{PREFIX}{written}"), Some(format!("{PREFIX}{meant}"))))
+}
+
+/// The word by which `a_x_b_c.png` is longer than `a_b_c.png`. A word at either end usually names a variant.
+fn extra_word<'a>(longer: &'a str, shorter: &str) -> Option<&'a str> {
+    let (long, short) = (longer.split('_').collect_vec(), shorter.split('_').collect_vec());
+    let at = long.iter().zip(&short).take_while(|(a, b)| a == b).count();
+    (short.len() >= 3 && (1..short.len()).contains(&at) && long.get(at + 1..)? == &short[at..]).then(|| long[at])
 }
