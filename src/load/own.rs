@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::ops::Deref;
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use arcstr::ArcStr;
 use itertools::Itertools;
@@ -98,6 +98,14 @@ impl<'a> Batch<'a> {
 
     /// False if every row is a literal one with no text that starts so. It reads no row.
     pub fn may_hold(self, prefix: &str) -> bool {
+        // A default or a mod's trigger may give a row what its insert does not.
+        let (schema, is_default) = (self.loaded.schema(), |default: &String| default.contains(prefix));
+        let mut columns = schema.table(self.table).into_iter().flat_map(|table| &table.columns);
+        if !Arc::ptr_eq(schema, self.loaded.mirror.base.schema())
+            || columns.any(|column| column.default.iter().any(is_default))
+        {
+            return true;
+        }
         let starts_so = |field: &Field| field.value.as_text().is_some_and(|text| text.starts_with(prefix));
         let lacks_it = |op: &Op| op.table.eq_ignore_ascii_case(self.table) && !op.fields().iter().any(starts_so);
         !self.histories().all(|history| {
@@ -112,11 +120,9 @@ impl<'a> Batch<'a> {
 
     fn read(self) -> &'a [(Row, History)] {
         self.part.rows.get_or_init(|| {
-            let (mut rows, mut histories) =
-                (Vec::with_capacity(self.count()), self.loaded.journal().rows[self.table].range(self.part.runs[0].0..));
+            let (mut rows, histories) = (Vec::with_capacity(self.count()), &self.loaded.journal().rows[self.table]);
             self.loaded.visit_rows(self.table, "rowid BETWEEN ? AND ? ORDER BY rowid", self.bounds(), |row| {
-                let history = histories.find(|(rowid, _)| **rowid == row.rowid);
-                rows.extend(history.map(|(_, history)| (row, history.clone())));
+                rows.extend(histories.get(&row.rowid).map(|history| (row, history.clone())));
             });
             rows
         })

@@ -67,7 +67,7 @@ impl Builder {
         let triggers: Vec<Trigger> = ops.iter().map_while(trigger).collect();
         triggers.len() >= triggers::MANY
             && triggers.iter().map(|trigger| trigger.name.to_ascii_lowercase()).all_unique()
-            && self.session.create_triggers(&triggers).is_ok()
+            && self.session.create_triggers(&triggers).unwrap_or(false)
     }
 
     pub fn lacks_file(&mut self) {

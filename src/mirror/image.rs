@@ -183,34 +183,12 @@ impl Image {
     }
 
     pub fn has_all(&self, table: &str, columns: &[impl AsRef<str>], values: &[Value]) -> bool {
-        let sql = existence(table, columns);
+        let mut sql = String::with_capacity(128);
+        sql.push_str("SELECT 1 FROM ");
+        push_quoted(&mut sql, table);
+        sql.push_str(" WHERE ");
+        let sql = equalities(sql, columns);
         self.read(|connection| connection.prepare_cached(&sql)?.exists(params_from_iter(values))).unwrap_or(false)
-    }
-
-    /// The candidates whose values no row has in `columns`. Making them must not read an image.
-    pub fn lacking<T>(
-        &self,
-        table: &str,
-        columns: &[impl AsRef<str>],
-        candidates: impl Iterator<Item = (T, Vec<Value>)>,
-    ) -> Vec<(T, Vec<Value>)> {
-        let mut candidates = candidates.peekable();
-        if candidates.peek().is_none() {
-            return Vec::new();
-        }
-        let search = |connection: &Connection| {
-            let mut statement = connection.prepare_cached(&existence(table, columns))?;
-            let (mut lacking, mut last_found) = (Vec::new(), Vec::new());
-            for (candidate, values) in candidates {
-                if values == last_found || statement.exists(params_from_iter(&values))? {
-                    last_found = values;
-                } else {
-                    lacking.push((candidate, values));
-                }
-            }
-            Ok(lacking)
-        };
-        self.read(search).unwrap_or_default()
     }
 
     /// Runs a query once for each set of parameters.
@@ -241,14 +219,6 @@ fn values(row: &rusqlite::Row<'_>, first: usize) -> rusqlite::Result<Vec<Value>>
         values.push(row.get_ref(index)?.into());
     }
     Ok(values)
-}
-
-fn existence(table: &str, columns: &[impl AsRef<str>]) -> String {
-    let mut sql = String::with_capacity(128);
-    sql.push_str("SELECT 1 FROM ");
-    push_quoted(&mut sql, table);
-    sql.push_str(" WHERE ");
-    equalities(sql, columns)
 }
 
 pub(super) fn equalities(mut sql: String, columns: &[impl AsRef<str>]) -> String {

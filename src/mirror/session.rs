@@ -115,10 +115,15 @@ impl Session {
         result
     }
 
-    /// Creates all of them or, if SQLite would refuse one, none.
-    pub fn create_triggers(&mut self, triggers: &[Trigger]) -> rusqlite::Result<()> {
-        self.guarded(|link| triggers.iter().try_for_each(|trigger| link.connection.prepare(&trigger.sql).map(drop)))?;
-        triggers::create(self.connection(), triggers)
+    /// Creates all of them and says so, or creates none: if SQLite would refuse one, or its table may be temporary.
+    pub fn create_triggers(&mut self, triggers: &[Trigger]) -> rusqlite::Result<bool> {
+        let prepare =
+            |link: &mut Link| triggers.iter().try_for_each(|trigger| link.connection.prepare(&trigger.sql).map(drop));
+        if self.connection().prepare("SELECT 1 FROM sqlite_temp_master")?.exists([])? || self.guarded(prepare).is_err()
+        {
+            return Ok(false);
+        }
+        triggers::create(self.connection(), triggers).map(|()| true)
     }
 
     /// What an operation would read and write, without running it.

@@ -16,15 +16,23 @@ pub const NAME: &CStr = c"civmod";
 pub const MAX_DATABASE_BYTES: usize = 512 << 20;
 
 thread_local! {
-    /// What this thread's sorts, journals and temporary tables hold together.
+    /// What this thread's sorts and temporary tables hold together.
     static SCRATCH_BYTES: Cell<usize> = const { Cell::new(0) };
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Role {
+    Database,
+    /// It needs no limit, since it holds each of a database's pages at most once.
+    Journal,
+    Scratch,
 }
 
 #[repr(C)]
 struct File {
     methods: ffi::sqlite3_file,
     pages: Pages,
-    scratch: bool,
+    role: Role,
     /// The pages that SQLite is reading in place.
     loans: Vec<Loan>,
 }
@@ -33,7 +41,7 @@ impl File {
     fn resize(&mut self, change: impl FnOnce(&mut Pages) -> Option<()>) -> c_int {
         let before = self.pages.len();
         let done = change(&mut self.pages);
-        if self.scratch {
+        if self.role == Role::Scratch {
             SCRATCH_BYTES.set((SCRATCH_BYTES.get() + self.pages.len()).saturating_sub(before));
         }
         done.map_or(ffi::SQLITE_IOERR_WRITE, |()| ffi::SQLITE_OK)
@@ -108,12 +116,17 @@ unsafe extern "C" fn open(
     flags: c_int,
     granted: *mut c_int,
 ) -> c_int {
-    let scratch = flags & ffi::SQLITE_OPEN_MAIN_DB == 0;
+    const JOURNALS: c_int = ffi::SQLITE_OPEN_MAIN_JOURNAL | ffi::SQLITE_OPEN_SUBJOURNAL;
+    let role = match flags {
+        _ if flags & ffi::SQLITE_OPEN_MAIN_DB != 0 => Role::Database,
+        _ if flags & JOURNALS != 0 => Role::Journal,
+        _ => Role::Scratch,
+    };
     unsafe {
         file.cast::<File>().write(File {
             methods: ffi::sqlite3_file { pMethods: &METHODS },
             pages: Pages::default(),
-            scratch,
+            role,
             loans: Vec::new(),
         });
         granted.as_mut().into_iter().for_each(|granted| *granted = flags);
@@ -144,7 +157,8 @@ unsafe extern "C" fn read(file: *mut ffi::sqlite3_file, buffer: *mut c_void, len
 /// When there is nothing to lend, SQLite falls back on `read`.
 unsafe extern "C" fn lend(file: *mut ffi::sqlite3_file, offset: i64, len: c_int, page: *mut *mut c_void) -> c_int {
     let file = unsafe { &mut *file.cast::<File>() };
-    let is_one_page = !file.scratch && len as usize == PAGE_BYTES && (offset as usize).is_multiple_of(PAGE_BYTES);
+    let is_one_page =
+        file.role == Role::Database && len as usize == PAGE_BYTES && (offset as usize).is_multiple_of(PAGE_BYTES);
     let loan = is_one_page.then(|| file.pages.lend(offset as usize / PAGE_BYTES)).flatten();
     unsafe { *page = loan.as_ref().map_or(ptr::null_mut(), |loan| loan.start.cast_mut().cast()) };
     file.loans.extend(loan);
@@ -162,7 +176,12 @@ unsafe extern "C" fn take_back(file: *mut ffi::sqlite3_file, _: i64, page: *mut 
 unsafe extern "C" fn write(file: *mut ffi::sqlite3_file, buffer: *const c_void, len: c_int, offset: i64) -> c_int {
     let (file, bytes) =
         unsafe { (&mut *file.cast::<File>(), slice::from_raw_parts(buffer.cast::<u8>(), len as usize)) };
-    if offset as usize > MAX_DATABASE_BYTES || file.scratch && SCRATCH_BYTES.get() > MAX_DATABASE_BYTES {
+    let held = match file.role {
+        Role::Database => offset as usize,
+        Role::Journal => 0,
+        Role::Scratch => SCRATCH_BYTES.get().max(offset as usize),
+    };
+    if held > MAX_DATABASE_BYTES {
         return ffi::SQLITE_FULL;
     }
     file.resize(|pages| pages.write(offset as usize, bytes))

@@ -87,12 +87,46 @@ fn a_long_run_of_the_games_triggers_is_created_whatever_is_wrong_with_one() {
     };
     let sound = inserts(120, |number| trigger(&format!("t{number}"), "Yields"));
     let unparsable = trigger("odd", "Yields").replace("INSERT INTO", "INSERT");
-    for last in [String::new(), trigger("T7", "Yields"), trigger("lost", "Absent"), unparsable] {
+    for last in
+        [String::new(), trigger("T7", "Yields"), trigger("lost", "Absent"), trigger("brief", "Passing"), unparsable]
+    {
         let mut sandbox =
             Sandbox::new("--- data/a.sql\nDELETE FROM Yields WHERE YieldType = 'YIELD_GOLD';").with_modinfo();
         sandbox.copy("fixtures/game", ".game");
         sandbox.game = sandbox.root.join(".game");
-        sandbox.write(".game/Base/Assets/schema/gameplay/more.sql", format!("CREATE TABLE Fired (Name);{sound}{last}"));
+        let temporary = if last.contains("Passing") { "CREATE TEMP TABLE Passing (Id);" } else { "" };
+        let schema = format!("CREATE TABLE Fired (Name);{temporary}{sound}{last}");
+        sandbox.write(".game/Base/Assets/schema/gameplay/more.sql", schema);
         assert_eq!(sandbox.exported(&[], "SELECT count(*), count(DISTINCT Name) FROM Fired"), ["120|120"], "{last}");
+    }
+}
+
+#[test]
+fn a_dangling_key_is_found_however_slow_its_parent_is_to_search() {
+    let count = |last| format!("WITH RECURSIVE n (i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < {last})");
+    let sandbox = Sandbox::new(&format!(
+        "--- data/a.sql
+CREATE TABLE Parent (Id TEXT); CREATE TABLE Child (Id TEXT REFERENCES Parent (Id));
+{} INSERT INTO Parent SELECT 'P' || i FROM n;
+INSERT INTO Child VALUES ('NOWHERE');
+{} INSERT INTO Child SELECT 'P' || (35000 - i % 2) FROM n;",
+        count(35_000),
+        count(1000)
+    ));
+    assert_eq!(sandbox.with_modinfo().errors(&[]), ["foreign-key data/a.sql:3"]);
+}
+
+#[test]
+fn a_value_from_a_default_or_a_trigger_is_judged() {
+    const PATH: &str = "'fs://game/example/absent.png'";
+    let by_default =
+        format!("CREATE TABLE Flags (Id TEXT, Icon TEXT DEFAULT {PATH}); INSERT INTO Flags (Id) VALUES ('a');");
+    let by_trigger = format!(
+        "CREATE TRIGGER fill AFTER INSERT ON Units BEGIN UPDATE Units SET Motto = {PATH} WHERE rowid = NEW.rowid; END;
+        INSERT INTO Units (UnitType) VALUES ('BUILDING_WELL');"
+    );
+    for sql in [by_default, by_trigger] {
+        let found = Sandbox::new(&format!("--- data/a.sql\n{sql}")).with_modinfo().diagnostics(&[]);
+        assert!(found.iter().any(|found| found["rule"] == "icon-path"), "{sql}: {found:#?}");
     }
 }

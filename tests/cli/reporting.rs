@@ -133,6 +133,21 @@ fn a_newer_game_is_suggested_only_where_it_could_help() {
 }
 
 #[test]
+fn an_icon_that_one_age_and_the_shell_import_is_no_warning() {
+    let sandbox = Sandbox::builtin(
+        "--- flag.png\n--- icons.xml
+<Database><IconDefinitions><Row ID=\"A\" Path=\"fs://game/m/flag.png\"/></IconDefinitions></Database>",
+    );
+    let (icons, import) =
+        ("<UpdateIcons><Item>icons.xml</Item></UpdateIcons>", "<ImportFiles><Item>flag.png</Item></ImportFiles>");
+    let groups = [group("game", "always", icons), group("shell", "always", import), group("game", "antiquity", import)];
+    for (listed, warnings) in [(2, 1), (3, 0)] {
+        sandbox.write("m.modinfo", modinfo("m", "", &groups[..listed]));
+        assert_eq!(sandbox.diagnostics(&[]).iter().filter(|found| found["rule"] == "icon-path").count(), warnings);
+    }
+}
+
+#[test]
 fn icon_paths_with_one_stray_word_are_one_finding() {
     let icon = |id: &str, file: &str| format!("<Row ID=\"{id}\" Path=\"fs://game/example/art/{file}.png\"/>");
     let rows =
@@ -216,5 +231,19 @@ fn what_cannot_run_exits_with_two() {
     ] {
         let run = sandbox.run(arguments);
         assert!(run.status == 2 && run.stdout.is_empty() && run.stderr.contains(words), "{run:?}");
+    }
+}
+
+#[test]
+fn each_commands_help_opens_with_its_own_line() {
+    let sandbox = Sandbox::new("");
+    let overview = sandbox.run(&["--help"]).stdout;
+    let listed = overview.lines().skip_while(|line| *line != "Commands:").skip(1).take_while(|line| !line.is_empty());
+    let commands: Vec<_> =
+        listed.filter_map(|line| line[2..].split_once(' ')).filter(|(name, _)| !["", "help"].contains(name)).collect();
+    assert!(commands.len() > 10, "{overview}");
+    for (name, description) in commands {
+        let help = sandbox.run(&[name, "--help"]).stdout;
+        assert!(help.starts_with(description.trim()), "{help}");
     }
 }

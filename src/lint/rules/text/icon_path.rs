@@ -1,3 +1,5 @@
+use std::cell::LazyCell;
+
 use itertools::Itertools;
 
 use crate::lint::guess::is_slip;
@@ -53,13 +55,10 @@ fn check(context: &Context<'_>, world: &World, findings: &mut Findings) {
         return;
     }
     let imports = imports_of(world);
-    let elsewhere = context
-        .worlds
-        .iter()
-        .filter(|other| other.configuration.scope != world.configuration.scope)
-        .take(1)
-        .flat_map(imports_of)
-        .collect_vec();
+    let (same_scope, other_scope): (Vec<&World>, Vec<&World>) =
+        context.worlds.iter().partition(|other| other.configuration.scope == world.configuration.scope);
+    let elsewhere = other_scope.into_iter().take(1).flat_map(imports_of).collect_vec();
+    let in_any_age = LazyCell::new(|| same_scope.into_iter().flat_map(imports_of).collect_vec());
     for (row, column, written) in
         uses.into_iter().filter(|(row, column, path)| is_image(path) && row.writer(&column.name).is_some())
     {
@@ -68,6 +67,13 @@ fn check(context: &Context<'_>, world: &World, findings: &mut Findings) {
             continue;
         }
         let location = row.at(&column.name);
+        // A file that another age imports belongs to content of that age.
+        if let Some(import) = in_any_age.iter().find(|import| import.name() == wanted) {
+            let finding = RULE.at(location, format!("`{PREFIX}{written}` is imported only in another age or setup"));
+            findings
+                .push(finding.related(import.step.location(), "imported here").cause(written).at_most(Severity::Note));
+            continue;
+        }
         match elsewhere.iter().find(|import| import.name() == wanted) {
             Some(import) => findings.push(in_other_scope(world, import, location)),
             None => findings.extend(unmatched(context, world, &imports, written, location)),
@@ -140,7 +146,7 @@ fn unmatched(
         );
     let finding = RULE.at(location, format!("`{PREFIX}{written}` matches no imported file")).cause(written);
     if let Some(file) = on_disk {
-        // A file that another age imports belongs to content of that age.
+        // A file that is listed may be imported in a setup that was not loaded.
         let is_listed =
             own.is_some_and(|module| module.items().any(|(.., item)| item.path().eq_ignore_ascii_case(&file)));
         return Some(finding.help(format!("List `{file}` under `<ImportFiles>`.")).at_most(if is_listed {

@@ -2,6 +2,7 @@ mod listing;
 mod orphans;
 
 use itertools::Itertools;
+use rustc_hash::FxHashMap;
 
 use super::NEEDS_NEWER_GAME;
 use crate::game::catalog::LaterAdditions;
@@ -115,16 +116,22 @@ pub(super) fn key_values(row: &Row, columns: &[String]) -> Option<Vec<Value>> {
 
 fn own_dangling(loaded: &Loaded) -> Vec<Dangling<'_>> {
     let mut dangling = Vec::new();
+    let mut known: FxHashMap<(&str, &[String], Vec<Value>), bool> = FxHashMap::default();
     for batch in loaded.novel_batches() {
         for key in loaded.schema().table(batch.table).into_iter().flat_map(|table| &table.foreign_keys) {
             let Some((parent, columns)) = loaded.schema().target(key) else { continue };
-            if batch.count() > MANY_ROWS && all_resolve(loaded, batch, key, columns) {
+            let is_indexed = || parent.keys().any(|key| key == columns);
+            if batch.count() > MANY_ROWS && is_indexed() && all_resolve(loaded, batch, key, columns) {
                 continue;
             }
-            let references = batch.rows().filter_map(|row| Some((row, key_values(&row, &key.columns)?)));
-            let own = references.filter(|(row, _)| key.columns.iter().any(|column| row.writer(column).is_some()));
-            let lacking = loaded.lacking(&parent.name, columns, own);
-            dangling.extend(lacking.into_iter().map(|(row, values)| Dangling { row, key, values }));
+            for row in batch.rows() {
+                let is_own = |_: &Vec<Value>| key.columns.iter().any(|column| row.writer(column).is_some());
+                let Some(values) = key_values(&row, &key.columns).filter(is_own) else { continue };
+                let look_up = || loaded.has_all(&parent.name, columns, &values);
+                if !*known.entry((&parent.name, columns, values.clone())).or_insert_with(look_up) {
+                    dangling.push(Dangling { row, key, values });
+                }
+            }
         }
     }
     dangling
