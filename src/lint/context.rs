@@ -13,6 +13,8 @@ use crate::modinfo::{Database, Module};
 use crate::ops::Op;
 use crate::source::{Diagnostic, Names, Severity};
 
+pub(super) const MAY_BE_NEWER: &str = "This mod is for a newer game, which may have it.";
+
 pub struct Context<'a> {
     pub workspace: &'a Workspace,
     pub game: &'a Game,
@@ -84,36 +86,35 @@ impl<'a> Context<'a> {
         )
     }
 
-    /// Whether the mods use a table or column that only patches after the built-in catalog have.
+    /// Whether the mods use a table or column of a later patch that the game in use is from before.
     pub fn targets_newer_game(&self) -> bool {
         *self.newer_game.get_or_init(|| {
             let later = LaterAdditions::known();
-            let uses = |database, op: &Op| match op.statement() {
-                Some(statement) => {
-                    let words: Vec<_> = statement.lexemes().take(500).map(|lexeme| lexeme.unquoted()).collect();
-                    words.iter().any(|table| {
-                        later.has_table(database, table)
-                            || later.extends(database, table)
-                                && words.iter().any(|column| later.has_column(database, table, column))
-                    })
-                }
-                None => {
-                    later.has_table(database, &op.table)
-                        || later.extends(database, &op.table)
-                            && op
-                                .fields()
-                                .iter()
-                                .chain(op.filter())
-                                .any(|field| later.has_column(database, &op.table, &field.name))
-                }
+            // The built-in catalog has these additions, though only as names.
+            let is_builtin = self.game.catalog().is_some_and(Catalog::is_builtin);
+            let uses = |loaded: &Loaded, op: &Op| {
+                let (database, schema) = (loaded.database, loaded.mirror.base.schema());
+                let is_newer = |table: &str, mut columns: &mut dyn Iterator<Item = &str>| {
+                    let is_newer_column = |column| {
+                        later.has_column(database, table, column)
+                            && (is_builtin || schema.column(table, column).is_none())
+                    };
+                    later.has_table(database, table) && (is_builtin || schema.table(table).is_none())
+                        || later.extends(database, table) && Iterator::any(&mut columns, is_newer_column)
+                };
+                let Some(statement) = op.statement() else {
+                    return is_newer(
+                        &op.table,
+                        &mut op.fields().iter().chain(op.filter()).map(|field| field.name.as_str()),
+                    );
+                };
+                let words = statement.lexemes().take(500).map(|lexeme| lexeme.unquoted()).collect_vec();
+                words.iter().any(|table| is_newer(table, &mut words.iter().map(AsRef::as_ref)))
             };
-            let scripts = self
-                .worlds
-                .iter()
-                .map(World::main)
-                .flat_map(|loaded| loaded.own_scripts().map(|(_, script)| (loaded.database, script)));
-            let mut scripts = scripts.unique_by(|&(database, script)| (database, std::ptr::from_ref(script)));
-            scripts.any(|(database, script)| script.ops.iter().any(|op| uses(database, op)))
+            let mains = self.worlds.iter().map(World::main);
+            let scripts = mains.flat_map(|loaded| loaded.own_scripts().map(move |(_, script)| (loaded, script)));
+            let mut scripts = scripts.unique_by(|&(loaded, script)| (loaded.database, std::ptr::from_ref(script)));
+            scripts.any(|(loaded, script)| script.ops.iter().any(|op| uses(loaded, op)))
         })
     }
 
@@ -123,13 +124,21 @@ impl<'a> Context<'a> {
     }
 
     /// An unknown name may be a newer game's, unless it is a slip or plainly the mod's own.
+    pub(super) fn may_be_newer(&self, name: &str, meant: Option<&str>) -> bool {
+        self.targets_newer_game() && !meant.is_some_and(|meant| is_slip(name, meant)) && !self.is_own_coinage(name)
+    }
+
+    /// An install is the game that will load the mod, so only with the built-in catalog is the finding in doubt.
     pub fn allow_for_newer_game(&self, finding: Diagnostic, name: &str, meant: Option<&str>) -> Diagnostic {
-        if !self.is_outdated() || meant.is_some_and(|meant| is_slip(name, meant)) || self.is_own_coinage(name) {
-            return finding;
+        if !self.may_be_newer(name, meant) {
+            finding
+        } else if self.is_outdated() {
+            finding
+                .at_most(Severity::Warning)
+                .help("This mod is for a newer game than the built-in catalog, and that game may have it.")
+        } else {
+            finding.help(MAY_BE_NEWER)
         }
-        finding
-            .at_most(Severity::Warning)
-            .help("This mod is for a newer game than the built-in catalog, and that game may have it.")
     }
 
     /// Whether a name has a word that the mods' own types have and none of the game's do.

@@ -6,7 +6,7 @@ use indexmap::IndexMap;
 use itertools::Itertools;
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
-use super::context::recall;
+use super::context::{MAY_BE_NEWER, recall};
 use super::guess::{is_renamed, is_slip};
 use super::mentions::Mentions;
 use super::seen::Seen;
@@ -292,9 +292,8 @@ impl<'a> Context<'a> {
             return findings.push(explained.cause(cause));
         }
         let is_like_the_games = name.contains('_') && !name.starts_with("LOC_");
-        let may_be_newer = is_like_the_games && self.targets_newer_game() && !is_slip && !self.is_own_coinage(name);
         let finding =
-            if may_be_newer { finding.help("This mod is for a newer game, which may have it.") } else { finding };
+            if is_like_the_games && self.may_be_newer(name, meant) { finding.help(MAY_BE_NEWER) } else { finding };
         findings.push(finding.suggest(name, meant).cause(cause));
     }
 }

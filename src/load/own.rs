@@ -185,6 +185,12 @@ impl<'a> OwnRow<'a> {
         op.field(column).or_else(by_position)
     }
 
+    /// Whether the mod wrote a column's value out, rather than copying or computing it.
+    pub fn spells(&self, column: &str) -> bool {
+        let in_statement = |op: &Op| op.statement().is_some() && op.span_of(self.get(column)).is_some();
+        self.field(column).is_some() || self.writer(column).is_some_and(|op| in_statement(self.loaded.journal().op(op)))
+    }
+
     /// Where a column's value is written, or else the operation that wrote the row.
     pub fn at(&self, column: &str) -> Location {
         let journal = self.loaded.journal();

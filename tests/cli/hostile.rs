@@ -55,7 +55,8 @@ fn runaway_sql_is_stopped() {
 fn paths_and_links_stay_inside_the_mod() {
     let sandbox = Sandbox::new("--- secret.sql\nSECRET");
     let secret = sandbox.root.join("secret.sql");
-    let mut items = vec!["../secret.sql".to_owned(), "a/../../secret.sql".to_owned(), secret.display().to_string()];
+    let mut items = vec!["../secret.sql".to_owned(), "a/../../secret.sql".to_owned()];
+    items.push(secret.display().to_string());
     sandbox.write("m/a/b.sql", "");
     #[cfg(unix)]
     {

@@ -27,5 +27,6 @@ mod rules;
 mod services;
 mod show;
 mod support;
+mod text;
 mod watch;
 mod xsd;

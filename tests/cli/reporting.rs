@@ -133,6 +133,19 @@ fn a_newer_game_is_suggested_only_where_it_could_help() {
 }
 
 #[test]
+fn a_mod_is_for_a_newer_game_only_while_the_install_lacks_its_columns() {
+    let uses = "UPDATE Units SET ConstructibleType = 1; INSERT INTO Units (UnitType) VALUES ('UNIT_UNHEARD_OF');";
+    for (patch, is_older) in [("", true), ("ALTER TABLE Units ADD COLUMN ConstructibleType;", false)] {
+        let mut sandbox = sql(uses);
+        sandbox.copy("fixtures/game", ".game");
+        sandbox.game = sandbox.root.join(".game");
+        sandbox.write(".game/Base/Assets/schema/gameplay/patch.sql", patch);
+        let found = sandbox.diagnostics(&[]).into_iter().find(|found| found["rule"] == "foreign-key").unwrap();
+        assert_eq!(found["help"].as_str().unwrap().contains("newer game"), is_older, "{found}");
+    }
+}
+
+#[test]
 fn an_icon_that_one_age_and_the_shell_import_is_no_warning() {
     let sandbox = Sandbox::builtin(
         "--- flag.png\n--- icons.xml

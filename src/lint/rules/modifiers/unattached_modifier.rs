@@ -36,6 +36,19 @@ INSERT INTO ConstructibleModifiers (ConstructibleType, ModifierId) VALUES ('BUIL
 };
 
 fn check(context: &Context<'_>, findings: &mut Findings) {
+    let commented = OnceCell::new();
+    for sighting in context.rows("Modifiers").filter(|sighting| sighting.inserted().is_some()) {
+        let Some(id) = sighting.name("ModifierId").filter(|id| is_unattached(context, id)) else { continue };
+        let finding = RULE.at(sighting.at("ModifierId"), format!("nothing attaches the modifier `{id}`"));
+        let finding =
+            finding.help("Name it in a table such as `TraitModifiers` or `ConstructibleModifiers`, or delete it.");
+        let is_off_on_purpose = commented.get_or_init(|| commented_out(context)).contains(id);
+        findings.push(if is_off_on_purpose { finding.at_most(Severity::Note) } else { finding });
+    }
+}
+
+/// Whether a modifier is the mods' own, and surely nothing attaches it or was meant to.
+pub fn is_unattached(context: &Context<'_>, id: &str) -> bool {
     // `Modifiers`, `ModifierArguments.ModifierId`, `ModifierStrings` and the like describe a modifier and attach nothing.
     let attaches = |(other, column): (&Sighting<'_>, &str)| {
         let table = other.table.name.as_str();
@@ -44,26 +57,16 @@ fn check(context: &Context<'_>, findings: &mut Findings) {
                 && !["Types", "DynamicModifiers"].contains(&table)
                 && !table.starts_with("Requirement")
     };
-    let commented = OnceCell::new();
     let is_complete = || context.versions(Database::Gameplay).all(|loaded| loaded.journal().incomplete.is_empty());
-    for sighting in context.rows("Modifiers").filter(|sighting| sighting.inserted().is_some()) {
-        let Some(id) = sighting.name("ModifierId") else { continue };
-        if context.mentions(id).any(attaches) || context.is_in_doubt(id) || !is_complete() {
-            continue;
-        }
-        let has_it = context.versions(Database::Gameplay).filter(|loaded| loaded.has("Modifiers", "ModifierId", id));
-        let is_the_games = |loaded: &Loaded| loaded.mirror.base.has("Modifiers", "ModifierId", id);
-        let others_attach = has_it
-            .unique_by(|loaded| loaded.mirror.base.id())
-            .any(|loaded| is_the_games(loaded) || context.others_refer_to(loaded, "Modifiers", id));
-        if !others_attach && !context.is_misspelt_somewhere(id, "Modifiers") {
-            let finding = RULE.at(sighting.at("ModifierId"), format!("nothing attaches the modifier `{id}`"));
-            let finding =
-                finding.help("Name it in a table such as `TraitModifiers` or `ConstructibleModifiers`, or delete it.");
-            let is_off_on_purpose = commented.get_or_init(|| commented_out(context)).contains(id);
-            findings.push(if is_off_on_purpose { finding.at_most(Severity::Note) } else { finding });
-        }
+    if context.mentions(id).any(attaches) || context.is_in_doubt(id) || !is_complete() {
+        return false;
     }
+    let has_it = context.versions(Database::Gameplay).filter(|loaded| loaded.has("Modifiers", "ModifierId", id));
+    let is_the_games = |loaded: &Loaded| loaded.mirror.base.has("Modifiers", "ModifierId", id);
+    let others_attach = has_it
+        .unique_by(|loaded| loaded.mirror.base.id())
+        .any(|loaded| is_the_games(loaded) || context.others_refer_to(loaded, "Modifiers", id));
+    !others_attach && !context.is_misspelt_somewhere(id, "Modifiers")
 }
 
 /// The quoted values in rows that are commented out.

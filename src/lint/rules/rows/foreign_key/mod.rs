@@ -82,12 +82,10 @@ fn check(context: &Context<'_>, world: &World, loaded: &Loaded, findings: &mut F
         else {
             continue;
         };
-        if relaxed {
-            finding = finding.help(if context.is_outdated() {
-                "The latest patches no longer validate this column."
-            } else {
-                NEEDS_NEWER_GAME
-            });
+        if relaxed && context.is_outdated() {
+            finding = finding.help("The latest patches no longer validate this column.");
+        } else if relaxed && !context.may_be_newer(&name, None) {
+            finding = finding.help(NEEDS_NEWER_GAME);
         } else if is_engine_name {
             let what = if column == "EffectType" { "effect" } else { "collection" };
             finding.message = format!("the game has no {what} `{name}`");

@@ -1,3 +1,7 @@
+mod browser;
+mod shown;
+
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use itertools::Itertools;
@@ -7,10 +11,9 @@ use crate::game::ENGLISH;
 use crate::lint::{Check, Context, Findings, Rule, Sighting};
 use crate::load::{Batch, Loaded, OwnRow, World};
 use crate::mirror::Image;
-use crate::modinfo::{Ages, Database, Module, Scope};
-use crate::ops::{Format, Script, Value};
-use crate::source::{Diagnostic, Severity, nearest};
-use std::collections::BTreeMap;
+use crate::modinfo::{Ages, Database, Item, Scope};
+use crate::ops::Format;
+use crate::source::{Diagnostic, Severity};
 
 pub static RULE: Rule = Rule {
     name: "undefined-text",
@@ -64,7 +67,7 @@ fn check(context: &Context<'_>, findings: &mut Findings) {
             for (column, value) in row.row.columns() {
                 let Some(key) = value.as_text().filter(|text| is_key(text)) else { continue };
                 known.used.insert(key);
-                if !known.has(world, text, key) && row.field(&column.name).is_some() {
+                if !known.has(world, text, key) && row.spells(&column.name) {
                     known.missing.entry((key, world.configuration.scope)).or_default().push((world, row, &column.name));
                 }
             }
@@ -74,7 +77,7 @@ fn check(context: &Context<'_>, findings: &mut Findings) {
         report(context, &mut known, key, scope, &uses, findings);
     }
     nested_keys(context, &mut known, findings);
-    context.subjects.iter().for_each(|module| properties(context, module, findings));
+    context.subjects.iter().for_each(|module| browser::check_properties(context, module, findings));
 }
 
 type Use<'a> = (&'a World, OwnRow<'a>, &'a str);
@@ -132,6 +135,7 @@ fn report<'a>(
         .filter(|(other, text)| known.has(other, text, key))
         .map(|(other, _)| &other.configuration)
         .collect_vec();
+    let optional_definer = optional_definer(context, key);
     let in_scope =
         holders.iter().filter(|other| other.scope == scope).filter_map(|other| other.age()).unique().collect_vec();
     let meant = holders.is_empty().then(|| context.nearest(text, "LocalizedText", "Tag", key)).flatten();
@@ -143,13 +147,20 @@ fn report<'a>(
     for (world, row, column) in
         uses.iter().unique_by(|(_, row, column)| (row.at(column).span, row.at(column).path().to_owned()))
     {
-        let usage = context.conventions.column(world.main().database, &row.table.name, column);
-        // Where the game leaves its own keys undefined, nothing shows them.
-        let is_hidden = row.table.name == "Parameters" && *row.get("Hidden") == Value::from(1);
-        let is_shown = !is_hidden && usage.is_none_or(|usage| usage.undefined_tags * 20 <= usage.tags) || is_slip;
+        let is_shown = is_slip || shown::is_shown(context, world, row, column);
         let finding = RULE.at(row.at(column), format!("the text `{key}` is not defined")).cause(series(key));
         let finding = if is_shown { finding } else { finding.at_most(Severity::Note) };
-        if holders.is_empty() {
+        if let Some(other) = optional_definer {
+            let help = format!("Mod `{other}` defines it. Load this file only under `<ModInUse>{other}</ModInUse>`.");
+            findings.push(finding.help(help).cause(format!("{:?} {other}", row.at(column).source)));
+        } else if holders.is_empty() {
+            let in_browser = |item: &Item| {
+                format!(
+                    "`{}` has it, but only for the mod browser. List that file under `<UpdateText>` too.",
+                    item.path()
+                )
+            };
+            let finding = browser::file_with(context, key).map(in_browser).into_iter().fold(finding, Diagnostic::help);
             let sighting = Sighting { world, loaded: world.main(), row: *row, repaired: false };
             let is_loose = row.writer(column).is_some_and(|op| world.main().step(op).module().loose);
             context.report_undefined(
@@ -190,6 +201,17 @@ fn report<'a>(
     }
 }
 
+/// The other mod that defines a key, if it is active only in some setups and nothing else defines the key.
+fn optional_definer<'a>(context: &Context<'a>, key: &str) -> Option<&'a str> {
+    let definer = |(world, text): (&World, &'a Loaded)| {
+        let row = text.matching("LocalizedText", &["Language", "Tag"], &[ENGLISH.into(), key.into()]).pop()?;
+        let op = text.mirror.origin("LocalizedText", row.rowid).and_then(|origin| origin.op);
+        let other = op.filter(|&op| !text.is_own(op) && world.configuration.difference.is_some());
+        Some(other.map(|op| text.step(op).module()).filter(|module| !module.shipped).map(|module| module.id.as_str()))
+    };
+    context.every(Database::Text).filter_map(definer).all_equal_value().ok()?
+}
+
 /// Keys inside text, as in `{LOC_X}` and `[TIP:LOC_X]`.
 fn nested_keys<'a>(context: &Context<'a>, known: &mut Known<'a>, findings: &mut Findings) {
     for sighting in context.rows_in(Database::Text, "LocalizedText") {
@@ -207,13 +229,16 @@ fn nested_keys<'a>(context: &Context<'a>, known: &mut Known<'a>, findings: &mut 
                     whole.source.at(whole.source.span_of(&whole.text()[at..at + key.len()]))
                 });
                 let meant = context.nearest(sighting.loaded, "LocalizedText", "Tag", key);
-                context.report_undefined(
-                    sighting,
-                    key,
-                    meant.as_deref(),
-                    RULE.at(location, format!("the text `{key}` is not defined")),
-                    findings,
-                );
+                let finding = RULE.at(location, format!("the text `{key}` is not defined"));
+                // Tooltips on the game's concepts came with a later patch, whose keys an older game cannot confirm.
+                let may_be_newer =
+                    key.starts_with("LOC_PEDIA_") && text.contains(&format!("[TIP:{key}]")) && meant.is_none();
+                let finding = if may_be_newer {
+                    finding.at_most(Severity::Note).help("A newer game may have it.")
+                } else {
+                    finding
+                };
+                context.report_undefined(sighting, key, meant.as_deref(), finding, findings);
             }
         }
     }
@@ -222,46 +247,4 @@ fn nested_keys<'a>(context: &Context<'a>, known: &mut Known<'a>, findings: &mut 
 fn is_the_games(context: &Context<'_>, key: &str) -> bool {
     let has = |base: Image| base.has_all("LocalizedText", &["Language", "Tag"], &[ENGLISH.into(), key.into()]);
     context.game.situations().any(|(_, age)| context.game.base(Database::Text, age).map_or(true, has))
-}
-
-/// The mod's name and description in the mod browser.
-fn properties(context: &Context<'_>, module: &Arc<Module>, findings: &mut Findings) {
-    let files = module
-        .browser_text
-        .iter()
-        .map(|item| context.workspace.script(module, item, module.folder.find(item.path())).script)
-        .collect_vec();
-    let inline = module
-        .root
-        .children("LocalizedText")
-        .flat_map(|list| list.children("Text"))
-        .filter_map(|text| text.attribute("id"))
-        .collect_vec();
-    for key in ["Name", "Description", "Authors"]
-        .iter()
-        .filter_map(|name| module.property(name))
-        .filter(|key| is_key(key) && !module.damaged)
-    {
-        let quoted = |script: &Arc<Script>| {
-            script.source.text.is_empty()
-                || script.source.text.split(['"', '\'', '<', '>']).any(|word| word.trim() == key.as_str())
-        };
-        let is_loaded = || {
-            context.every(Database::Text).any(|(_, text)| {
-                text.has_all("LocalizedText", &["Language", "Tag"], &[ENGLISH.into(), key.as_str().into()])
-            })
-        };
-        if files.iter().any(quoted)
-            || inline.iter().any(|id| id.text == key.text)
-            || is_loaded()
-            || is_the_games(context, key)
-        {
-            continue;
-        }
-        let tags = files.iter().flat_map(|script| &script.ops).filter_map(|op| op.field("Tag")?.value.as_text());
-        let finding = RULE
-            .at(module.at(key.span), format!("the text `{key}` is not defined, so the mod browser shows the key"))
-            .suggest(key, nearest(key, tags));
-        findings.push(finding.help("Define it in a file listed under the modinfo's `<LocalizedText>`."));
-    }
 }
