@@ -135,7 +135,8 @@ fn report<'a>(
         .filter(|(other, text)| known.has(other, text, key))
         .map(|(other, _)| &other.configuration)
         .collect_vec();
-    let optional_definer = optional_definer(context, key);
+    let is_optional = !holders.is_empty() && holders.iter().all(|holder| holder.difference.is_some());
+    let optional_definer = is_optional.then(|| other_definer(context, key)).flatten();
     let in_scope =
         holders.iter().filter(|other| other.scope == scope).filter_map(|other| other.age()).unique().collect_vec();
     let meant = holders.is_empty().then(|| context.nearest(text, "LocalizedText", "Tag", key)).flatten();
@@ -201,13 +202,13 @@ fn report<'a>(
     }
 }
 
-/// The other mod that defines a key, if it is active only in some setups and nothing else defines the key.
-fn optional_definer<'a>(context: &Context<'a>, key: &str) -> Option<&'a str> {
-    let definer = |(world, text): (&World, &'a Loaded)| {
+/// The other mod that defines a key, if nothing else does.
+fn other_definer<'a>(context: &Context<'a>, key: &str) -> Option<&'a str> {
+    let definer = |(_, text): (&World, &'a Loaded)| {
         let row = text.matching("LocalizedText", &["Language", "Tag"], &[ENGLISH.into(), key.into()]).pop()?;
         let op = text.mirror.origin("LocalizedText", row.rowid).and_then(|origin| origin.op);
-        let other = op.filter(|&op| !text.is_own(op) && world.configuration.difference.is_some());
-        Some(other.map(|op| text.step(op).module()).filter(|module| !module.shipped).map(|module| module.id.as_str()))
+        let module = op.filter(|&op| !text.is_own(op)).map(|op| text.step(op).module());
+        Some(module.filter(|module| !module.shipped).map(|module| module.id.as_str()))
     };
     context.every(Database::Text).filter_map(definer).all_equal_value().ok()?
 }
