@@ -3,8 +3,9 @@
 use arcstr::{Substr, literal_substr as name};
 
 use super::{Change, Conflict, Field, Op, Script, Value};
+use crate::source::wording::excerpt;
 use crate::source::xml::Element;
-use crate::source::{Severity, Span, Token, nearest};
+use crate::source::{Diagnostic, Severity, Span, Token, nearest};
 
 const MODIFIER_ATTRIBUTES: [&str; 9] = [
     "id",
@@ -59,7 +60,7 @@ impl Reader<'_> {
         for (column, attribute) in
             [(name!("Permanent"), "permanent"), (name!("RunOnce"), "run-once"), (name!("NewOnly"), "new-only")]
         {
-            fields.extend(flag(column, element, attribute));
+            fields.extend(self.flag(column, element, attribute));
         }
         for (column, attribute) in
             [(name!("OwnerStackLimit"), "owner-stack-limit"), (name!("SubjectStackLimit"), "subject-stack-limit")]
@@ -157,7 +158,7 @@ impl Reader<'_> {
         let mut fields = vec![text(name!("RequirementId"), id)];
         self.check_attributes(element, &["id", "type", "inverse"]);
         fields.extend(element.attribute("type").map(|kind| text(name!("RequirementType"), kind)));
-        fields.extend(flag(name!("Inverse"), element, "inverse"));
+        fields.extend(self.flag(name!("Inverse"), element, "inverse"));
         let requirement = self.insert(name!("Requirements"), element, fields);
         for child in &element.children {
             if child.broken {
@@ -191,6 +192,17 @@ impl Reader<'_> {
         self.script.ops[first].followers = (self.script.ops.len() - first - 1) as u32;
     }
 
+    /// Nothing shows that the game reads a flag in another letter case.
+    fn flag(&mut self, column: Substr, element: &Element, name: &str) -> Option<Field> {
+        let value = &element.attributes.iter().find(|attribute| attribute.name.as_str() == name)?.value;
+        if !["true", "false", "1", "0", ""].iter().any(|known| value.eq_ignore_ascii_case(known)) {
+            let message = format!("`{name}` takes `true` or `false`, not `{}`", excerpt(value));
+            let finding = Diagnostic::warning(super::NOT_A_NUMBER_RULE, self.script.at(value.span), message);
+            self.script.problems.push(finding.suggest(value, nearest(value, ["true", "false"])));
+        }
+        Some(Field { value: Value::Integer(value.is_true().into()), ..text(column, value) })
+    }
+
     fn unknown(&mut self, element: &Element, parent: &Element, help: &str) {
         self.script.ignored(element, format!("`<{}>` is ignored inside `<{}>`", element.name, parent.name), help);
     }
@@ -201,8 +213,7 @@ impl Reader<'_> {
             // Only shipped use shows which attributes exist, so one that resembles none may be real.
             let severity = if meant.is_some() { Severity::Warning } else { Severity::Note };
             let message = format!("`<{}>` has no attribute `{name}`", element.name);
-            let finding =
-                crate::source::Diagnostic::new(super::IGNORED_RULE, severity, self.script.at(name.span), message);
+            let finding = Diagnostic::new(super::IGNORED_RULE, severity, self.script.at(name.span), message);
             self.script.problems.push(finding.suggest(name, meant));
         }
     }
@@ -214,10 +225,4 @@ fn derived(id: &str, suffix: &str, span: Span) -> Token {
 
 fn text(column: Substr, value: &Token) -> Field {
     Field { name: Token::new(column, value.span), value: Value::Text(value.text.clone()), span: value.span }
-}
-
-/// Nothing shows that the game reads a flag in another letter case.
-fn flag(column: Substr, element: &Element, name: &str) -> Option<Field> {
-    let value = &element.attributes.iter().find(|attribute| attribute.name.as_str() == name)?.value;
-    Some(Field { value: Value::Integer(value.is_true().into()), ..text(column, value) })
 }

@@ -17,6 +17,8 @@ use crate::source::{Diagnostic, Location, Severity, Source, Span, Token, encodin
 pub const INVALID_RULE: &str = "invalid-operation";
 /// The game passes over the element or file in silence.
 pub const IGNORED_RULE: &str = "ignored-element";
+/// A word stands where a number or a boolean belongs.
+pub const NOT_A_NUMBER_RULE: &str = "not-a-number";
 
 /// One file, read.
 #[derive(Debug)]

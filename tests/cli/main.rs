@@ -26,6 +26,7 @@ mod reporting;
 mod rules;
 mod services;
 mod show;
+mod statements;
 mod support;
 mod text;
 mod watch;

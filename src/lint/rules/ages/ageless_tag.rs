@@ -63,12 +63,14 @@ fn check(context: &Context<'_>, findings: &mut Findings) {
             findings.push(finding.at_most(Severity::Note).cause(name));
         }
     }
-    for sighting in context.rows("Constructibles").filter(|sighting| sighting.inserted().is_some()) {
+    for sighting in context.rows("Constructibles").filter(|sighting| sighting.writer("Age").is_some()) {
         let Some(name) = sighting.name("ConstructibleType") else { continue };
         let class = sighting.text("ConstructibleClass");
         if class == Some("BUILDING") && sighting.get("Age").is_null() && lacks_ageless(name) {
-            let finding = RULE
-                .at(sighting.at("ConstructibleType"), format!("`{name}` has neither an `Age` nor the tag `{AGELESS}`"));
+            let finding = RULE.at(
+                sighting.at(if sighting.inserted().is_some() { "ConstructibleType" } else { "Age" }),
+                format!("`{name}` has neither an `Age` nor the tag `{AGELESS}`"),
+            );
             findings.push(
                 finding
                     .help(format!("{} if it lasts, or give it the `Age` that it belongs to.", add_it(name)))

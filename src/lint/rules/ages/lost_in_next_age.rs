@@ -2,10 +2,11 @@ use itertools::Itertools;
 
 use super::AGELESS;
 use crate::lint::{Check, Context, Findings, Rule};
-use crate::load::{OwnRow, World};
+use crate::load::{Loaded, World};
+use crate::mirror::Row;
 use crate::modinfo::{Ages, Database};
 use crate::ops::Value;
-use crate::source::Severity;
+use crate::source::{Location, Severity};
 
 pub static RULE: Rule = Rule {
     name: "lost-in-next-age",
@@ -70,37 +71,47 @@ fn check(context: &Context<'_>, world: &World, findings: &mut Findings) {
     let stays = |name: &str| {
         !now.has("Constructible_TransitionRemoves", "ConstructibleType", name) && !context.is_in_doubt(name)
     };
-    let mut report = |row: &OwnRow<'_>, column: &str, message: String| {
-        let Some(step) = row.inserted().map(|op| now.step(op)) else { return };
-        let criteria = step.group.criteria.as_ref().map(|id| step.module().at(id.span));
-        let finding = RULE.at(row.at(column), message).related(criteria, "its file loads under these criteria");
-        findings.push(
-            finding.help("Load this file in the later ages too.").cause(format!("{} {age}", step.item().written)),
-        );
+    let loss = |row: &Row| {
+        let is_defined = |name: &str| in_next("Constructibles", &["ConstructibleType"], &[name.into()]);
+        if row.table.name == "Constructibles" {
+            let name = row.text("ConstructibleType").filter(|_| !row.flag("Discovery"))?;
+            // Something that belongs to a later age cannot have been built yet.
+            let is_due = row.text("Age").and_then(|own| context.game.ages.index(own)).is_none_or(|own| own <= age);
+            return (is_due && !is_defined(name) && stays(name)).then(|| {
+                format!("`{name}` is not defined in the {next_age} age, though it may stand on the map then")
+            });
+        }
+        let name = row.text("Type").filter(|_| row.text("Tag") == Some(AGELESS))?;
+        (is_defined(name) && !in_next("TypeTags", &["Type", "Tag"], &[name.into(), AGELESS.into()]) && stays(name))
+            .then(|| format!("`{name}` loses its `{AGELESS}` tag in the {next_age} age, just when it matters"))
     };
-    for row in now.own_rows("Constructibles").filter(|row| !row.flag("Discovery")) {
-        let Some(name) = row.row.text("ConstructibleType") else { continue };
-        // Something that belongs to a later age cannot have been built yet.
-        let is_due = row.text("Age").and_then(|own| context.game.ages.index(own)).is_none_or(|own| own <= age);
-        if is_due && !in_next("Constructibles", &["ConstructibleType"], &[name.into()]) && stays(name) {
-            report(
-                &row,
-                "ConstructibleType",
-                format!("`{name}` is not defined in the {next_age} age, though it may stand on the map then"),
-            );
+    for (table, column) in [("Constructibles", "ConstructibleType"), ("TypeTags", "Tag")] {
+        for row in now.own_rows(table) {
+            let Some((op, message)) = row.inserted().and_then(|op| Some((op, loss(&row)?))) else { continue };
+            let step = now.step(op);
+            let criteria = step.group.criteria.as_ref().map(|id| step.module().at(id.span));
+            let finding = RULE.at(row.at(column), message).related(criteria, "its file loads under these criteria");
+            let cause = format!("{} {age}", step.item().written);
+            findings.push(finding.help("Load this file in the later ages too.").cause(cause));
+        }
+        for (deleted, place) in deleted_from_game(later[0], table) {
+            let key = &deleted.table.primary_key;
+            let values = key.iter().map(|column| deleted.get(column).clone()).collect_vec();
+            let still_here = now
+                .matching(table, key, &values)
+                .pop()
+                .filter(|row| now.as_own(row).is_none_or(|own| own.inserted().is_none()));
+            let Some(message) = still_here.and_then(|row| loss(&row)) else { continue };
+            let finding = RULE.at(place.clone(), message).help("Delete it in the earlier ages too, or in none.");
+            findings.push(finding.cause(format!("{place:?}")));
         }
     }
-    for row in now.own_rows("TypeTags").filter(|row| row.text("Tag") == Some(AGELESS)) {
-        let Some(name) = row.row.text("Type") else { continue };
-        if in_next("Constructibles", &["ConstructibleType"], &[name.into()])
-            && !in_next("TypeTags", &["Type", "Tag"], &[name.into(), AGELESS.into()])
-            && stays(name)
-        {
-            report(
-                &row,
-                "Tag",
-                format!("`{name}` loses its `{AGELESS}` tag in the {next_age} age, just when it matters"),
-            );
-        }
-    }
+}
+
+/// The game's rows that the mods delete, and where.
+fn deleted_from_game(loaded: &Loaded, table: &str) -> impl Iterator<Item = (Row, Location)> {
+    let journal = loaded.journal();
+    let deletions = journal.deletions.get(table).into_iter().flatten();
+    let own = deletions.filter(|deletion| deletion.inserted.is_none() && loaded.is_own(deletion.by));
+    own.filter_map(|deletion| Some((loaded.mirror.base.row(table, deletion.rowid)?, journal.head(deletion.by))))
 }

@@ -1,7 +1,7 @@
 use itertools::Itertools;
 
 use super::YIELD_RULES;
-use crate::lint::{Check, Context, Findings, Rule};
+use crate::lint::{Check, Context, Findings, Rule, Sighting};
 use crate::ops::Value;
 use crate::source::{Severity, wording};
 
@@ -23,7 +23,10 @@ INSERT INTO Constructible_Adjacencies (ConstructibleType, YieldChangeId) VALUES 
 
 fn check(context: &Context<'_>, findings: &mut Findings) {
     for kind in YIELD_RULES {
-        for sighting in context.rows(kind.table).filter(|sighting| sighting.inserted().is_some()) {
+        // Clearing the test of one of the game's rules is a way to switch it off.
+        let is_judged =
+            |sighting: &&Sighting<'_>| sighting.inserted().is_some() || sighting.own("TilesRequired").is_some();
+        for sighting in context.rows(kind.table).filter(is_judged) {
             let Some(id) = sighting.name("ID") else { continue };
             let is_set = |value: &Value| {
                 value.is_true()

@@ -57,12 +57,7 @@ fn check(context: &Context<'_>, findings: &mut Findings) {
                 continue;
             };
             for sighting in rows {
-                // A value that a query copied is there only when its source is.
-                let (Some(op), Some(name)) =
-                    (sighting.field(column).and(sighting.writer(column)), sighting.name(column))
-                else {
-                    continue;
-                };
+                let (Some(op), Some(name)) = (sighting.writer(column), sighting.name(column)) else { continue };
                 let defines =
                     |(own, column): (&Sighting<'_>, &str)| own.table.name == parent.name && column == parent_column;
                 if !definers.contains_key(&(key.parent.as_str(), name)) && context.mentions(name).any(defines) {
@@ -77,6 +72,13 @@ fn check(context: &Context<'_>, findings: &mut Findings) {
                 else {
                     continue;
                 };
+                // What a query gives may be there only when its source is.
+                let statement = sighting.loaded.journal().op(op).statement();
+                if statement.is_some_and(|statement| statement.lexemes().any(|word| word.is("SELECT")))
+                    || !sighting.spells(column)
+                {
+                    continue;
+                }
                 let module = &origin.file.module;
                 let what = if context.game.is_dlc(module) { "DLC" } else { "mod" };
                 let finding = RULE.at(

@@ -9,6 +9,16 @@ pub mod undefined_color;
 pub mod undefined_text;
 pub mod unknown_language;
 
+use crate::game::ENGLISH;
+use crate::lint::Context;
+use crate::mirror::Image;
+use crate::modinfo::Database;
+
+fn is_the_games(context: &Context<'_>, key: &str) -> bool {
+    let has = |base: Image| base.has_all("LocalizedText", &["Language", "Tag"], &[ENGLISH.into(), key.into()]);
+    context.game.situations().any(|(_, age)| context.game.base(Database::Text, age).map_or(true, has))
+}
+
 /// The language, other than English, that a path or locale is named for.
 pub fn language_of(path: &str) -> Option<&'static str> {
     const LANGUAGES: [&str; 11] =

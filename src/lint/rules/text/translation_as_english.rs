@@ -3,7 +3,7 @@ use std::sync::Arc;
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
-use super::language_of;
+use super::{is_the_games, language_of};
 use crate::game::ENGLISH;
 use crate::lint::{Check, Context, Findings, Rule};
 use crate::modinfo::{ActionKind, Database, Item, Module};
@@ -64,7 +64,17 @@ fn check(context: &Context<'_>, module: &Arc<Module>, findings: &mut Findings) {
             .flat_map(|(.., script)| script.ops.iter().filter_map(english_tag));
         let originals: FxHashSet<&str> = originals.collect();
         for (item, language, script) in &files {
-            let repeats = script.ops.iter().filter(|op| english_tag(op).is_some_and(|tag| originals.contains(tag)));
+            let is_original = |op: &Op, tag: &str| {
+                // Adding the game's own tag again is a duplicate key.
+                let replaces_games = || {
+                    language.is_some()
+                        && item.locale.is_none()
+                        && op.conflict() == Conflict::Replace
+                        && is_the_games(context, tag)
+                };
+                originals.contains(tag) || replaces_games()
+            };
+            let repeats = script.ops.iter().filter(|op| english_tag(op).is_some_and(|tag| is_original(op, tag)));
             // Replacing English only for players of that language does show them the translation.
             let works = |op: &&Op| item.locale.is_some() && op.conflict() == Conflict::Replace;
             let (Some(language), Some(op)) = (language, repeats.into_iter().find(|op| !works(op))) else { continue };

@@ -2,10 +2,10 @@ use itertools::Itertools;
 
 use super::truth_of;
 use crate::lint::{Check, Context, Findings, Rule};
-use crate::load::{Loaded, World};
-use crate::mirror::Column;
+use crate::load::{Batch, Loaded, World};
+use crate::mirror::{Column, OpId};
 use crate::ops::Format;
-use crate::ops::sql::Kind;
+use crate::ops::sql::{Kind, Lexeme};
 use crate::source::{Severity, Span};
 
 pub static RULE: Rule = Rule {
@@ -22,53 +22,82 @@ UPDATE Constructibles SET NoRiver = 1 WHERE ConstructibleType = 'BUILDING_GRANAR
     check: Check::Database(check),
 };
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Use {
+    Stored,
+    Compared,
+    /// Somewhere in a query or a `CASE`, where another like it may be the one that is stored.
+    Computed,
+}
+
 fn check(_: &Context<'_>, _: &World, loaded: &Loaded, findings: &mut Findings) {
-    let is_figure = |column: Option<&Column>| column.is_some_and(|column| column.is_boolean() || column.is_numeric());
     for (id, op) in loaded.own_ops().filter(|(id, _)| loaded.journal().script(*id).format == Format::Sql) {
-        let mut report = |span: Span, truth: bool, compares: bool| {
-            let location = loaded.journal().at(id, span);
-            let number = u8::from(truth).to_string();
+        let finding = |span: Span, truth: bool, usage: Use| {
+            let (location, number) = (loaded.journal().at(id, span), u8::from(truth).to_string());
             let finding = RULE
                 .at(location.clone(), format!("{} is text in SQL, not a boolean", location.text()))
-                .help(format!("Write `{number}`."));
-            let finding = finding.cause(format!("{:?} {truth} {compares}", location.source)).repair(
-                format!("Change to {number}"),
-                location,
-                number,
-            );
+                .help(format!("Write `{number}`."))
+                .cause(format!("{:?} {truth} {}", location.source, usage == Use::Compared));
+            let title = format!("Change to {number}");
+            let finding = if usage == Use::Computed {
+                finding.offer(title, location, number)
+            } else {
+                finding.repair(title, location, number)
+            };
             // Text is read as false, so storing `'false'` happens to work.
-            findings.push(if truth || compares { finding } else { finding.at_most(Severity::Note) });
+            if truth || usage == Use::Compared { finding } else { finding.at_most(Severity::Note) }
         };
         let Some(statement) = op.statement() else {
             let Some(table) = loaded.schema().table(&op.table) else { continue };
             for (index, field) in op.fields().iter().enumerate() {
                 let column = if field.name.is_empty() { table.columns.get(index) } else { table.column(&field.name) };
-                if let Some(truth) = field.value.as_text().and_then(truth_of).filter(|_| is_figure(column)) {
-                    report(Span { start: field.span.start - 1, end: field.span.end + 1 }, truth, false);
+                if let Some(truth) = field.value.as_text().and_then(truth_of).filter(|_| column.is_some_and(is_figure))
+                {
+                    findings.push(finding(
+                        Span { start: field.span.start - 1, end: field.span.end + 1 },
+                        truth,
+                        Use::Stored,
+                    ));
                 }
             }
             continue;
         };
         let lexemes = statement.lexemes().filter(|_| !statement.generated).collect_vec();
-        let is_quoted_truth = |at: &usize| {
-            lexemes[*at].kind == Kind::String
-                && lexemes[*at - 1].is("=")
-                && truth_of(&lexemes[*at].unquoted()).is_some()
-        };
-        for at in (2..lexemes.len()).filter(is_quoted_truth) {
-            let (name, literal) = (lexemes[at - 2].unquoted(), &lexemes[at]);
-            let mut columns = lexemes
-                .iter()
-                .filter_map(|word| loaded.mirror.base.schema().column(&word.unquoted(), &name))
-                .peekable();
-            if columns.peek().is_some() && columns.all(|column| is_figure(Some(column))) {
-                let span = Span::new(op.span.start as usize + literal.start, op.span.start as usize + literal.end());
-                report(
-                    span,
-                    truth_of(&literal.unquoted()) == Some(true),
-                    lexemes[..at].iter().any(|word| word.is("WHERE")),
-                );
+        for (at, literal) in lexemes.iter().enumerate().filter(|(_, word)| word.kind == Kind::String) {
+            let Some(truth) = truth_of(&literal.unquoted()) else { continue };
+            let span = Span::new(op.span.start as usize + literal.start, op.span.start as usize + literal.end());
+            let mut before = lexemes[..at].iter().rev().peekable();
+            let has_operator =
+                before.peeking_take_while(|word| ["=", "==", "!", "!=", "<", ">", "<>"].contains(&word.text)).count()
+                    > 0;
+            let Some(name) = before.next().filter(|_| has_operator).map(Lexeme::unquoted) else {
+                let is_in_condition = lexemes[..at].iter().any(|word| word.is("WHERE"));
+                if !is_in_condition && is_stored_only_in_figures(loaded, id, &literal.unquoted()) {
+                    findings.push(finding(span, truth, Use::Computed));
+                }
+                continue;
+            };
+            let base = loaded.mirror.base.schema();
+            let mut columns = lexemes.iter().filter_map(|word| base.column(&word.unquoted(), &name)).peekable();
+            let compares = lexemes[..at].iter().any(|word| word.is("WHERE"));
+            // One who also writes the number knows, and is allowing for another mod's text or mending it.
+            let has_number_too = lexemes.iter().tuple_windows().any(|(column, equals, number)| {
+                column.unquoted() == name && equals.is("=") && number.is(if truth { "1" } else { "0" })
+            });
+            if columns.peek().is_some() && columns.all(is_figure) && !(compares && has_number_too) {
+                findings.push(finding(span, truth, if compares { Use::Compared } else { Use::Stored }));
             }
         }
     }
+}
+
+fn is_figure(column: &Column) -> bool {
+    column.is_boolean() || column.is_numeric()
+}
+
+/// Where a query or a `CASE` has the text, only the rows that it wrote show which column that is for.
+fn is_stored_only_in_figures(loaded: &Loaded, op: OpId, text: &str) -> bool {
+    let rows = loaded.novel_batches().flat_map(Batch::rows).filter(|row| row.history.writers().contains(&op));
+    let cells = rows.flat_map(|row| row.row.columns()).filter(|(_, value)| value.as_text() == Some(text));
+    cells.map(|(column, _)| is_figure(column)).all_equal_value() == Ok(true)
 }

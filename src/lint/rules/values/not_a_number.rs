@@ -3,7 +3,7 @@ use crate::lint::{Check, Context, Findings, Rule};
 use crate::source::{Severity, nearest, wording};
 
 pub static RULE: Rule = Rule {
-    name: "not-a-number",
+    name: crate::ops::NOT_A_NUMBER_RULE,
     severity: Severity::Warning,
     what: "A word in a column that takes a number or a boolean.",
     why: "SQLite stores it without complaint, and the game reads it as 0 or false.",

@@ -7,10 +7,10 @@ use std::sync::Arc;
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::is_the_games;
 use crate::game::ENGLISH;
 use crate::lint::{Check, Context, Findings, Rule, Sighting};
 use crate::load::{Batch, Loaded, OwnRow, World};
-use crate::mirror::Image;
 use crate::modinfo::{Ages, Database, Item, Scope};
 use crate::ops::Format;
 use crate::source::{Diagnostic, Severity};
@@ -243,9 +243,4 @@ fn nested_keys<'a>(context: &Context<'a>, known: &mut Known<'a>, findings: &mut 
             }
         }
     }
-}
-
-fn is_the_games(context: &Context<'_>, key: &str) -> bool {
-    let has = |base: Image| base.has_all("LocalizedText", &["Language", "Tag"], &[ENGLISH.into(), key.into()]);
-    context.game.situations().any(|(_, age)| context.game.base(Database::Text, age).map_or(true, has))
 }

@@ -1,3 +1,5 @@
+mod slips;
+
 use itertools::Itertools;
 
 use super::{target, truth_of};
@@ -14,7 +16,7 @@ use crate::source::{Severity, Span};
 pub static RULE: Rule = Rule {
     name: "matches-nothing",
     severity: Severity::Warning,
-    what: "An update or delete that matches no row in any age or setup.",
+    what: "An update or delete that matches no row in any age or setup, or a misspelt name in any SQL condition.",
     why: "The change never happens. A delete that only clears the way for the mod's own rows is not reported.",
     bad: r#"--- data/example.xml
 <Database>
@@ -40,6 +42,7 @@ pub static RULE: Rule = Rule {
 };
 
 fn check(context: &Context<'_>, world: &World, loaded: &Loaded, findings: &mut Findings) {
+    slips::check(context, loaded, findings);
     let journal = loaded.journal();
     for &id in journal.idle.iter().filter(|&&id| loaded.is_own(id)) {
         let (op, conditions) = (journal.op(id), conditions(loaded, id));
@@ -49,8 +52,9 @@ fn check(context: &Context<'_>, world: &World, loaded: &Loaded, findings: &mut F
             continue;
         };
         // The game's translations are not loaded, and a quoted boolean is reported as such.
-        let is_translation =
-            loaded.database == Database::Text && !conditions.iter().any(|(_, value, _)| value == ENGLISH);
+        let asks = |name: &str| conditions.iter().any(|(column, ..)| column.eq_ignore_ascii_case(name));
+        let takes_english = conditions.iter().any(|(_, value, _)| value == ENGLISH) || asks("Tag") && !asks("Language");
+        let is_translation = loaded.database == Database::Text && !takes_english;
         if is_translation
             || conditions.iter().any(|(_, value, _)| loaded.was_lost(value) || truth_of(value).is_some())
             || op.verb() == Verb::Delete && clears_the_way(loaded, id, table, &conditions)
