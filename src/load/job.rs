@@ -85,9 +85,9 @@ pub(super) fn run(
                 }),
             );
         }
-        // The rules will want all of the first database's rows, and other loads are still running.
+        // The rules will want all of the first database's rows, and a core may be free while other loads end.
         if let Some(first) = loaded.get(&0).filter(|_| is_one_of_several && recovery == Recovery::Repair) {
-            first.novel_batches().for_each(Batch::read_ahead);
+            first.novel_batches().collect_vec().into_par_iter().with_min_len(8).for_each(Batch::read_ahead);
         }
         Ok(loaded)
     };

@@ -4,8 +4,9 @@ use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
 
-/// Runs of one command stop at this many, or once they have taken this long.
-const RUNS: usize = 9;
+/// Runs of one command stop at the most, or after the fewest once they have taken this long.
+const MAX_RUNS: usize = 9;
+const MIN_RUNS: usize = 5;
 const PATIENCE: Duration = Duration::from_secs(2);
 
 #[derive(Clone, Copy)]
@@ -106,7 +107,7 @@ impl Bench {
 fn repeat(run: impl Fn() -> Sample) -> Sample {
     let started = Instant::now();
     let samples: Vec<Sample> =
-        (0..RUNS).take_while(|&run| run < 3 || started.elapsed() < PATIENCE).map(|_| run()).collect();
+        (0..MAX_RUNS).take_while(|&run| run < MIN_RUNS || started.elapsed() < PATIENCE).map(|_| run()).collect();
     Sample {
         time: median(samples.iter().map(|sample| sample.time)),
         memory: median(samples.iter().map(|sample| sample.memory)),
