@@ -11,9 +11,10 @@ pub(super) struct Mentions<'a, Place> {
 }
 
 impl<'a, Place: Copy> Mentions<'a, Place> {
+    /// Room that is never written costs no memory, so there is plenty for the links.
     pub fn with_capacity(names: usize) -> Self {
         let ends = FxHashMap::with_capacity_and_hasher(names, Default::default());
-        Self { ends, links: Vec::with_capacity(names) }
+        Self { ends, links: Vec::with_capacity(4 * names) }
     }
 
     pub fn add(&mut self, name: &'a str, place: Place) {

@@ -81,6 +81,9 @@ impl<'a> Survey<'a> {
             let is_new_base = survey.sources.iter().all(|earlier| earlier.mirror.base.id() != loaded.mirror.base.id());
             survey.sources.extend((loaded.locale.is_none() && (has_others || is_new_base)).then_some(loaded));
             let failed: FxHashSet<OpId> = loaded.journal().failures.iter().map(|failure| failure.op).collect();
+            if survey.rows.is_empty() {
+                survey.make_room(loaded);
+            }
             for batch in loaded.novel_batches() {
                 if seen.has_all(loaded, batch) {
                     continue;
@@ -92,6 +95,13 @@ impl<'a> Survey<'a> {
             }
         }
         survey
+    }
+
+    /// Sizes the lists for the first database's rows, since growing one copies it.
+    fn make_room(&mut self, loaded: &'a Loaded) {
+        for (table, batches) in &loaded.novel_batches().chunk_by(|batch| batch.table) {
+            self.rows.insert((loaded.database, table), Vec::with_capacity(batches.map(Batch::count).sum()));
+        }
     }
 
     fn add(&mut self, sighting: Sighting<'a>) {
@@ -112,7 +122,7 @@ impl<'a> Survey<'a> {
 
     /// In the order of their databases and names.
     fn tables(&self) -> impl Iterator<Item = (&(Database, &'a str), &Vec<Sighting<'a>>)> {
-        self.rows.iter().sorted_by_key(|(key, _)| *key)
+        self.rows.iter().filter(|(_, rows)| !rows.is_empty()).sorted_by_key(|(key, _)| *key)
     }
 }
 

@@ -121,11 +121,24 @@ impl<'a> Batch<'a> {
     fn read(self) -> &'a [(Row, History)] {
         self.part.rows.get_or_init(|| {
             let (mut rows, histories) = (Vec::with_capacity(self.count()), &self.loaded.journal().rows[self.table]);
-            self.loaded.visit_rows(self.table, "rowid BETWEEN ? AND ? ORDER BY rowid", self.bounds(), |row| {
-                rows.extend(histories.get(&row.rowid).map(|history| (row, history.clone())));
+            self.loaded.visit_rows(self.table, "rowid BETWEEN ? AND ? ORDER BY rowid", self.bounds(), |mut row| {
+                let Some(history) = histories.get(&row.rowid) else { return };
+                if let Some(op) = history.inserted {
+                    share_text(&mut row, self.loaded.journal().op(op));
+                }
+                rows.push((row, history.clone()));
             });
             rows
         })
+    }
+}
+
+/// Points a row's text at the file that has it already, which frees the copy for the next row.
+fn share_text(row: &mut Row, op: &Op) {
+    for value in row.values.iter_mut().filter(|value| value.as_text().is_some()) {
+        if let Some(field) = op.fields().iter().find(|field| field.value == *value) {
+            value.clone_from(&field.value);
+        }
     }
 }
 
