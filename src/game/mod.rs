@@ -6,6 +6,7 @@ mod cache;
 pub mod catalog;
 mod conventions;
 mod engine;
+mod english;
 mod install;
 mod locate;
 mod shipped;
@@ -19,6 +20,7 @@ pub use bases::BaseRequest;
 pub use cache::Cache;
 use catalog::Catalog;
 pub use conventions::{Conventions, Signature, Usage};
+pub use english::{ENGLISH, english_row, has_english};
 pub use install::Install;
 pub use locate::{Machine, System};
 use rustc_hash::FxHashMap;
@@ -26,9 +28,6 @@ pub use translations::Translations;
 
 use crate::mirror::{Draft, Image, Schema};
 use crate::modinfo::{Ages, Database, Lineup, Module, Scope, Setting};
-
-/// The display language whose text every other falls back to.
-pub const ENGLISH: &str = "en_US";
 
 pub struct Game {
     pub data: Data,

@@ -11,12 +11,8 @@ mod situations;
 pub use cells::Cells;
 pub use situations::configurations;
 
-use crate::game::ENGLISH;
-use crate::mirror::{Image, Row};
-
-fn english_row(text: &Image, tag: &str) -> Option<Row> {
-    text.matching("LocalizedText", &["Language", "Tag"], &[ENGLISH.into(), tag.into()]).pop()
-}
+use crate::game::english_row;
+use crate::mirror::Image;
 
 /// `None` also when a catalog has the tag without its text.
 fn english(text: &Image, tag: &str) -> Option<String> {

@@ -136,9 +136,8 @@ pub fn check_worlds(
         let mut findings = Findings::default();
         for module in subjects {
             findings.extend(module.problems.iter().cloned());
-            let browser_text =
-                module.browser_text.iter().map(|item| workspace.script(module, item, module.folder.find(item.path())));
-            for problem in browser_text.flat_map(|input| input.script.problems.clone()) {
+            let browser_text = module.browser_text.iter().map(|item| workspace.own_script(module, item));
+            for problem in browser_text.flat_map(|script| script.problems.clone()) {
                 // The mod browser has a reader of its own, and what that skips is not known.
                 findings.push(if problem.rule == IGNORED_RULE { problem.at_most(Severity::Note) } else { problem });
             }

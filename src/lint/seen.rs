@@ -22,7 +22,7 @@ pub(super) struct Seen<'a> {
 impl<'a> Seen<'a> {
     /// Whether the row is new.
     pub fn insert(&mut self, loaded: &Loaded, own: OwnRow<'a>) -> bool {
-        let Some(op) = writer(loaded, own.history) else { return false };
+        let Some(op) = loaded.own_writer(own.history) else { return false };
         let place = place(loaded, op, &own.row.table.name);
         if !is_literal(loaded, own.history, op) {
             return self.computed.insert((place, op.op, &own.row.values));
@@ -42,12 +42,8 @@ impl<'a> Seen<'a> {
         };
         batch
             .histories()
-            .all(|history| writer(loaded, history).is_none_or(|op| is_literal(loaded, history, op) && has(op)))
+            .all(|history| loaded.own_writer(history).is_none_or(|op| is_literal(loaded, history, op) && has(op)))
     }
-}
-
-fn writer(loaded: &Loaded, history: &History) -> Option<OpId> {
-    history.writers().find(|&op| loaded.is_own(op))
 }
 
 fn is_literal(loaded: &Loaded, history: &History, op: OpId) -> bool {

@@ -7,7 +7,7 @@ use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
 use super::own::{Batch, OwnRow, Written};
-use crate::mirror::{Failure, Fault, Image, Input, Journal, Mirror, OpId, Row};
+use crate::mirror::{Deletion, Failure, Fault, History, Image, Input, Journal, Mirror, OpId, Row};
 use crate::modinfo::{Database, Step};
 use crate::ops::{Op, Script};
 use crate::source::Location;
@@ -73,6 +73,17 @@ impl Loaded {
 
     pub fn is_own(&self, op: OpId) -> bool {
         self.own[op.input as usize]
+    }
+
+    /// The last own operation that wrote a row.
+    pub fn own_writer(&self, history: &History) -> Option<OpId> {
+        history.writers().find(|&op| self.is_own(op))
+    }
+
+    /// The own deletions of the base's rows.
+    pub fn deleted_from_base(&self, table: &str) -> impl Iterator<Item = &Deletion> + use<'_> {
+        let deletions = self.journal().deletions.get(table).into_iter().flatten();
+        deletions.filter(|deletion| deletion.inserted.is_none() && self.is_own(deletion.by))
     }
 
     pub fn step(&self, op: OpId) -> &Step {

@@ -160,13 +160,7 @@ impl<'a> OwnRow<'a> {
     pub fn is_new(&self) -> bool {
         let key = &self.table.primary_key;
         let replaces = |op| self.loaded.journal().op(op).conflict() == crate::ops::Conflict::Replace && !key.is_empty();
-        let in_base = || {
-            self.loaded.mirror.base.has_all(
-                &self.table.name,
-                key,
-                &key.iter().map(|column| self.get(column).clone()).collect_vec(),
-            )
-        };
+        let in_base = || self.loaded.mirror.base.has_all(&self.table.name, key, &self.values_in(key));
         self.inserted().is_some_and(|op| !replaces(op) || !in_base())
     }
 
@@ -207,7 +201,7 @@ impl<'a> OwnRow<'a> {
     /// Where a column's value is written, or else the operation that wrote the row.
     pub fn at(&self, column: &str) -> Location {
         let journal = self.loaded.journal();
-        let own_writer = || self.history.writers().find(|&op| self.loaded.is_own(op));
+        let own_writer = || self.loaded.own_writer(self.history);
         let id = self.writer(column).or_else(own_writer).expect("an own row has an own writer");
         let (op, value) = (journal.op(id), self.get(column));
         // A statement may copy the value from a temporary table that the same file filled.

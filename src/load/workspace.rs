@@ -122,6 +122,11 @@ impl Workspace {
         self.scripts().entry(key).or_insert(input).clone()
     }
 
+    /// An item's file, looked for in the mod that lists it.
+    pub fn own_script(&self, module: &Arc<Module>, item: &Item) -> Arc<Script> {
+        self.script(module, item, module.folder.find(item.path())).script
+    }
+
     /// Frees a mod's parsed files. They are read again if they are wanted.
     pub fn forget(&self, module: &Arc<Module>) {
         self.scripts().retain(|(lister, _), _| *lister != Arc::as_ptr(module) as usize);

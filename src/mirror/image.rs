@@ -44,6 +44,10 @@ impl Row {
         self.get(column).is_true()
     }
 
+    pub fn values_in(&self, columns: &[String]) -> Vec<Value> {
+        columns.iter().map(|column| self.get(column).clone()).collect()
+    }
+
     pub fn columns(&self) -> impl Iterator<Item = (&super::Column, &Value)> {
         self.table.columns.iter().zip(&self.values)
     }
@@ -192,7 +196,7 @@ impl Image {
     }
 
     /// Runs a query once for each set of parameters.
-    fn each(
+    pub fn each(
         &self,
         sql: &str,
         parameters: impl IntoIterator<Item = impl AsRef<[Value]>>,

@@ -20,11 +20,11 @@ impl Load<'_> {
         let schema = Arc::clone(self.session.schema()?);
         let message = message(error);
         let statement = op.statement().filter(|statement| !statement.generated);
-        let at_error = statement.and_then(|statement| lexeme_at_error(statement, error)).map(|span| shifted(span, op));
+        let at_error = statement.and_then(|statement| lexeme_at_error(statement, error)).map(|span| op.in_file(span));
         let word = |name: &str| {
             let found = statement
                 .and_then(|statement| statement.lexemes().find(|lexeme| lexeme.unquoted().eq_ignore_ascii_case(name)));
-            found.map_or(op.head, |lexeme| shifted(lexeme.inner_span(), op))
+            found.map_or(op.head, |lexeme| op.in_file(lexeme.inner_span()))
         };
         let unqualified = |name: &str| {
             name.split(" - should this be")
@@ -195,8 +195,4 @@ fn lexeme_at_error(statement: &Statement, error: &rusqlite::Error) -> Option<Spa
     // Counting lexemes makes up for line ends that were changed before running.
     let index = crate::ops::sql::lex(sql).position(|lexeme| lexeme.end() > *offset as usize)?;
     statement.lexemes().nth(index).map(|lexeme| lexeme.span())
-}
-
-fn shifted(span: Span, op: &Op) -> Span {
-    Span { start: op.span.start + span.start, end: op.span.start + span.end }
 }

@@ -227,8 +227,12 @@ impl Op {
         };
         let text = value.to_string();
         let mut literals = statement.lexemes().filter(|lexeme| !statement.generated && lexeme.kind != sql::Kind::Word);
-        let span = literals.find(|lexeme| lexeme.unquoted() == text)?.inner_span();
-        Some(Span { start: self.span.start + span.start, end: self.span.start + span.end })
+        Some(self.in_file(literals.find(|lexeme| lexeme.unquoted() == text)?.inner_span()))
+    }
+
+    /// A span of its statement's text, as a span of the file.
+    pub fn in_file(&self, span: Span) -> Span {
+        Span { start: self.span.start + span.start, end: self.span.start + span.end }
     }
 
     pub fn verb(&self) -> sql::Verb {

@@ -215,11 +215,8 @@ impl<'a> Source<'a> {
             |image: &Image, rowid| image.origin(&row.table.name, rowid).map(|origin| origin.file.module.clone());
         let writer = module(&self.images[at].1, row.rowid).unwrap_or_default();
         let key = row.table.keys().next().filter(|_| self.game.is_dlc(&writer));
-        let original = key.and_then(|key| {
-            self.without_dlc[at]
-                .matching(&row.table.name, key, &key.iter().map(|column| row.get(column).clone()).collect_vec())
-                .pop()
-        });
+        let original =
+            key.and_then(|key| self.without_dlc[at].matching(&row.table.name, key, &row.values_in(key)).pop());
         let owner = original.and_then(|original| module(&self.without_dlc[at], original.rowid)).unwrap_or(writer);
         // The engine's rows load in every situation, so one that a single age changes must be that age's.
         let is_everywhere = || {

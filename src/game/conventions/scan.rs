@@ -70,13 +70,7 @@ impl Seen {
 
 /// A query that this game's schema cannot answer teaches nothing.
 pub fn each_row(images: &[Image], sql: &str, mut visit: impl FnMut(&rusqlite::Row<'_>) -> rusqlite::Result<()>) {
-    for image in images {
-        image
-            .read(|connection| {
-                connection.prepare_cached(sql)?.query_map([], |row| visit(row))?.collect::<rusqlite::Result<()>>()
-            })
-            .ok();
-    }
+    images.iter().for_each(|image| image.each(sql, [[]], &mut visit));
 }
 
 /// Boolean columns are left out, and so are number columns that hold only numbers.

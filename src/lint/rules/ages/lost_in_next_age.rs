@@ -2,11 +2,11 @@ use itertools::Itertools;
 
 use super::AGELESS;
 use crate::lint::{Check, Context, Findings, Rule};
-use crate::load::{Loaded, World};
+use crate::load::World;
 use crate::mirror::Row;
 use crate::modinfo::{Ages, Database};
 use crate::ops::Value;
-use crate::source::{Location, Severity};
+use crate::source::Severity;
 
 pub static RULE: Rule = Rule {
     name: "lost-in-next-age",
@@ -94,24 +94,18 @@ fn check(context: &Context<'_>, world: &World, findings: &mut Findings) {
             let cause = format!("{} {age}", step.item().written);
             findings.push(finding.help("Load this file in the later ages too.").cause(cause));
         }
-        for (deleted, place) in deleted_from_game(later[0], table) {
+        let next = later[0];
+        for deletion in next.deleted_from_base(table) {
+            let Some(deleted) = next.mirror.base.row(table, deletion.rowid) else { continue };
             let key = &deleted.table.primary_key;
-            let values = key.iter().map(|column| deleted.get(column).clone()).collect_vec();
             let still_here = now
-                .matching(table, key, &values)
+                .matching(table, key, &deleted.values_in(key))
                 .pop()
                 .filter(|row| now.as_own(row).is_none_or(|own| own.inserted().is_none()));
             let Some(message) = still_here.and_then(|row| loss(&row)) else { continue };
+            let place = next.journal().head(deletion.by);
             let finding = RULE.at(place.clone(), message).help("Delete it in the earlier ages too, or in none.");
             findings.push(finding.cause(format!("{place:?}")));
         }
     }
-}
-
-/// The game's rows that the mods delete, and where.
-fn deleted_from_game(loaded: &Loaded, table: &str) -> impl Iterator<Item = (Row, Location)> {
-    let journal = loaded.journal();
-    let deletions = journal.deletions.get(table).into_iter().flatten();
-    let own = deletions.filter(|deletion| deletion.inserted.is_none() && loaded.is_own(deletion.by));
-    own.filter_map(|deletion| Some((loaded.mirror.base.row(table, deletion.rowid)?, journal.head(deletion.by))))
 }

@@ -106,7 +106,7 @@ fn check(context: &Context<'_>, findings: &mut Findings) {
 
 fn has_same_key(image: &Image, row: &Row) -> bool {
     let key = &row.table.primary_key;
-    image.has_all(&row.table.name, key, &key.iter().map(|column| row.get(column).clone()).collect_vec())
+    image.has_all(&row.table.name, key, &row.values_in(key))
 }
 
 fn shipped_rows_load_in_their_age(context: &Context<'_>, table: &Table, column: &str) -> bool {

@@ -9,13 +9,13 @@ pub mod undefined_color;
 pub mod undefined_text;
 pub mod unknown_language;
 
-use crate::game::ENGLISH;
+use crate::game::has_english;
 use crate::lint::Context;
 use crate::mirror::Image;
 use crate::modinfo::Database;
 
 fn is_the_games(context: &Context<'_>, key: &str) -> bool {
-    let has = |base: Image| base.has_all("LocalizedText", &["Language", "Tag"], &[ENGLISH.into(), key.into()]);
+    let has = |base: Image| has_english(&base, key);
     context.game.situations().any(|(_, age)| context.game.base(Database::Text, age).map_or(true, has))
 }
 

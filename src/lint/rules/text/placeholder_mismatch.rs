@@ -1,6 +1,6 @@
 use rustc_hash::FxHashMap;
 
-use crate::game::ENGLISH;
+use crate::game::{ENGLISH, english_row};
 use crate::lint::{Check, Context, Findings, Rule, Sighting};
 use crate::modinfo::Database;
 use crate::source::Severity;
@@ -47,8 +47,7 @@ fn check(context: &Context<'_>, findings: &mut Findings) {
         rows.iter().filter(is_english).filter_map(|sighting| Some((sighting.name("Tag")?, sighting))).collect();
     for sighting in rows.iter().filter(|sighting| !is_english(sighting)) {
         let (Some(tag), Some(text)) = (sighting.name("Tag"), sighting.own_text("Text")) else { continue };
-        let shipped =
-            || sighting.loaded.matching("LocalizedText", &["Language", "Tag"], &[ENGLISH.into(), tag.into()]).pop();
+        let shipped = || english_row(sighting.loaded, tag);
         let Some(english) =
             originals.get(tag).map(|own| own.row.row.clone()).or_else(|| text.contains('{').then(shipped).flatten())
         else {

@@ -52,12 +52,8 @@ fn check(context: &Context<'_>, module: &Arc<Module>, findings: &mut Findings) {
         if items.iter().all(|item| language(item).is_none()) {
             continue;
         }
-        let files = items
-            .iter()
-            .map(|item| {
-                (item, language(item), context.workspace.script(module, item, module.folder.find(item.path())).script)
-            })
-            .collect_vec();
+        let files =
+            items.iter().map(|item| (item, language(item), context.workspace.own_script(module, item))).collect_vec();
         let originals = files
             .iter()
             .filter(|(_, language, _)| language.is_none())

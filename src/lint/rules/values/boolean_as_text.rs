@@ -65,7 +65,7 @@ fn check(_: &Context<'_>, _: &World, loaded: &Loaded, findings: &mut Findings) {
         let lexemes = statement.lexemes().filter(|_| !statement.generated).collect_vec();
         for (at, literal) in lexemes.iter().enumerate().filter(|(_, word)| word.kind == Kind::String) {
             let Some(truth) = truth_of(&literal.unquoted()) else { continue };
-            let span = Span::new(op.span.start as usize + literal.start, op.span.start as usize + literal.end());
+            let span = op.in_file(literal.span());
             let mut before = lexemes[..at].iter().rev().peekable();
             let has_operator =
                 before.peeking_take_while(|word| ["=", "==", "!", "!=", "<", ">", "<>"].contains(&word.text)).count()

@@ -80,12 +80,7 @@ pub fn check(context: &Context<'_>, world: &World, loaded: &Loaded, findings: &m
 /// The base's rows, as they were, whose keys may be gone.
 fn former_rows(loaded: &Loaded, table: &Table) -> Vec<Row> {
     let (journal, base, name) = (loaded.journal(), &loaded.mirror.base, table.name.as_str());
-    let deleted = journal
-        .deletions
-        .get(name)
-        .into_iter()
-        .flatten()
-        .filter(|deletion| deletion.inserted.is_none() && loaded.is_own(deletion.by));
+    let deleted = loaded.deleted_from_base(name);
     let rekeys = |op| loaded.is_own(op) && table.keys().flatten().any(|column| journal.assigns(op, name, column));
     let rekeyed = journal
         .rows

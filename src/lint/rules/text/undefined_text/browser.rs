@@ -5,15 +5,11 @@ use std::sync::Arc;
 use itertools::Itertools;
 
 use super::{RULE, is_key, is_the_games};
-use crate::game::ENGLISH;
+use crate::game::has_english;
 use crate::lint::{Context, Findings};
 use crate::modinfo::{Database, Item, Module};
 use crate::ops::Script;
 use crate::source::nearest;
-
-fn script(context: &Context<'_>, module: &Arc<Module>, item: &Item) -> Arc<Script> {
-    context.workspace.script(module, item, module.folder.find(item.path())).script
-}
 
 fn tags(script: &Script) -> impl Iterator<Item = &str> {
     script.ops.iter().filter_map(|op| op.field("Tag")?.value.as_text())
@@ -23,12 +19,12 @@ fn tags(script: &Script) -> impl Iterator<Item = &str> {
 pub(super) fn file_with<'a>(context: &Context<'a>, key: &str) -> Option<&'a Item> {
     let mut files =
         context.subjects.iter().flat_map(|module| module.browser_text.iter().map(move |item| (module, item)));
-    files.find(|(module, item)| tags(&script(context, module, item)).contains(key)).map(|(_, item)| item)
+    files.find(|(module, item)| tags(&context.workspace.own_script(module, item)).contains(key)).map(|(_, item)| item)
 }
 
 /// The mod's name and description in the mod browser.
 pub(super) fn check_properties(context: &Context<'_>, module: &Arc<Module>, findings: &mut Findings) {
-    let files = module.browser_text.iter().map(|item| script(context, module, item)).collect_vec();
+    let files = module.browser_text.iter().map(|item| context.workspace.own_script(module, item)).collect_vec();
     let inline = module
         .root
         .children("LocalizedText")
@@ -44,11 +40,7 @@ pub(super) fn check_properties(context: &Context<'_>, module: &Arc<Module>, find
             script.source.text.is_empty()
                 || script.source.text.split(['"', '\'', '<', '>']).any(|word| word.trim() == key.as_str())
         };
-        let is_loaded = || {
-            context.every(Database::Text).any(|(_, text)| {
-                text.has_all("LocalizedText", &["Language", "Tag"], &[ENGLISH.into(), key.as_str().into()])
-            })
-        };
+        let is_loaded = || context.every(Database::Text).any(|(_, text)| has_english(text, key));
         if files.iter().any(quoted)
             || inline.iter().any(|id| id.text == key.text)
             || is_loaded()

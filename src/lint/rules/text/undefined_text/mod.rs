@@ -8,7 +8,7 @@ use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::is_the_games;
-use crate::game::ENGLISH;
+use crate::game::{ENGLISH, english_row, has_english};
 use crate::lint::{Check, Context, Findings, Rule, Sighting};
 use crate::load::{Batch, Loaded, OwnRow, World};
 use crate::modinfo::{Ages, Database, Item, Scope};
@@ -93,7 +93,7 @@ struct Known<'a> {
 impl<'a> Known<'a> {
     /// Text in any language counts: a mod need not be in English.
     fn has(&mut self, world: &World, text: &Loaded, key: &'a str) -> bool {
-        let in_english = || text.has_all("LocalizedText", &["Language", "Tag"], &[ENGLISH.into(), key.into()]);
+        let in_english = || has_english(text, key);
         let in_any = |loaded: &Arc<Loaded>| {
             let translated = self.translated.entry(loaded.id()).or_insert_with(|| {
                 let rows = loaded.own_rows("LocalizedText").filter(|row| row.text("Language") != Some(ENGLISH));
@@ -141,7 +141,7 @@ fn report<'a>(
         holders.iter().filter(|other| other.scope == scope).filter_map(|other| other.age()).unique().collect_vec();
     let meant = holders.is_empty().then(|| context.nearest(text, "LocalizedText", "Tag", key)).flatten();
     // A near key that the mod defines and never uses is the one that was meant.
-    let english = |tag: &str| text.matching("LocalizedText", &["Language", "Tag"], &[ENGLISH.into(), tag.into()]).pop();
+    let english = |tag: &str| english_row(text, tag);
     let is_slip = meant.as_deref().is_some_and(|meant| {
         english(meant).is_some_and(|row| text.as_own(&row).is_some()) && !known.used.contains(meant)
     });
@@ -205,7 +205,7 @@ fn report<'a>(
 /// The other mod that defines a key, if nothing else does.
 fn other_definer<'a>(context: &Context<'a>, key: &str) -> Option<&'a str> {
     let definer = |(_, text): (&World, &'a Loaded)| {
-        let row = text.matching("LocalizedText", &["Language", "Tag"], &[ENGLISH.into(), key.into()]).pop()?;
+        let row = english_row(text, key)?;
         let op = text.mirror.origin("LocalizedText", row.rowid).and_then(|origin| origin.op);
         let module = op.filter(|&op| !text.is_own(op)).map(|op| text.step(op).module());
         Some(module.filter(|module| !module.shipped).map(|module| module.id.as_str()))

@@ -122,12 +122,7 @@ fn conditions(loaded: &Loaded, id: OpId) -> Vec<Equality> {
         [joint, column, equals, value]
             if (joint.is("WHERE") || joint.is("AND")) && equals.is("=") && value.kind != Kind::Word =>
         {
-            let span = value.inner_span();
-            Some((
-                column.unquoted().into_owned(),
-                value.unquoted().into_owned(),
-                Span { start: op.span.start + span.start, end: op.span.start + span.end },
-            ))
+            Some((column.unquoted().into_owned(), value.unquoted().into_owned(), op.in_file(value.inner_span())))
         }
         _ => None,
     };

@@ -8,7 +8,6 @@ use crate::lint::{Context, Findings};
 use crate::load::Loaded;
 use crate::mirror::Table;
 use crate::ops::sql::{Kind, Lexeme, Verb};
-use crate::source::Span;
 
 pub(super) fn check(context: &Context<'_>, loaded: &Loaded, findings: &mut Findings) {
     let journal = loaded.journal();
@@ -39,8 +38,7 @@ pub(super) fn check(context: &Context<'_>, loaded: &Loaded, findings: &mut Findi
             let meant = context.nearest(loaded, &table.name, key, name);
             let is_listed_too = |meant: &str| lexemes.iter().any(|other| other.unquoted() == meant);
             let Some(meant) = meant.filter(|meant| is_slip(name, meant) && !is_listed_too(meant)) else { continue };
-            let inner = literal.inner_span();
-            let span = Span { start: op.span.start + inner.start, end: op.span.start + inner.end };
+            let span = op.in_file(literal.inner_span());
             let finding =
                 RULE.at(journal.at(id, span), format!("no row of `{}` has `{name}` as its `{key}`", table.name));
             findings.push(finding.suggest(name, Some(meant)).cause(format!("{} {name}", table.name)));
