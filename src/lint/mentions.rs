@@ -1,11 +1,12 @@
 //! An index from each name to the places that have it.
 
-use rustc_hash::FxHashMap;
+use indexmap::IndexMap;
+use rustc_hash::FxBuildHasher;
 
 /// One list of places is chained through them all, since a list for each name would take thrice the memory.
 pub(super) struct Mentions<'a, Place> {
-    /// The first and last link of each name.
-    ends: FxHashMap<&'a str, (u32, u32)>,
+    /// The first and last link of each name. Names are mostly asked for in the order that they came in, as they lie here.
+    ends: IndexMap<&'a str, (u32, u32), FxBuildHasher>,
     /// Each with the next link of its name. The last one names itself.
     links: Vec<(Place, u32)>,
 }
@@ -13,7 +14,7 @@ pub(super) struct Mentions<'a, Place> {
 impl<'a, Place: Copy> Mentions<'a, Place> {
     /// Room that is never written costs no memory, so there is plenty for the links.
     pub fn with_capacity(names: usize) -> Self {
-        let ends = FxHashMap::with_capacity_and_hasher(names, Default::default());
+        let ends = IndexMap::with_capacity_and_hasher(names, Default::default());
         Self { ends, links: Vec::with_capacity(4 * names) }
     }
 

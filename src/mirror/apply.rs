@@ -7,6 +7,9 @@ use super::{Fault, Image, Input, Journal, OpId, Origin, Resumable};
 use crate::ops::sql::{Verb, quote};
 use crate::ops::{Conflict, Op};
 
+/// A probe slows every write to its table, and is slow to make. It stays for this many operations after its last use.
+const PROBE_LIFE: usize = 250;
+
 /// What becomes of a row that the game would refuse.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Recovery {
@@ -43,7 +46,7 @@ impl Mirror {
             return Ok(Self { journal: Arc::new(journal), ..self.clone() });
         }
         let session = Session::begin(&self.image, true)?;
-        let mut load = Load { session, journal, base: &self.base, recovery, probes: Vec::new() };
+        let mut load = Load { session, journal, base: &self.base, recovery, probes: Vec::new(), ops_since_probing: 0 };
         for (index, input) in inputs.iter().enumerate() {
             load.script((first + index) as u32, input)?;
         }
@@ -74,6 +77,7 @@ pub(super) struct Load<'a> {
     pub recovery: Recovery,
     /// Temporary triggers that show which row a constraint refused.
     pub probes: Vec<String>,
+    pub ops_since_probing: usize,
 }
 
 impl Load<'_> {
@@ -83,6 +87,10 @@ impl Load<'_> {
             let id = OpId { input, op: index as u32 };
             let failures = self.journal.failures.len();
             self.op(id, op)?;
+            self.ops_since_probing += 1;
+            if self.ops_since_probing == PROBE_LIFE && !self.probes.is_empty() {
+                self.drop_probes()?;
+            }
             let skipped = match self.journal.failures.get(failures).map(|failure| &failure.fault) {
                 Some(Fault::Duplicate { .. }) => op.followers as usize,
                 // After a missing quote, strings and code have changed places for the rest of the file.
@@ -143,8 +151,8 @@ impl Load<'_> {
 
     fn drop_probes(&mut self) -> rusqlite::Result<()> {
         self.session.schema()?;
-        for probe in &self.probes {
-            self.session.connection().execute_batch(&format!("DROP TRIGGER IF EXISTS temp.{}", quote(probe)))?;
+        for probe in std::mem::take(&mut self.probes) {
+            self.session.connection().execute_batch(&format!("DROP TRIGGER IF EXISTS temp.{}", quote(&probe)))?;
         }
         self.session.watch().lock().redefined.clear();
         Ok(())

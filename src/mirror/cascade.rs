@@ -48,11 +48,9 @@ fn listed(connection: &Connection, prefix: &str) -> rusqlite::Result<Vec<Trigger
 
 /// Whether a trigger on the parent fires on delete and names the key's table and column.
 fn handles(trigger: &str, child: &Table, key: &ForeignKey) -> bool {
-    let mut lexemes = lex(trigger);
-    let fires_on_delete = lexemes.by_ref().take_while(|lexeme| !lexeme.is("ON")).any(|lexeme| lexeme.is("DELETE"));
-    let mut body = lexemes.skip_while(|lexeme| !lexeme.is("BEGIN"));
+    let mut body = lex(trigger).skip_while(|lexeme| !lexeme.is("BEGIN"));
     let mut reaches = |name: &str| body.any(|lexeme| lexeme.unquoted().eq_ignore_ascii_case(name));
-    fires_on_delete && reaches(&child.name) && reaches(&key.columns[0])
+    triggers::fires_on_delete(trigger) && reaches(&child.name) && reaches(&key.columns[0])
 }
 
 fn action(schema: &Schema, child: &Table, key: &ForeignKey) -> Option<String> {

@@ -36,7 +36,7 @@ struct Prepared(NonNull<ffi::sqlite3_stmt>);
 // SAFETY: a statement moves between threads only together with its connection.
 unsafe impl Send for Prepared {}
 
-impl<'a, Columns: ExactSizeIterator<Item = &'a str> + Clone> Shape<'a, Columns> {
+impl<'a, Columns: Iterator<Item = &'a str> + Clone> Shape<'a, Columns> {
     pub fn sql(&self) -> String {
         let mut sql = String::from(match self.conflict {
             Conflict::Abort => "INSERT INTO ",
@@ -44,7 +44,8 @@ impl<'a, Columns: ExactSizeIterator<Item = &'a str> + Clone> Shape<'a, Columns> 
             Conflict::Ignore => "INSERT OR IGNORE INTO ",
         });
         push_quoted(&mut sql, self.table);
-        if self.columns.len() == 0 {
+        let count = self.columns.clone().count();
+        if count == 0 {
             return sql + " DEFAULT VALUES";
         }
         let mut named = false;
@@ -53,7 +54,7 @@ impl<'a, Columns: ExactSizeIterator<Item = &'a str> + Clone> Shape<'a, Columns> 
             push_quoted(&mut sql, column);
         }
         sql.push_str(if named { ")VALUES" } else { " VALUES" });
-        let row = format!("(?{})", ",?".repeat(self.columns.len() - 1));
+        let row = format!("(?{})", ",?".repeat(count - 1));
         sql + &vec![row; self.rows].join(",")
     }
 
@@ -75,7 +76,7 @@ impl Inserts {
     pub fn run<'a, 'v>(
         &mut self,
         connection: &Connection,
-        shape: &Shape<'a, impl ExactSizeIterator<Item = &'a str> + Clone>,
+        shape: &Shape<'a, impl Iterator<Item = &'a str> + Clone>,
         values: impl Iterator<Item = &'v Value>,
     ) -> rusqlite::Result<()> {
         shape.write_key(&mut self.key);

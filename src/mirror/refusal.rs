@@ -153,6 +153,7 @@ impl Load<'_> {
             }
             self.session.watch().lock().redefined.clear();
         }
+        self.ops_since_probing = 0;
         self.session.watch().lock().probed.clear();
         let _fails_again = if op.statement().is_none() && op.verb() == Verb::Insert {
             self.session.insert(&op.table, op.conflict(), fields)

@@ -3,12 +3,13 @@
 use std::sync::Arc;
 use std::time::Instant;
 
-use rusqlite::{Connection, ffi, params_from_iter};
+use rusqlite::{Connection, ErrorCode, ffi, params_from_iter};
 use xxhash_rust::xxh3::Xxh3;
 
 use super::connection::Link;
 use super::inserts::Shape;
 use super::origin::Origins;
+use super::streak::{Shortcut, Streak};
 use super::triggers::{self, Trigger};
 use super::watch::{Access, MAX_TIME, RowChange, Trust, Watch};
 use super::{Image, Schema, cascade, vfs};
@@ -23,6 +24,7 @@ pub(super) struct Session {
     schema: Arc<Schema>,
     /// Definitions changed, so the schema needs a new id.
     redefined: bool,
+    streak: Streak,
     /// The rows that the last operation changed.
     pub changes: Vec<RowChange>,
 }
@@ -38,7 +40,13 @@ impl Session {
             "PRAGMA journal_mode = OFF; PRAGMA cache_size = -1500; BEGIN"
         })?;
         link.watch.lock().reset_limits();
-        Ok(Self { link, schema: Arc::clone(image.schema()), redefined: false, changes: Vec::new() })
+        Ok(Self {
+            link,
+            schema: Arc::clone(image.schema()),
+            redefined: false,
+            streak: Streak::default(),
+            changes: Vec::new(),
+        })
     }
 
     pub fn connection(&self) -> &Connection {
@@ -88,8 +96,37 @@ impl Session {
     }
 
     pub fn insert(&mut self, table: &str, conflict: Conflict, fields: &[Field]) -> rusqlite::Result<()> {
-        let (shape, values) = (shape_of(table, conflict, fields), fields.iter().map(|field| &field.value));
-        self.guarded(|link| link.inserts.run(&link.connection, &shape, values))
+        let result = match self.by_shortcut(table, conflict, fields) {
+            Some(result) => result,
+            None => self.with_triggers(table, conflict, fields),
+        };
+        result.or_else(|error| self.streak.end(&self.link.connection).and(Err(error)))
+    }
+
+    /// `None`, with nothing changed, unless the row can be part of a long streak.
+    fn by_shortcut(&mut self, table: &str, conflict: Conflict, fields: &[Field]) -> Option<rusqlite::Result<()>> {
+        let shape = shape_of(table, conflict, fields);
+        let Shortcut::WithHash { column, hash } = self.streak.shortcut(table, fields)? else {
+            return Some(insert(&mut self.link, &mut self.changes, &shape, values_of(fields)));
+        };
+        let shape = Shape { table, conflict: Conflict::Abort, columns: shape.columns.chain([column]), rows: 1 };
+        let hash = Value::from(i64::from(hash));
+        match insert(&mut self.link, &mut self.changes, &shape, values_of(fields).chain([&hash])) {
+            Err(error) if error.sqlite_error_code() == Some(ErrorCode::ConstraintViolation) => None,
+            result => Some(result),
+        }
+    }
+
+    fn with_triggers(&mut self, table: &str, conflict: Conflict, fields: &[Field]) -> rusqlite::Result<()> {
+        if self.streak.is_long() {
+            self.streak.end(&self.link.connection)?;
+        }
+        insert(&mut self.link, &mut self.changes, &shape_of(table, conflict, fields), values_of(fields))?;
+        if self.streak.count(&self.changes) {
+            let schema = Arc::clone(self.schema()?);
+            self.streak.switch_triggers_off(&self.link.connection, &schema)?;
+        }
+        Ok(())
     }
 
     /// Inserts rows of `columns`, given as one run of values.
@@ -137,6 +174,7 @@ impl Session {
 
     /// Commits, and says whether temporary objects were lost in doing so.
     pub fn finish(mut self, origins: Arc<Origins>) -> rusqlite::Result<(Image, bool)> {
+        self.streak.end(&self.link.connection)?;
         self.schema()?;
         let temporary = self.redefined && self.drop_temporary()?;
         let mut schema = Arc::clone(self.schema()?);
@@ -165,13 +203,8 @@ impl Session {
     }
 
     fn guarded(&mut self, work: impl FnOnce(&mut Link) -> rusqlite::Result<()>) -> rusqlite::Result<()> {
-        self.link.watch.lock().begin(Trust::Data);
-        let result = work(&mut self.link);
-        let mut state = self.link.watch.lock();
-        state.steps = state.steps.saturating_sub(STEPS_PER_ROW);
-        std::mem::swap(&mut self.changes, &mut state.changes);
-        state.begin(Trust::Own);
-        result
+        self.streak.end(&self.link.connection)?;
+        watched(&mut self.link, &mut self.changes, work)
     }
 
     fn sql_of(&mut self, op: &Op) -> rusqlite::Result<String> {
@@ -204,11 +237,39 @@ impl Session {
     }
 }
 
+/// Runs a data file's work under the limits, and leaves the rows that it changed in `changes`.
+fn watched(
+    link: &mut Link,
+    changes: &mut Vec<RowChange>,
+    work: impl FnOnce(&mut Link) -> rusqlite::Result<()>,
+) -> rusqlite::Result<()> {
+    link.watch.lock().begin(Trust::Data);
+    let result = work(link);
+    let mut state = link.watch.lock();
+    state.steps = state.steps.saturating_sub(STEPS_PER_ROW);
+    std::mem::swap(changes, &mut state.changes);
+    state.begin(Trust::Own);
+    result
+}
+
+fn insert<'a, 'v>(
+    link: &mut Link,
+    changes: &mut Vec<RowChange>,
+    shape: &Shape<'a, impl Iterator<Item = &'a str> + Clone>,
+    values: impl Iterator<Item = &'v Value>,
+) -> rusqlite::Result<()> {
+    watched(link, changes, |link| link.inserts.run(&link.connection, shape, values))
+}
+
+fn values_of(fields: &[Field]) -> impl Iterator<Item = &Value> {
+    fields.iter().map(|field| &field.value)
+}
+
 fn shape_of<'a>(
     table: &'a str,
     conflict: Conflict,
     fields: &'a [Field],
-) -> Shape<'a, impl ExactSizeIterator<Item = &'a str> + Clone> {
+) -> Shape<'a, impl Iterator<Item = &'a str> + Clone> {
     Shape { table, conflict, columns: fields.iter().map(|field| field.name.as_str()), rows: 1 }
 }
 

@@ -1,5 +1,6 @@
 //! Inputs big enough to take the paths that exist for speed give the results that small ones would.
 
+use civmod::mirror::make_hash;
 use itertools::Itertools;
 
 use crate::support::{Run, Sandbox, group, loads, modinfo};
@@ -128,5 +129,50 @@ fn a_value_from_a_default_or_a_trigger_is_judged() {
     for sql in [by_default, by_trigger] {
         let found = Sandbox::new(&format!("--- data/a.sql\n{sql}")).with_modinfo().diagnostics(&[]);
         assert!(found.iter().any(|found| found["rule"] == "icon-path"), "{sql}: {found:#?}");
+    }
+}
+
+#[test]
+fn a_long_streak_of_hashed_rows_ends_as_it_does_with_every_trigger_running() {
+    let row = |verb: &str, name: &str| format!("{verb} INTO Types (Type, Kind) VALUES ('{name}', 'KIND_UNIT');");
+    let [one, same_hash, zero_hash] = ["UNIT_Ce1a31e0316", "UNIT_C4640a9050e", "UNIT_626462533302000000"];
+    assert_eq!([one, zero_hash].map(|name| make_hash(name.as_bytes())), [make_hash(same_hash.as_bytes()), 0]);
+    let log = "CREATE TABLE Log (Type);";
+    let logs = |event: &str| format!("TRIGGER logs {event} BEGIN INSERT INTO Units (UnitType) VALUES (NEW.Type); END;");
+    let negates = "DROP TRIGGER hash_type; CREATE TRIGGER negates AFTER INSERT ON Types \
+        BEGIN UPDATE Types SET Hash = -Make_Hash(Type) WHERE Type = NEW.Type; END;";
+    // What comes before the streak, and what comes in the middle of it.
+    let mut cases = vec![
+        (String::new(), "DELETE FROM Yields WHERE YieldType = 'YIELD_GOLD';".to_owned()),
+        (String::new(), "INSERT INTO Types (Type, Hash, Kind) VALUES ('UNIT_GIVEN', 7, 'KIND_UNIT');".to_owned()),
+        (String::new(), "INSERT INTO Types VALUES ('UNIT_PLACED', 7, 'KIND_UNIT');".to_owned()),
+        (String::new(), "INSERT INTO Types (Type, Kinde) VALUES ('UNIT_SLIP', 'KIND_UNIT');".to_owned()),
+        (String::new(), row("INSERT", zero_hash)),
+        (format!("{log} CREATE {}", logs("AFTER INSERT ON Log")), "INSERT INTO Log VALUES ('UNIT_N1');".to_owned()),
+        (format!("CREATE {}", logs("AFTER INSERT ON Types")), String::new()),
+        (format!("CREATE TEMP {}", logs("AFTER UPDATE ON Types")), String::new()),
+        (negates.to_owned(), String::new()),
+    ];
+    for verb in ["INSERT", "INSERT OR IGNORE", "REPLACE"] {
+        cases.extend(["UNIT_N5", same_hash].map(|name| (row("INSERT", one), row(verb, name))));
+    }
+    for (before, middle) in cases {
+        // Any statement ends a streak.
+        let [streaked, interrupted] = ["", "SELECT 1;"].map(|statement| {
+            let line = |number: usize| match number {
+                0 => before.clone(),
+                1100 => middle.clone(),
+                _ if number.is_multiple_of(500) => statement.to_owned(),
+                _ => row("INSERT", &format!("UNIT_N{number}")),
+            };
+            let sandbox = Sandbox::new("");
+            sandbox.write("a.sql", inserts(1120, line));
+            sandbox.write("m.modinfo", modinfo("m", "", &[loads("antiquity", "a.sql")]));
+            let rows = "SELECT Type, Hash FROM Types UNION ALL SELECT UnitType, Moves FROM Units \
+                UNION ALL SELECT ConstructibleType, YieldType FROM Constructible_YieldChanges";
+            (sandbox.errors(&[]), sandbox.exported(&[], rows))
+        });
+        assert!(streaked.1.len() > 1090, "{before} {middle}");
+        assert_eq!(streaked, interrupted, "{before} {middle}");
     }
 }

@@ -5,8 +5,8 @@ use std::sync::Arc;
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
-use crate::mirror::{Image, OnDelete, Table};
-use crate::ops::sql::{Kind, lex, quote, string};
+use crate::mirror::{Hashing, Image, OnDelete, Table};
+use crate::ops::sql::{Kind, capture, lex, quote, string};
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub(super) struct Definition {
@@ -75,8 +75,7 @@ impl Definition {
             if self.set_action(&other, &other_column, &table, OnDelete::Cascade).is_none() {
                 self.behaviours.push(Behaviour::AlsoDeletes { table, column, other, other_column });
             }
-        } else if let Some([table]) = capture(&head, "AFTER INSERT ON ?") {
-            let [_, column, source, _, _] = capture(body, "UPDATE ? SET ? Make_Hash ? WHERE ? NEW ? END")?;
+        } else if let Some(Hashing { table, column, source, .. }) = Hashing::of(sql) {
             self.behaviours.push(Behaviour::Hashes { table, column, source });
         } else if let Some([table]) = capture(&head, "BEFORE INSERT ON ?") {
             let [other] = capture(body.get(..6)?, "INSERT OR IGNORE INTO ? VALUES")?;
@@ -162,14 +161,6 @@ impl Definition {
             }
         }
     }
-}
-
-/// The words that stand where `pattern` has question marks, if all the others match.
-fn capture<const N: usize>(words: &[&str], pattern: &str) -> Option<[String; N]> {
-    let pairs = || pattern.split(' ').zip(words);
-    let fits = pattern.split(' ').count() == words.len()
-        && pairs().all(|(wanted, word)| wanted == "?" || wanted.eq_ignore_ascii_case(word));
-    pairs().filter(|(wanted, _)| fits && *wanted == "?").map(|(_, word)| word.to_string()).collect_array()
 }
 
 fn names(columns: &[String]) -> String {

@@ -9,7 +9,7 @@ mod tests;
 use std::borrow::Cow;
 
 use arcstr::Substr;
-pub use lexer::{Kind, Lexeme, lex};
+pub use lexer::{Kind, Lexeme, capture, lex};
 
 use super::{Change, Conflict, Op, Script};
 use crate::source::{Span, Token};
