@@ -1,6 +1,6 @@
 //! Collecting what rules find, and reducing it to one diagnostic per cause.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::ffi::OsStr;
 
 use arcstr::ArcStr;
@@ -90,11 +90,10 @@ impl Outcome {
             }
         }
         let mut outcome = Self::default();
-        let mut loaders = rustc_hash::FxHashMap::default();
+        let steps = if merged.is_empty() { Vec::new() } else { worlds.iter().map(steps_by_file).collect() };
         for ((_, place, _), (mut diagnostic, extent, mut found_in)) in merged {
-            let loads_file = |world: &World| steps_loading(world, &place.0).next().is_some();
-            let loaders: &Vec<usize> =
-                loaders.entry(place.0.clone()).or_insert_with(|| worlds.iter().positions(loads_file).collect());
+            let file = place.0.as_os_str();
+            let loaders = steps.iter().positions(|steps| steps.contains_key(file)).collect_vec();
             if extent == Extent::Everywhere && found_in.len() < loaders.len() {
                 continue;
             }
@@ -109,11 +108,12 @@ impl Outcome {
                 .dedup()
                 .map(|(_, age)| age.to_string())
                 .collect();
-            let difference = |world: &World| {
-                world.configuration.difference.as_ref()?;
-                world.configuration.difference_for(&steps_loading(world, &place.0).collect_vec())
+            let difference = |&world: &usize| {
+                let configuration = &worlds[world].configuration;
+                configuration.difference.as_ref()?;
+                configuration.difference_for(steps[world].get(file).map_or(&[], Vec::as_slice))
             };
-            let differences = found_in.iter().map(|&world| difference(&worlds[world]));
+            let differences = found_in.iter().map(difference);
             diagnostic.configurations = differences.unique().collect::<Option<_>>().unwrap_or_default();
             outcome.diagnostics.push(diagnostic);
         }
@@ -137,13 +137,11 @@ impl Outcome {
     }
 }
 
-fn steps_loading<'a>(world: &'a World, path: &'a OsStr) -> impl Iterator<Item = &'a Step> {
-    world.databases.iter().flat_map(move |loaded| {
-        loaded
-            .own_scripts()
-            .filter(move |(_, script)| script.source.path.as_os_str() == path)
-            .map(|(input, _)| &loaded.steps[input])
-    })
+fn steps_by_file(world: &World) -> HashMap<&OsStr, Vec<&Step>> {
+    let steps = world.databases.iter().flat_map(|loaded| {
+        loaded.own_scripts().map(|(input, script)| (script.source.path.as_os_str(), &loaded.steps[input]))
+    });
+    steps.into_group_map()
 }
 
 /// Sorts diagnostics, and folds those of one rule and cause into the gravest and first of them.

@@ -127,9 +127,14 @@ pub fn is_slip(written: &str, meant: &str) -> bool {
 /// Whether two long names differ in only one word, changed, added or dropped.
 pub fn is_renamed(a: &str, b: &str) -> bool {
     const MIN_WORDS: usize = 4;
-    if a.get(..3) != b.get(..3) {
+    if a.get(..3) != b.get(..3) || a == b {
         return false;
     }
-    let (a, b) = (a.split('_').collect_vec(), b.split('_').collect_vec());
-    a.len().min(b.len()) >= MIN_WORDS && strsim::generic_levenshtein(&a, &b) == 1
+    let words = |name: &str| name.bytes().filter(|&byte| byte == b'_').count() + 1;
+    let (fewer, more) = (words(a).min(words(b)), words(a).max(words(b)));
+    let shared = || {
+        let before = a.split('_').zip(b.split('_')).take_while(|(a, b)| a == b).count();
+        before + a.rsplit('_').zip(b.rsplit('_')).take_while(|(a, b)| a == b).count()
+    };
+    fewer >= MIN_WORDS && more - fewer <= 1 && shared() >= more - 1
 }

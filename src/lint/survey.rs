@@ -8,7 +8,7 @@ use rustc_hash::{FxBuildHasher, FxHashSet};
 
 use super::context::{MAY_BE_NEWER, recall};
 use super::guess::{is_renamed, is_slip};
-use super::mentions::Mentions;
+use super::mentions::{Cell, Mentions};
 use super::seen::Seen;
 use super::{Context, Findings, Withheld};
 use crate::load::{Batch, Loaded, OwnRow, World};
@@ -42,18 +42,10 @@ impl<'a> Sighting<'a> {
     }
 }
 
-/// A value of an own row, by its indexes in `Survey::rows` and in the row.
-#[derive(Clone, Copy)]
-struct Cell {
-    table: u32,
-    row: u32,
-    column: u32,
-}
-
 pub(super) struct Survey<'a> {
     rows: IndexMap<(Database, &'a str), Vec<Sighting<'a>>, FxBuildHasher>,
     /// Each name among the gameplay rows' values and lists.
-    mentions: Mentions<'a, Cell>,
+    mentions: Mentions<'a>,
     /// The tables in which a repaired row lacks a value.
     with_placeholders: FxHashSet<&'a str>,
     /// The distinct databases in English.
@@ -120,6 +112,11 @@ impl<'a> Survey<'a> {
         rows.push(sighting);
     }
 
+    fn at(&self, Cell { table, row, column }: Cell) -> (&Sighting<'a>, &'a str) {
+        let sighting = &self.rows[table as usize][row as usize];
+        (sighting, sighting.row.row.table.columns[column as usize].name.as_str())
+    }
+
     /// In the order of their databases and names.
     fn tables(&self) -> impl Iterator<Item = (&(Database, &'a str), &Vec<Sighting<'a>>)> {
         self.rows.iter().filter(|(_, rows)| !rows.is_empty()).sorted_by_key(|(key, _)| *key)
@@ -150,10 +147,13 @@ impl<'a> Context<'a> {
     /// The own gameplay rows that have `name` as a value or in a list, each with the column.
     pub fn mentions(&self, name: &str) -> impl Iterator<Item = (&Sighting<'a>, &'a str)> + use<'_, 'a> {
         let survey = self.survey();
-        survey.mentions.of(name).map(|Cell { table, row, column }| {
-            let sighting = &survey.rows[table as usize][row as usize];
-            (sighting, sighting.row.row.table.columns[column as usize].name.as_str())
-        })
+        survey.mentions.of(name).map(|cell| survey.at(cell))
+    }
+
+    /// As `mentions`, with only the first row for each column of each table.
+    pub fn columns_with(&self, name: &str) -> impl Iterator<Item = (&Sighting<'a>, &'a str)> + use<'_, 'a> {
+        let survey = self.survey();
+        survey.mentions.first_in_columns(name).map(|cell| survey.at(cell))
     }
 
     pub fn is_mentioned(&self, name: &str) -> bool {
@@ -167,7 +167,7 @@ impl<'a> Context<'a> {
     /// The gameplay rows with this value, from the first configuration that has any.
     pub fn find(&self, table: &str, column: &str, value: &str) -> Vec<Row> {
         let own = self
-            .mentions(value)
+            .columns_with(value)
             .filter(|(row, own)| row.table.name == table && *own == column)
             .map(|(row, _)| row.loaded);
         own.take(1)
@@ -191,7 +191,7 @@ impl<'a> Context<'a> {
         if database != Database::Gameplay {
             return self.versions(database).any(has);
         }
-        self.mentions(name).any(is_own_key) || self.sources().any(has)
+        self.columns_with(name).any(is_own_key) || self.sources().any(has)
     }
 
     fn sources(&self) -> impl Iterator<Item = &'a Loaded> {
@@ -249,7 +249,7 @@ impl<'a> Context<'a> {
                 || usage.is_some_and(|usage| usage.targets.iter().any(|table| table == defined_in))
         };
         let dangling = recall(&self.dangling, defined_in, || {
-            let names = survey.mentions.names().filter(|name| self.mentions(name).any(refers)).sorted();
+            let names = survey.mentions.names().filter(|name| self.columns_with(name).any(refers)).sorted();
             let undefined = names.filter(|name| !self.defines(Database::Gameplay, defined_in, name));
             undefined.map(str::to_owned).collect()
         });
@@ -269,7 +269,7 @@ impl<'a> Context<'a> {
         let keys =
             rows.take(MAX_COMPARED).filter_map(|row| Some((row, row.name(row.row.row.table.primary_key.first()?)?)));
         let is_unused = |row: &Sighting<'_>, key: &str| {
-            self.mentions(key).all(|(other, column)| {
+            self.columns_with(key).all(|(other, column)| {
                 other.table.name.starts_with(row.table.name.trim_end_matches('s')) && column != "Value"
             })
         };

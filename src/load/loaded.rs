@@ -1,6 +1,7 @@
 //! One database with mods applied, and which of its operations are those of the mods under test.
 
 use std::ops::Deref;
+use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
 use itertools::Itertools;
@@ -9,6 +10,7 @@ use rustc_hash::FxHashSet;
 use super::own::{Batch, OwnRow, Written};
 use crate::mirror::{Deletion, Failure, Fault, History, Image, Input, Journal, Mirror, OpId, Row};
 use crate::modinfo::{Database, Step};
+use crate::ops::sql::Statement;
 use crate::ops::{Op, Script};
 use crate::source::Location;
 
@@ -25,6 +27,7 @@ pub struct Loaded {
     novel: Option<Vec<bool>>,
     novel_rows: OnceLock<Written>,
     lost_names: OnceLock<FxHashSet<String>>,
+    own_paths: OnceLock<FxHashSet<PathBuf>>,
 }
 
 impl Loaded {
@@ -45,6 +48,7 @@ impl Loaded {
             novel: None,
             novel_rows: OnceLock::new(),
             lost_names: OnceLock::new(),
+            own_paths: OnceLock::new(),
         }
     }
 
@@ -94,6 +98,11 @@ impl Loaded {
         self.journal().inputs.iter().map(|input| &*input.script).enumerate().filter(|(index, _)| self.own[*index])
     }
 
+    pub fn has_own_file(&self, path: &Path) -> bool {
+        let paths = || self.own_scripts().map(|(_, script)| script.source.path.clone()).collect();
+        self.own_paths.get_or_init(paths).contains(path)
+    }
+
     pub fn own_ops(&self) -> impl Iterator<Item = (OpId, &Op)> {
         self.own_scripts().flat_map(|(input, script)| {
             script.ops.iter().enumerate().map(move |(op, body)| (OpId { input: input as u32, op: op as u32 }, body))
@@ -102,6 +111,12 @@ impl Loaded {
 
     pub fn own_failures(&self) -> impl Iterator<Item = &Failure> {
         self.journal().failures.iter().filter(|failure| self.is_own(failure.op))
+    }
+
+    /// The statements that start with this word and did not run.
+    pub fn lost_statements(&self, verb: &str) -> impl Iterator<Item = &Statement> {
+        let lost = self.journal().lost.iter().filter_map(|&op| self.journal().op(op).statement());
+        lost.filter(move |statement| statement.lexemes().next().is_some_and(|first| first.is(verb)))
     }
 
     /// The own rows, less any that are the same in the default configuration and judged there.

@@ -6,6 +6,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use rusqlite::{Connection, params_from_iter};
 
 use super::connection::Link;
+use super::lookup::{Lookups, needs_scan};
 use super::origin::Origins;
 use super::pages::Pages;
 use super::watch::Trust;
@@ -21,6 +22,7 @@ struct Inner {
     pages: Pages,
     schema: Arc<Schema>,
     origins: Arc<Origins>,
+    lookups: Lookups,
 }
 
 #[derive(Clone, Debug)]
@@ -62,7 +64,8 @@ impl Default for Image {
 impl Image {
     pub(super) fn new(pages: Pages, schema: Arc<Schema>, origins: Arc<Origins>) -> Self {
         static NEXT_ID: AtomicU64 = AtomicU64::new(1);
-        Self(Arc::new(Inner { id: NEXT_ID.fetch_add(1, Ordering::Relaxed), pages, schema, origins }))
+        let id = NEXT_ID.fetch_add(1, Ordering::Relaxed);
+        Self(Arc::new(Inner { id, pages, schema, origins, lookups: Lookups::default() }))
     }
 
     /// Differs between images within one process.
@@ -157,7 +160,17 @@ impl Image {
     }
 
     pub fn matching(&self, table: &str, columns: &[impl AsRef<str>], values: &[Value]) -> Vec<Row> {
-        self.rows_where(table, &equalities(String::new(), columns), values)
+        let condition = equalities(String::new(), columns);
+        let Some(scanned) = self.schema().table(table).filter(|table| needs_scan(table, columns)) else {
+            return self.rows_where(table, &condition, values);
+        };
+        let among = |rowids: &mut dyn Iterator<Item = i64>| {
+            let (mut rows, parameters) = (Vec::new(), rowids.map(|rowid| [values, &[rowid.into()]].concat()));
+            self.visit_rows(table, &format!("{condition} AND rowid=?"), parameters, |row| rows.push(row));
+            rows
+        };
+        let narrowed = self.0.lookups.narrow(self, scanned, columns, values, among);
+        narrowed.unwrap_or_else(|| self.rows_where(table, &format!("{condition} ORDER BY rowid"), values))
     }
 
     pub fn rows_where(&self, table: &str, condition: &str, parameters: &[Value]) -> Vec<Row> {
@@ -192,7 +205,16 @@ impl Image {
         push_quoted(&mut sql, table);
         sql.push_str(" WHERE ");
         let sql = equalities(sql, columns);
-        self.read(|connection| connection.prepare_cached(&sql)?.exists(params_from_iter(values))).unwrap_or(false)
+        let exists = |sql: &str, values: &[Value]| {
+            self.read(|connection| connection.prepare_cached(sql)?.exists(params_from_iter(values))).unwrap_or(false)
+        };
+        let among = |mut rowids: &mut dyn Iterator<Item = i64>| {
+            let sql = format!("{sql} AND rowid=?");
+            Iterator::any(&mut rowids, |rowid| exists(&sql, &[values, &[rowid.into()]].concat()))
+        };
+        let scanned = self.schema().table(table).filter(|table| needs_scan(table, columns));
+        let narrowed = scanned.and_then(|table| self.0.lookups.narrow(self, table, columns, values, among));
+        narrowed.unwrap_or_else(|| exists(&sql, values))
     }
 
     /// Runs a query once for each set of parameters.

@@ -67,7 +67,7 @@ pub struct Journal {
     pub replaced: FxHashMap<ArcStr, OpId>,
     /// The tables and columns that each SQL update assigns.
     pub assigned: FxHashMap<OpId, Vec<(String, String)>>,
-    /// Updates and deletes that ran and matched no row.
+    /// Updates and deletes that ran and matched no row, in order.
     pub idle: Vec<OpId>,
     pub failures: Vec<Failure>,
     /// Operations not run because they depend on values that the base lacks.

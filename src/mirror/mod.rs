@@ -15,6 +15,7 @@ mod heap;
 mod image;
 mod inserts;
 mod journal;
+mod lookup;
 mod origin;
 mod pages;
 mod partial;

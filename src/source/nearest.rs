@@ -18,7 +18,11 @@ fn slip(written: &str, known: &str) -> Option<usize> {
     }
     let (written, known) = (written.to_ascii_uppercase(), known.to_ascii_uppercase());
     let shared = written.floor_char_boundary(written.bytes().zip(known.bytes()).take_while(|(a, b)| a == b).count());
-    Some(strsim::osa_distance(&written[shared..], &known[shared..])).filter(|&edits| edits <= allowed)
+    let (written, known) = (&written[shared..], &known[shared..]);
+    let same_end = written.chars().rev().zip(known.chars().rev()).take_while(|(a, b)| a == b);
+    let end: usize = same_end.map(|(letter, _)| letter.len_utf8()).sum();
+    Some(strsim::osa_distance(&written[..written.len() - end], &known[..known.len() - end]))
+        .filter(|&edits| edits <= allowed)
 }
 
 pub fn is_near(written: &str, known: &str) -> bool {

@@ -1,6 +1,8 @@
+use itertools::Itertools;
+use rustc_hash::FxHashSet;
+
 use super::YIELD_RULES;
 use crate::lint::{Check, Context, Findings, Rule};
-use crate::load::Loaded;
 use crate::modinfo::Database;
 use crate::ops::Value;
 use crate::source::Severity;
@@ -23,36 +25,26 @@ INSERT INTO Constructible_Adjacencies (ConstructibleType, YieldChangeId, Require
 
 fn check(context: &Context<'_>, findings: &mut Findings) {
     for kind in YIELD_RULES {
-        for sighting in kind
-            .links
-            .iter()
-            .flat_map(|table| context.rows(table))
+        let links = kind.links.iter().flat_map(|table| context.rows(table));
+        let is_own_argument = |id| context.columns_with(id).any(|(other, _)| other.table.name == "ModifierArguments");
+        let waiting = links
             .filter(|sighting| sighting.own("RequiresActivation").is_some_and(Value::is_true))
-        {
-            let Some(id) =
-                sighting.name("YieldChangeId").filter(|id| context.defines(Database::Gameplay, kind.table, id))
-            else {
-                continue;
-            };
-            let is_named = |loaded: &Loaded| {
-                let lists = loaded.strings("SELECT Value FROM ModifierArguments WHERE instr(Value, ?)", &[id.into()]);
-                lists.iter().any(|list| list.split(',').any(|name| name.trim() == id))
-            };
-            let is_activated = context.mentions(id).any(|(other, _)| other.table.name == "ModifierArguments")
-                || context.versions(Database::Gameplay).any(is_named);
-            if !is_activated
-                && context.is_complete("ModifierArguments", id)
-                && !context.is_misspelt_somewhere(id, kind.table)
-            {
-                let finding = RULE
-                    .at(
-                        sighting.at("RequiresActivation"),
-                        format!("no modifier activates `{id}`, so this link stays off"),
-                    )
-                    .cause(id);
-                findings.push(
-                    finding.help(format!("Name it in an `{}` modifier, or drop `RequiresActivation`.", kind.activator)),
-                );
+            .filter_map(|sighting| Some((sighting, sighting.name("YieldChangeId")?)))
+            .filter(|&(_, id)| context.defines(Database::Gameplay, kind.table, id) && !is_own_argument(id))
+            .collect_vec();
+        let mut unnamed: FxHashSet<&str> = waiting.iter().map(|&(_, id)| id).collect();
+        for loaded in context.versions(Database::Gameplay) {
+            if !unnamed.is_empty() {
+                loaded.visit_text("SELECT Value FROM ModifierArguments", &[], |list| {
+                    list.split(',').for_each(|name| _ = unnamed.remove(name.trim()));
+                });
+            }
+        }
+        for (sighting, id) in waiting.into_iter().filter(|(_, id)| unnamed.contains(id)) {
+            if context.is_complete("ModifierArguments", id) && !context.is_misspelt_somewhere(id, kind.table) {
+                let message = format!("no modifier activates `{id}`, so this link stays off");
+                let help = format!("Name it in an `{}` modifier, or drop `RequiresActivation`.", kind.activator);
+                findings.push(RULE.at(sighting.at("RequiresActivation"), message).cause(id).help(help));
             }
         }
     }

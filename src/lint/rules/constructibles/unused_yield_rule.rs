@@ -26,7 +26,7 @@ fn check(context: &Context<'_>, findings: &mut Findings) {
                 kind.links.contains(&other.table.name.as_str())
                     || other.table.name == "ModifierArguments" && kind.can_be_granted
             };
-            if context.mentions(id).any(receives)
+            if context.columns_with(id).any(receives)
                 || kind.links.iter().any(|table| {
                     !context.is_complete(table, id) || !context.find(table, "YieldChangeId", id).is_empty()
                 })

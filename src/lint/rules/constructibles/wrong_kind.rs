@@ -38,7 +38,7 @@ fn check(context: &Context<'_>, findings: &mut Findings) {
             for sighting in rows.iter().filter(|_| (is_key || is_engine_name) && usage.names >= MIN_EXAMPLES) {
                 let Some(name) = sighting.own_text(column) else { continue };
                 let own = context
-                    .mentions(name)
+                    .columns_with(name)
                     .find(|(own, own_column)| own.table.name == "Types" && *own_column == "Type")
                     .map(|(own, _)| own);
                 let shipped = own.is_none().then(|| sighting.loaded.find("Types", "Type", name).pop()).flatten();
@@ -68,7 +68,7 @@ fn check(context: &Context<'_>, findings: &mut Findings) {
                             let guards = |(row, column): (&Sighting<'_>, &str)| {
                                 row.table.foreign_key_on(column).is_some_and(|key| key.parent == parent)
                             };
-                            context.mentions(name).any(guards)
+                            context.columns_with(name).any(guards)
                         };
                         if is_guarded(name, "Types")
                             || meant.as_ref().is_some_and(|meant| is_guarded(meant, &table.name))

@@ -55,7 +55,7 @@ fn calls<'c, 'a>(context: &'c Context<'a>) -> Vec<Call<'c, 'a>> {
 /// The effect or requirement type of the modifier or requirement that a row defines or belongs to.
 pub fn owner_type(context: &Context<'_>, sighting: &Sighting<'_>) -> Option<String> {
     let own_effect = || {
-        let definitions = context.mentions(sighting.text("ModifierType")?).map(|(other, _)| other);
+        let definitions = context.columns_with(sighting.text("ModifierType")?).map(|(other, _)| other);
         definitions
             .filter(|other| std::ptr::eq(other.loaded, sighting.loaded))
             .find_map(|other| other.name("EffectType"))

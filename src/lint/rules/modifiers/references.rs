@@ -58,7 +58,7 @@ pub fn judge(
         // A definition that lacks its row in `Types` is reported there.
         if is_open
             && context
-                .mentions(name)
+                .columns_with(name)
                 .any(|(row, column)| row.table.primary_key == [column] && row.table.name != sighting.table.name)
         {
             continue;

@@ -58,7 +58,7 @@ pub fn is_unattached(context: &Context<'_>, id: &str) -> bool {
                 && !table.starts_with("Requirement")
     };
     let is_complete = || context.versions(Database::Gameplay).all(|loaded| loaded.journal().incomplete.is_empty());
-    if context.mentions(id).any(attaches) || context.is_in_doubt(id) || !is_complete() {
+    if context.columns_with(id).any(attaches) || context.is_in_doubt(id) || !is_complete() {
         return false;
     }
     let has_it = context.versions(Database::Gameplay).filter(|loaded| loaded.has("Modifiers", "ModifierId", id));

@@ -60,7 +60,7 @@ fn check(context: &Context<'_>, findings: &mut Findings) {
                 let (Some(op), Some(name)) = (sighting.writer(column), sighting.name(column)) else { continue };
                 let defines =
                     |(own, column): (&Sighting<'_>, &str)| own.table.name == parent.name && column == parent_column;
-                if !definers.contains_key(&(key.parent.as_str(), name)) && context.mentions(name).any(defines) {
+                if !definers.contains_key(&(key.parent.as_str(), name)) && context.columns_with(name).any(defines) {
                     continue;
                 }
                 let definer = definers

@@ -73,8 +73,7 @@ fn check(context: &Context<'_>, _: &World, loaded: &Loaded, findings: &mut Findi
 
 /// In lower case. A column among them would be there but for a mistake that is reported.
 fn words_of_lost_alterations(loaded: &Loaded) -> FxHashSet<String> {
-    let lost = loaded.journal().lost.iter().filter_map(|&op| loaded.journal().op(op).statement());
-    let alterations = lost.filter(|statement| statement.lexemes().next().is_some_and(|first| first.is("ALTER")));
+    let alterations = loaded.lost_statements("ALTER");
     alterations.flat_map(|statement| statement.lexemes()).map(|word| word.unquoted().to_lowercase()).collect()
 }
 

@@ -1,3 +1,5 @@
+use rustc_hash::{FxHashMap, FxHashSet};
+
 use super::misplaced::{home_of, send_home};
 use super::{NEEDS_NEWER_GAME, same_name_in_file};
 use crate::game::catalog::LaterAdditions;
@@ -33,17 +35,19 @@ fn check(context: &Context<'_>, world: &World, loaded: &Loaded, findings: &mut F
     if loaded.mirror.base.schema().tables().next().is_none() {
         return;
     }
-    let mut judged = rustc_hash::FxHashSet::default();
+    let (mut judged, mut guesses) = (FxHashSet::default(), FxHashMap::default());
+    let uncreated = names_of_lost_creations(loaded);
     for failure in loaded.own_failures() {
         let Fault::UnknownTable(table) = &failure.fault else { continue };
-        if !judged.insert((failure.op.input, failure.span)) || creation_failed(loaded, table) {
+        if !judged.insert((failure.op.input, failure.span)) || uncreated.contains(&table.to_lowercase()) {
             continue;
         }
         let location = loaded.journal().at(failure.op, failure.span);
         let finding = RULE
             .at(location.clone(), format!("the {} database has no table `{table}`", loaded.database.name()))
             .cause(same_name_in_file(&location, table));
-        let meant = nearest(table, loaded.schema().tables().map(|known| known.name.as_str()));
+        let known = loaded.schema().tables().map(|known| known.name.as_str());
+        let meant = *guesses.entry(table).or_insert_with(|| nearest(table, known));
         let mut unavailable = world.configuration.unavailable.clone();
         let references = loaded.step(failure.op).module().references.iter();
         unavailable.extend(
@@ -83,16 +87,12 @@ fn check(context: &Context<'_>, world: &World, loaded: &Loaded, findings: &mut F
     }
 }
 
-fn creation_failed(loaded: &Loaded, table: &str) -> bool {
-    let statements = loaded.journal().lost.iter().filter_map(|&op| loaded.journal().op(op).statement());
-    let mut creations =
-        statements.filter(|statement| statement.lexemes().next().is_some_and(|first| first.is("CREATE")));
-    creations.any(|statement| {
-        statement
-            .lexemes()
-            .take_while(|word| !word.is("(") && !word.is("AS") && !word.is("ON"))
-            .any(|word| word.unquoted().eq_ignore_ascii_case(table))
-    })
+/// In lower case. A table among them would be there but for a mistake that is reported.
+fn names_of_lost_creations(loaded: &Loaded) -> FxHashSet<String> {
+    let heads = loaded
+        .lost_statements("CREATE")
+        .flat_map(|statement| statement.lexemes().take_while(|word| !word.is("(") && !word.is("AS") && !word.is("ON")));
+    heads.map(|word| word.unquoted().to_lowercase()).collect()
 }
 
 /// The one table that has all of an operation's columns.

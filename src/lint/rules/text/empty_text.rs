@@ -35,7 +35,7 @@ fn check(context: &Context<'_>, findings: &mut Findings) {
         }
         let finding = RULE.at(sighting.at("Tag"), format!("`{tag}` has no text"));
         let is_a_name =
-            context.mentions(tag).any(|(_, column)| column == "Name") && sighting.text("Language") == Some(ENGLISH);
+            context.columns_with(tag).any(|(_, column)| column == "Name") && sighting.text("Language") == Some(ENGLISH);
         findings.push(match sighting.field("Text") {
             None => finding.help("Put it in a `<Text>` element or a `Text` attribute."),
             Some(_) if is_a_name => finding.help("It is used as a name."),

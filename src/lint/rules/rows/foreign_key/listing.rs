@@ -18,8 +18,7 @@ pub fn blame(
     finding: Diagnostic,
 ) -> Diagnostic {
     let holders = absent.holders(context);
-    let loads_reference =
-        |loaded: &Loaded| loaded.own_scripts().any(|(_, script)| script.source.path == finding.location.path());
+    let loads_reference = |loaded: &Loaded| loaded.has_own_file(finding.location.path());
     let working = holders.iter().filter(|(_, loaded, _)| loads_reference(loaded)).collect_vec();
     let in_this_age =
         holders.iter().any(|(world, ..)| world.configuration.setting.age == absent.world.configuration.setting.age);

@@ -86,11 +86,21 @@ type Use<'a> = (&'a World, OwnRow<'a>, &'a str);
 struct Known<'a> {
     english: FxHashMap<(u64, &'a str), bool>,
     translated: FxHashMap<u64, FxHashSet<String>>,
+    skipped: FxHashMap<u64, FxHashSet<&'a str>>,
     used: FxHashSet<&'a str>,
     missing: BTreeMap<(&'a str, Scope), Vec<Use<'a>>>,
 }
 
 impl<'a> Known<'a> {
+    /// A file that the game skips is reported as that.
+    fn is_in_skipped_file(&mut self, text: &'a Loaded, key: &str) -> bool {
+        let words = || {
+            let skipped = text.own_scripts().filter(|(_, script)| script.format == Format::Other);
+            skipped.flat_map(|(_, script)| script.source.text.split(|letter| !is_key_letter(letter))).collect()
+        };
+        self.skipped.entry(text.id()).or_insert_with(words).contains(key)
+    }
+
     /// Text in any language counts: a mod need not be in English.
     fn has(&mut self, world: &World, text: &Loaded, key: &'a str) -> bool {
         let in_english = || has_english(text, key);
@@ -113,7 +123,11 @@ fn series(key: &str) -> String {
 }
 
 fn is_key(text: &str) -> bool {
-    text.starts_with("LOC_") && text.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_')
+    text.starts_with("LOC_") && text.chars().all(is_key_letter)
+}
+
+fn is_key_letter(letter: char) -> bool {
+    letter.is_ascii_alphanumeric() || letter == '_'
 }
 
 fn report<'a>(
@@ -126,8 +140,7 @@ fn report<'a>(
 ) {
     let (world, ..) = uses[0];
     let Some(text) = world.get(Database::Text) else { return };
-    // A file that the game skips is reported as that.
-    if text.own_scripts().any(|(_, script)| script.format == Format::Other && script.source.text.contains(key)) {
+    if known.is_in_skipped_file(text, key) {
         return;
     }
     let holders = context
@@ -175,7 +188,7 @@ fn report<'a>(
             // A row may outlast its age only to stay referenced, and is then no longer shown.
             let is_shown_somewhere = context.every(world.main().database).any(|(other, main)| {
                 holders.iter().any(|holder| std::ptr::eq(*holder, &other.configuration))
-                    && main.own_scripts().any(|(_, script)| script.source.path == finding.location.path())
+                    && main.has_own_file(finding.location.path())
             });
             let lasts = row.table.name == "Constructibles" && *column == "Name";
             let ages = if in_scope.is_empty() { "another setup".to_owned() } else { Ages::phrase(&in_scope) };

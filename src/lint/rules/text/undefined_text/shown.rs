@@ -25,5 +25,5 @@ fn is_out_of_sight(context: &Context<'_>, row: &OwnRow<'_>) -> bool {
 
 fn is_held_by_none(context: &Context<'_>, name: &str) -> bool {
     let describes = |table: &str| table == "Types" || table.starts_with("Trait");
-    context.mentions(name).all(|(other, _)| describes(&other.table.name)) && !context.is_in_doubt(name)
+    context.columns_with(name).all(|(other, _)| describes(&other.table.name)) && !context.is_in_doubt(name)
 }

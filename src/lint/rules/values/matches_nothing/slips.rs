@@ -13,7 +13,7 @@ pub(super) fn check(context: &Context<'_>, loaded: &Loaded, findings: &mut Findi
     let journal = loaded.journal();
     for (id, op) in loaded.own_ops() {
         let Some(statement) = op.statement().filter(|statement| statement.verb != Verb::Other) else { continue };
-        let is_judged_whole = || journal.idle.contains(&id) && !conditions(loaded, id).is_empty();
+        let is_judged_whole = || journal.idle.binary_search(&id).is_ok() && !conditions(loaded, id).is_empty();
         let lexemes = statement.lexemes().collect_vec();
         for (column, literal) in compared(&lexemes) {
             let (column, value) = (column.unquoted(), literal.unquoted());
