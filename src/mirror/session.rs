@@ -11,13 +11,10 @@ use super::inserts::Shape;
 use super::origin::Origins;
 use super::streak::{Shortcut, Streak};
 use super::triggers::{self, Trigger};
-use super::watch::{Access, MAX_TIME, RowChange, Trust, Watch};
+use super::watch::{Access, MAX_TIME, RowChange, STEPS_PER_ROW, STEPS_PER_SEARCH, Trust, Watch};
 use super::{Image, Schema, cascade, vfs};
 use crate::ops::sql::{Verb, quote};
 use crate::ops::{Change, Conflict, Field, Op, Value};
-
-/// What a literal row may spend in triggers beyond the shared limit, so that size alone never reaches it.
-const STEPS_PER_ROW: u64 = 1000;
 
 pub(super) struct Session {
     link: Link,
@@ -90,7 +87,7 @@ impl Session {
             _ => {
                 let sql = self.sql_of(op)?;
                 let values = op.fields().iter().chain(op.filter()).map(|field| &field.value);
-                self.guarded(|link| link.connection.prepare_cached(&sql)?.execute(params_from_iter(values)).map(drop))
+                self.timed(|link| link.connection.prepare_cached(&sql)?.execute(params_from_iter(values)).map(drop))
             }
         }
     }
@@ -137,19 +134,12 @@ impl Session {
     }
 
     pub fn statement(&mut self, sql: &str) -> rusqlite::Result<()> {
-        // Many short statements never reach the progress handler, so their time is added up here.
-        if self.watch().lock().spent > MAX_TIME {
-            return Err(rusqlite::Error::SqliteFailure(ffi::Error::new(ffi::SQLITE_INTERRUPT), None));
-        }
-        let started = Instant::now();
-        let result = self.guarded(|link| {
+        self.timed(|link| {
             let mut statement = link.connection.prepare(sql)?;
             let mut rows = statement.raw_query();
             while rows.next()?.is_some() {}
             Ok(())
-        });
-        self.watch().lock().spent += started.elapsed();
-        result
+        })
     }
 
     /// Creates all of them and says so, or creates none: if SQLite would refuse one, or its table may be temporary.
@@ -202,9 +192,20 @@ impl Session {
         Ok(!objects.is_empty())
     }
 
+    /// Many short statements never reach the progress handler, so their time is added up here.
+    fn timed(&mut self, work: impl FnOnce(&mut Link) -> rusqlite::Result<()>) -> rusqlite::Result<()> {
+        if self.watch().lock().spent > MAX_TIME {
+            return Err(rusqlite::Error::SqliteFailure(ffi::Error::new(ffi::SQLITE_INTERRUPT), None));
+        }
+        let started = Instant::now();
+        let result = self.guarded(work);
+        self.watch().lock().spent += started.elapsed();
+        result
+    }
+
     fn guarded(&mut self, work: impl FnOnce(&mut Link) -> rusqlite::Result<()>) -> rusqlite::Result<()> {
         self.streak.end(&self.link.connection)?;
-        watched(&mut self.link, &mut self.changes, work)
+        watched(&mut self.link, &mut self.changes, STEPS_PER_SEARCH, work)
     }
 
     fn sql_of(&mut self, op: &Op) -> rusqlite::Result<String> {
@@ -241,12 +242,13 @@ impl Session {
 fn watched(
     link: &mut Link,
     changes: &mut Vec<RowChange>,
+    free_steps: u64,
     work: impl FnOnce(&mut Link) -> rusqlite::Result<()>,
 ) -> rusqlite::Result<()> {
     link.watch.lock().begin(Trust::Data);
     let result = work(link);
     let mut state = link.watch.lock();
-    state.steps = state.steps.saturating_sub(STEPS_PER_ROW);
+    state.forgive(free_steps);
     std::mem::swap(changes, &mut state.changes);
     state.begin(Trust::Own);
     result
@@ -258,7 +260,7 @@ fn insert<'a, 'v>(
     shape: &Shape<'a, impl Iterator<Item = &'a str> + Clone>,
     values: impl Iterator<Item = &'v Value>,
 ) -> rusqlite::Result<()> {
-    watched(link, changes, |link| link.inserts.run(&link.connection, shape, values))
+    watched(link, changes, STEPS_PER_ROW, |link| link.inserts.run(&link.connection, shape, values))
 }
 
 fn values_of(fields: &[Field]) -> impl Iterator<Item = &Value> {

@@ -15,6 +15,10 @@ use crate::ops::Value;
 const STEPS_PER_TICK: u64 = 250;
 /// For all of one load's statements, or one query. The heaviest real mod takes under a thousandth of it.
 pub const MAX_STEPS: u64 = 100_000_000;
+/// What a literal row may spend in triggers beyond the shared limit, so that size alone never reaches it.
+pub const STEPS_PER_ROW: u64 = 1000;
+/// The same for another operation and for each deleted row: enough to scan every table that a cascade reaches.
+pub const STEPS_PER_SEARCH: u64 = 200_000;
 /// Backs up the step limit when single steps are slow. Like it, it is for all of a load's statements.
 pub const MAX_TIME: Duration = Duration::from_secs(10);
 pub const MAX_ROWS_PER_STATEMENT: usize = 2_000_000;
@@ -57,7 +61,7 @@ pub struct State {
     /// Tables whose definition, indexes or triggers changed.
     pub redefined: Vec<String>,
     pub probed: Vec<Value>,
-    pub steps: u64,
+    steps: u64,
     /// What earlier statements of this load took.
     pub spent: Duration,
     pub started: Option<Instant>,
@@ -94,6 +98,10 @@ impl State {
         (self.steps, self.spent) = (0, Duration::ZERO);
     }
 
+    pub fn forgive(&mut self, steps: u64) {
+        self.steps = self.steps.saturating_sub(steps);
+    }
+
     pub fn begin(&mut self, trust: Trust) {
         self.trust = trust;
         self.dropping = false;
@@ -104,6 +112,9 @@ impl State {
     fn record(&mut self, action: Action, database: &str, table: &str, rowid: i64) {
         if database != "main" {
             return;
+        }
+        if action == Action::SQLITE_DELETE {
+            self.forgive(STEPS_PER_SEARCH);
         }
         let table = self.names.get(table).cloned().unwrap_or_else(|| {
             let name = ArcStr::from(table);

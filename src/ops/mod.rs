@@ -225,9 +225,7 @@ impl Op {
         let Some(statement) = self.statement() else {
             return self.fields().iter().find(|field| field.value == *value).map(|field| field.span);
         };
-        let text = value.to_string();
-        let mut literals = statement.lexemes().filter(|lexeme| !statement.generated && lexeme.kind != sql::Kind::Word);
-        Some(self.in_file(literals.find(|lexeme| lexeme.unquoted() == text)?.inner_span()))
+        statement.literal(&value.to_string()).map(|span| self.in_file(span))
     }
 
     /// A span of its statement's text, as a span of the file.

@@ -1,6 +1,8 @@
 //! Inputs big enough to take the paths that exist for speed give the results that small ones would.
 
-use civmod::mirror::make_hash;
+use civmod::mirror::{Image, Input, Mirror, OriginFile, Recovery, make_hash};
+use civmod::ops::Script;
+use civmod::source::Source;
 use itertools::Itertools;
 
 use crate::support::{Run, Sandbox, group, loads, modinfo};
@@ -174,5 +176,43 @@ fn a_long_streak_of_hashed_rows_ends_as_it_does_with_every_trigger_running() {
         });
         assert!(streaked.1.len() > 1090, "{before} {middle}");
         assert_eq!(streaked, interrupted, "{before} {middle}");
+    }
+}
+
+#[test]
+fn thousands_of_cascading_deletes_pass_no_limit() {
+    let count = |last| format!("WITH RECURSIVE n (i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < {last})");
+    // Each deleted row has all the children scanned, which comes to more steps than a load may take.
+    let sql = format!(
+        "CREATE TABLE Parent (Id INTEGER PRIMARY KEY); CREATE TABLE Child (Id REFERENCES Parent (Id) ON DELETE CASCADE);
+        {} INSERT INTO Parent SELECT i FROM n; {} INSERT INTO Child SELECT 1 FROM n; DELETE FROM Parent WHERE Id > 1;",
+        count(2000),
+        count(20_000)
+    );
+    let sandbox = Sandbox::new(&format!("--- a.sql\n{sql}"));
+    sandbox.write("m.modinfo", modinfo("m", "", &[loads("antiquity", "a.sql")]));
+    assert_eq!(sandbox.errors(&[]), [""; 0]);
+}
+
+#[test]
+fn a_column_with_no_index_gives_the_same_rows_however_often_it_is_searched() {
+    let sql = "CREATE TABLE Notes (Topic TEXT COLLATE NOCASE, Word, Rank INTEGER);
+        INSERT INTO Notes VALUES ('b', 'x', 1), ('A', 'x', 2), ('a', 'X', 2), ('a ', 'x', 3), ('7', 7, 7), (NULL, NULL, NULL);";
+    let sandbox = Sandbox::new(&format!("--- a.sql\n{sql}"));
+    let script = Script::parse(Source::read(&sandbox.root.join("a.sql")).unwrap());
+    let input = Input { file: OriginFile::new("m", "a.sql", None), script: script.into() };
+    let image = Mirror::new(Image::default()).apply(&[input], Recovery::LeaveOut).unwrap().image;
+    let searches: [(&[&str], &[&str], &[i64]); 6] = [
+        (&["Topic"], &["a"], &[2, 3]),
+        (&["Word"], &["x"], &[1, 2, 4]),
+        (&["Rank", "word"], &["2", "X"], &[3]),
+        (&["Topic", "Word"], &["b", "X"], &[]),
+        (&["Rank"], &["7"], &[5]),
+        (&["Topic"], &["c"], &[]),
+    ];
+    for (columns, values, rowids) in searches.into_iter().cycle().take(60) {
+        let values = values.iter().map(|&value| value.into()).collect_vec();
+        assert_eq!(image.matching("Notes", columns, &values).iter().map(|row| row.rowid).collect_vec(), rowids);
+        assert_eq!(image.has_all("Notes", columns, &values), !rowids.is_empty(), "{columns:?} {values:?}");
     }
 }

@@ -7,9 +7,11 @@ mod rows;
 mod tests;
 
 use std::borrow::Cow;
+use std::sync::OnceLock;
 
 use arcstr::Substr;
 pub use lexer::{Kind, Lexeme, capture, lex};
+use rustc_hash::FxHashMap;
 
 use super::{Change, Conflict, Op, Script};
 use crate::source::{Span, Token};
@@ -25,6 +27,8 @@ pub struct Statement {
     pub generated: bool,
     pub verb: Verb,
     pub conflict: Conflict,
+    /// Where each literal is first written, since one statement may hold thousands of rows.
+    literals: OnceLock<Box<FxHashMap<String, Span>>>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -37,11 +41,29 @@ pub enum Verb {
 
 impl Statement {
     pub fn generated(text: String) -> Self {
-        Self { text: text.into(), generated: true, verb: Verb::Other, conflict: Conflict::Abort }
+        Self {
+            text: text.into(),
+            generated: true,
+            verb: Verb::Other,
+            conflict: Conflict::Abort,
+            literals: OnceLock::new(),
+        }
     }
 
     pub fn lexemes(&self) -> impl Iterator<Item = Lexeme<'_>> {
         lex(&self.text)
+    }
+
+    /// Where the file first has `value` in it as anything but a bare word.
+    pub fn literal(&self, value: &str) -> Option<Span> {
+        let literals = self.literals.get_or_init(|| {
+            let mut literals = FxHashMap::default();
+            for lexeme in self.lexemes().filter(|lexeme| !self.generated && lexeme.kind != Kind::Word) {
+                literals.entry(lexeme.unquoted().into_owned()).or_insert(lexeme.inner_span());
+            }
+            Box::new(literals)
+        });
+        literals.get(value).copied()
     }
 
     /// The text to run, so that line ends inside strings do not depend on how the file was saved.
@@ -133,7 +155,7 @@ fn read_statement(script: &mut Script, lexemes: &[Lexeme<'_>], open_transaction:
     let span = first.span().to(last.span());
     let (verb, conflict) = classify(lexemes);
     let text = without_rollback(script.source.text.substr(span.range()), lexemes);
-    let change = Change::Statement(Statement { text, generated: false, verb, conflict });
+    let change = Change::Statement(Statement { text, generated: false, verb, conflict, literals: OnceLock::new() });
     script.ops.push(Op { table: Token::default(), head: first.span(), span, change, followers: 0 });
 }
 

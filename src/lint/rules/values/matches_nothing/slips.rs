@@ -13,16 +13,19 @@ pub(super) fn check(context: &Context<'_>, loaded: &Loaded, findings: &mut Findi
     let journal = loaded.journal();
     for (id, op) in loaded.own_ops() {
         let Some(statement) = op.statement().filter(|statement| statement.verb != Verb::Other) else { continue };
-        let is_judged_whole = || journal.idle.binary_search(&id).is_ok() && !conditions(loaded, id).is_empty();
+        // A condition of equalities that matches nothing is judged as a whole.
+        if journal.idle.binary_search(&id).is_ok() && !conditions(loaded, id).is_empty() {
+            continue;
+        }
         let lexemes = statement.lexemes().collect_vec();
+        let named = lexemes.iter().tuple_windows().filter(|(before, _)| before.is("FROM") || before.is("UPDATE"));
+        let tables = named.filter_map(|(_, name)| loaded.mirror.base.schema().table(&name.unquoted())).collect_vec();
         for (column, literal) in compared(&lexemes) {
             let (column, value) = (column.unquoted(), literal.unquoted());
             // Only a table's first key column is quick to search.
             let is_led_by_it =
-                |table: &&Table| table.primary_key.first().is_some_and(|first| first.eq_ignore_ascii_case(&column));
-            let named = lexemes.iter().tuple_windows().filter(|(before, _)| before.is("FROM") || before.is("UPDATE"));
-            let mut tables = named.filter_map(|(_, name)| loaded.mirror.base.schema().table(&name.unquoted()));
-            let Some(table) = tables.find(|table| is_led_by_it(&table.as_ref())) else { continue };
+                |table: &Table| table.primary_key.first().is_some_and(|first| first.eq_ignore_ascii_case(&column));
+            let Some(table) = tables.iter().find(|table| is_led_by_it(table)) else { continue };
             let (key, name) = (&table.primary_key[0], value.as_ref());
             let has_it =
                 |other: &Loaded| other.mirror.base.has(&table.name, key, name) || other.has(&table.name, key, name);
@@ -31,12 +34,11 @@ pub(super) fn check(context: &Context<'_>, loaded: &Loaded, findings: &mut Findi
                 || context.defines(loaded.database, "Types", name)
                 || loaded.is_incomplete(&table.name)
                 || context.is_in_doubt(name)
-                || is_judged_whole()
             {
                 continue;
             }
             let meant = context.nearest(loaded, &table.name, key, name);
-            let is_listed_too = |meant: &str| lexemes.iter().any(|other| other.unquoted() == meant);
+            let is_listed_too = |meant: &str| statement.literal(meant).is_some();
             let Some(meant) = meant.filter(|meant| is_slip(name, meant) && !is_listed_too(meant)) else { continue };
             let span = op.in_file(literal.inner_span());
             let finding =
