@@ -9,7 +9,7 @@ use super::completion::{Candidate, MAX_ITEMS};
 use super::knowledge::{Layer, View};
 use super::spot::Cell;
 use super::values::Key;
-use crate::game::ENGLISH;
+use crate::game::{ENGLISH, has_english};
 use crate::mirror::{Table, is_placeholder};
 use crate::modinfo::Database;
 use crate::ops::sql::{quote, string};
@@ -109,12 +109,7 @@ fn wanted_tags(view: &View<'_>) -> Vec<Candidate> {
     let fields =
         scripts.unique_by(|script| &script.source.path).flat_map(|script| &script.ops).flat_map(|op| op.fields());
     let used = fields.filter_map(|field| field.value.as_text()).filter(|text| text.starts_with("LOC_")).unique();
-    let is_defined = |tag: &str| {
-        let key = [ENGLISH.into(), tag.into()];
-        view.knowledge
-            .layers(Database::Text)
-            .any(|layer| layer.image().has_all("LocalizedText", &["Language", "Tag"], &key))
-    };
+    let is_defined = |tag: &str| view.knowledge.layers(Database::Text).any(|layer| has_english(layer.image(), tag));
     let candidate =
         |tag| Candidate { detail: Some("has no text yet".to_owned()), first: true, ..Candidate::new(tag, Kind::Value) };
     used.filter(|tag| !is_defined(tag)).map(candidate).collect()

@@ -97,7 +97,7 @@ impl Load<'_> {
     fn lose(&mut self, id: OpId, op: &Op) {
         self.journal.lost.push(id);
         let named: Vec<String> = match op.statement() {
-            Some(statement) => statement.lexemes().take(8).map(|lexeme| lexeme.unquoted().to_lowercase()).collect(),
+            Some(statement) => statement.body().take(8).map(|lexeme| lexeme.unquoted().to_lowercase()).collect(),
             None => vec![op.table.to_lowercase()],
         };
         match op.verb() {

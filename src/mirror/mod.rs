@@ -24,7 +24,6 @@ mod refusal;
 mod schema;
 mod session;
 mod store;
-mod streak;
 mod triggers;
 mod vfs;
 mod watch;

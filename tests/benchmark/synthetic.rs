@@ -10,8 +10,13 @@ const MAX_GROWTH: f64 = 12.0;
 
 type Writer = fn(&Path, usize);
 
-const MODS: [(&str, usize, Writer); 6] = [
+const MODS: [(&str, usize, Writer); 11] = [
     ("rows", 500_000, many_rows),
+    ("buildings, with text and icons", 20_000, many_buildings),
+    ("modifiers", 20_000, many_modifiers),
+    ("deletes that cascade", 2_000, many_deletes),
+    ("statements on an unknown table", 10_000, unknown_table),
+    ("dangling keys in one query", 10_000, long_query),
     ("files", 5_000, many_files),
     ("errors", 10_000, many_errors),
     ("option-gated groups", 200, many_options),
@@ -105,6 +110,67 @@ fn many_rows(folder: &Path, rows: usize) {
 
 fn early_rows(folder: &Path, rows: usize) {
     single_file(folder, "rows.xml", -1, traits(0..rows / 2));
+}
+
+/// Names in no order, which share no more than their prefix.
+fn names(prefix: &str, count: usize) -> Vec<String> {
+    let mut rng = fastrand::Rng::with_seed(1);
+    (0..count).map(|_| format!("{prefix}_{}", String::from_iter((0..9).map(|_| rng.uppercase())))).collect()
+}
+
+/// `element` once for each name, with the name for its `@`.
+fn table(table: &str, names: &[String], element: &str) -> String {
+    let rows: String = names.iter().map(|name| element.replace('@', name) + "\n").collect();
+    format!("<{table}>\n{rows}</{table}>")
+}
+
+fn many_buildings(folder: &Path, buildings: usize) {
+    let names = names("BUILDING", buildings);
+    let gameplay = [
+        ("Types", r#"<Row Type="@" Kind="KIND_CONSTRUCTIBLE"/>"#),
+        (
+            "Constructibles",
+            r#"<Row ConstructibleType="@" Name="LOC_@" ConstructibleClass="BUILDING" Cost="50" Population="1"/>"#,
+        ),
+        ("Buildings", r#"<Row ConstructibleType="@" Movable="false"/>"#),
+        ("Constructible_ValidDistricts", r#"<Row ConstructibleType="@" DistrictType="DISTRICT_URBAN"/>"#),
+        ("Constructible_YieldChanges", r#"<Row ConstructibleType="@" YieldType="YIELD_GOLD" YieldChange="1"/>"#),
+        ("TypeTags", r#"<Row Type="@" Tag="AGELESS"/>"#),
+    ];
+    let files = [
+        ("UpdateDatabase", gameplay.map(|(name, row)| table(name, &names, row)).concat()),
+        ("UpdateText", table("EnglishText", &names, r#"<Row Tag="LOC_@" Text="Hall"/>"#)),
+        ("UpdateIcons", table("IconDefinitions", &names, r#"<Row ID="@" Path="blp:hall"/>"#)),
+    ];
+    let actions = files.map(|(action, tables)| {
+        fs::write(folder.join(format!("{action}.xml")), format!("<Database>{tables}</Database>")).unwrap();
+        format!("<{action}><Item>{action}.xml</Item></{action}>")
+    });
+    let actions = actions.concat();
+    modinfo(folder, "", &format!("<ActionGroup id=\"all\" scope=\"game\"><Actions>{actions}</Actions></ActionGroup>"));
+}
+
+fn many_modifiers(folder: &Path, modifiers: usize) {
+    let modifier = r#"<Modifier id="@" collection="COLLECTION_PLAYER_CITIES" effect="EFFECT_CITY_ADJUST_YIELD">
+        <SubjectRequirements><Requirement type="REQUIREMENT_CITY_IS_CITY"/></SubjectRequirements>
+        <Argument name="YieldType">YIELD_GOLD</Argument><Argument name="Amount">1</Argument></Modifier>"#;
+    single_file(folder, "effects.xml", 0, table("GameEffects", &names("MOD", modifiers), modifier));
+}
+
+fn many_deletes(folder: &Path, deletes: usize) {
+    let names = names("TRAIT", deletes);
+    let tables = [r#"<Row Type="@" Kind="KIND_TRAIT"/>"#, r#"<Delete Type="@"/>"#].map(|op| table("Types", &names, op));
+    single_file(folder, "rows.xml", 0, format!("<Database>{}</Database>", tables.concat()));
+}
+
+fn unknown_table(folder: &Path, statements: usize) {
+    let update = |name: &String| format!("UPDATE Troops SET Cost = 1 WHERE UnitType = '{name}';\n");
+    single_file(folder, "rows.sql", 0, names("UNIT", statements).iter().map(update).collect());
+}
+
+fn long_query(folder: &Path, keys: usize) {
+    let values = names("TRAIT", keys).join("'),\n('");
+    single_file(folder, "rows.sql", 0, format!("INSERT INTO Traits (TraitType) SELECT * FROM (VALUES ('{values}'));"));
 }
 
 fn many_files(folder: &Path, files: usize) {

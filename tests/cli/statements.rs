@@ -90,3 +90,52 @@ fn a_shipped_tag_deleted_only_in_the_next_age() {
         assert_eq!(rules(&sandbox), expected);
     }
 }
+
+#[test]
+fn a_statement_that_starts_with_a_common_table() {
+    let sql = "WITH cheap (Cost) AS (SELECT 5 WHERE 1) \
+        UPDATE Constructibles SET Cost = (SELECT Cost FROM cheap) WHERE ConstructibleType = 'BUILDING_@';";
+    assert_found("matches-nothing", &format!("--- data/a.sql\n{sql}"), "SCRIPTORIUM", "LIBRARY");
+    // What a failed insert would have added is not missed again.
+    let sql = "WITH names (One, Two, Three) AS (SELECT 'SHARP_' || 'WIT', 2, 3)
+        INSERT INTO Tags (Tag, Category) SELECT @, 'CONSTRUCTIBLE_TAG' FROM names;
+        INSERT INTO TypeTags (Type, Tag) VALUES ('BUILDING_LIBRARY', 'SHARP_WIT');";
+    assert_found("unknown-column", &format!("--- data/a.sql\n{sql}"), "Four", "One");
+}
+
+#[test]
+fn a_text_key_that_a_statement_puts_together() {
+    let sql = format!("UPDATE Constructibles SET Tooltip = 'LOC_' || ConstructibleType || '_@' {LIBRARY};");
+    assert_found("undefined-text", &format!("--- data/a.sql\n{sql}"), "TITLE", "NAME");
+}
+
+#[test]
+fn a_link_that_waits_for_nothing_in_the_game_too() {
+    let link = "REPLACE INTO Constructible_Adjacencies VALUES ('BUILDING_WELL', 'Idle', 1);";
+    let rule =
+        "CREATE TABLE Adjacency_YieldChanges (ID TEXT PRIMARY KEY); INSERT INTO Adjacency_YieldChanges VALUES ('Idle');
+        CREATE TABLE Constructible_Adjacencies (ConstructibleType TEXT, YieldChangeId TEXT, RequiresActivation BOOLEAN,
+        PRIMARY KEY (ConstructibleType, YieldChangeId));";
+    for (shipped, expected) in [(rule.to_owned(), vec!["never-activated"]), (format!("{rule}{link}"), vec![])] {
+        let mut sandbox = Sandbox::new(&format!("--- data/a.sql\n{link}")).with_modinfo();
+        sandbox.copy("fixtures/game", ".game");
+        sandbox.game = sandbox.root.join(".game");
+        sandbox.write(".game/Base/Assets/schema/gameplay/more.sql", shipped);
+        assert_eq!(rules(&sandbox), expected);
+    }
+}
+
+#[test]
+fn a_shipped_modifier_or_requirement_given_another_type_and_no_arguments_for_it() {
+    const GROWTH: &str = "MOD_HANGING_GARDENS_GROWTH_RATE";
+    let retype = format!(
+        "UPDATE DynamicModifiers SET EffectType = 'EFFECT_CITY_ADJUST_YIELD' WHERE ModifierType = '{GROWTH}_TYPE';"
+    );
+    let argument = format!(
+        "INSERT INTO ModifierArguments (ModifierId, Name, Value) VALUES ('{GROWTH}', 'YieldType', 'YIELD_FOOD');"
+    );
+    assert_found("missing-argument", &format!("--- data/a.sql\n{retype}@"), "", &argument);
+    let retype = "UPDATE Requirements SET RequirementType = 'REQUIREMENT_@' \
+        WHERE RequirementId = 'ADA_LOVELACE_MOD_CIVIC_MASTERY_SUBJECT_REQUIREMENTS_1';";
+    assert_found("missing-argument", &format!("--- data/a.sql\n{retype}"), "PLOT_TERRAIN_TYPE_MATCHES", "CITY_IS_TOWN");
+}

@@ -94,15 +94,14 @@ fn references<'a, 'b>(scene: Scene<'_>, table: &Table, gone: &'b [Gone<'a>]) -> 
         let undeclared = customary.filter(|(child, column)| !is_declared(child, column));
         links.extend(undeclared.map(|(child, column)| (child, vec![column.to_owned()], &table.primary_key[..], false)));
     }
-    let values = |row: &Row, columns: &[String]| columns.iter().map(|column| row.get(column).clone()).collect_vec();
     let mut needs = Vec::new();
     for (child, columns, targets, is_fatal) in
         links.into_iter().filter(|link| loaded.journal().rows.contains_key(link.0))
     {
         let by_key: FxHashMap<Vec<Value>, &Gone<'a>> =
-            gone.iter().map(|gone| (values(gone.row, targets), gone)).collect();
+            gone.iter().map(|gone| (gone.row.values_in(targets), gone)).collect();
         for row in loaded.own_rows(child) {
-            let key = values(&row, &columns);
+            let key = row.values_in(&columns);
             let Some((gone, op)) = by_key.get(&key).zip(row.writer(&columns[0])) else { continue };
             if !key.iter().any(Value::is_null) && !loaded.has_all(&table.name, targets, &key) {
                 needs.push((*gone, Need { op, place: row.at(&columns[0]), verb: "refers to".to_owned(), is_fatal }));

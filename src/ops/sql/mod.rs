@@ -27,6 +27,8 @@ pub struct Statement {
     pub generated: bool,
     pub verb: Verb,
     pub conflict: Conflict,
+    /// The offset of the verb, which a `WITH` may come before.
+    verb_start: u32,
     /// Where each literal is first written, since one statement may hold thousands of rows.
     literals: OnceLock<Box<FxHashMap<String, Span>>>,
 }
@@ -46,12 +48,18 @@ impl Statement {
             generated: true,
             verb: Verb::Other,
             conflict: Conflict::Abort,
+            verb_start: 0,
             literals: OnceLock::new(),
         }
     }
 
     pub fn lexemes(&self) -> impl Iterator<Item = Lexeme<'_>> {
         lex(&self.text)
+    }
+
+    /// The lexemes from the verb on.
+    pub fn body(&self) -> impl Iterator<Item = Lexeme<'_>> {
+        self.lexemes().skip_while(|lexeme| lexeme.start < self.verb_start as usize)
     }
 
     /// Where the file first has `value` in it as anything but a bare word.
@@ -153,13 +161,16 @@ fn read_statement(script: &mut Script, lexemes: &[Lexeme<'_>], open_transaction:
         return;
     }
     let span = first.span().to(last.span());
-    let (verb, conflict) = classify(lexemes);
+    let (at, verb, conflict) = classify(lexemes);
+    let verb_start = (lexemes[at].start - first.start) as u32;
     let text = without_rollback(script.source.text.substr(span.range()), lexemes);
-    let change = Change::Statement(Statement { text, generated: false, verb, conflict, literals: OnceLock::new() });
+    let change =
+        Change::Statement(Statement { text, generated: false, verb, conflict, verb_start, literals: OnceLock::new() });
     script.ops.push(Op { table: Token::default(), head: first.span(), span, change, followers: 0 });
 }
 
-fn classify(lexemes: &[Lexeme<'_>]) -> (Verb, Conflict) {
+/// Also says which lexeme is the verb.
+fn classify(lexemes: &[Lexeme<'_>]) -> (usize, Verb, Conflict) {
     let verbs =
         [("INSERT", Verb::Insert), ("REPLACE", Verb::Insert), ("UPDATE", Verb::Update), ("DELETE", Verb::Delete)];
     let reach = if lexemes[0].is("WITH") { lexemes.len() } else { 1 };
@@ -167,11 +178,11 @@ fn classify(lexemes: &[Lexeme<'_>]) -> (Verb, Conflict) {
     let found = (0..reach)
         .filter(|&at| !is_call(at))
         .find_map(|at| Some((at, verbs.iter().find(|(word, _)| lexemes[at].is(word))?.1)));
-    let Some((at, verb)) = found else { return (Verb::Other, Conflict::Abort) };
+    let Some((at, verb)) = found else { return (0, Verb::Other, Conflict::Abort) };
     let says = |word| lexemes[at..].iter().take(3).any(|lexeme| lexeme.is(word));
     let conflict =
         [("REPLACE", Conflict::Replace), ("IGNORE", Conflict::Ignore)].into_iter().find(|(word, _)| says(word));
-    (verb, conflict.map_or(Conflict::Abort, |(_, conflict)| conflict))
+    (at, verb, conflict.map_or(Conflict::Abort, |(_, conflict)| conflict))
 }
 
 /// A failure must undo only its own statement, since loading goes on. The padding keeps offsets.

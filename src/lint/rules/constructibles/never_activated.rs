@@ -2,7 +2,7 @@ use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
 use super::YIELD_RULES;
-use crate::lint::{Check, Context, Findings, Rule};
+use crate::lint::{Check, Context, Findings, Rule, Sighting};
 use crate::modinfo::Database;
 use crate::ops::Value;
 use crate::source::Severity;
@@ -28,7 +28,9 @@ fn check(context: &Context<'_>, findings: &mut Findings) {
         let links = kind.links.iter().flat_map(|table| context.rows(table));
         let is_own_argument = |id| context.columns_with(id).any(|(other, _)| other.table.name == "ModifierArguments");
         let waiting = links
-            .filter(|sighting| sighting.own("RequiresActivation").is_some_and(Value::is_true))
+            .filter(|sighting| {
+                sighting.own("RequiresActivation").is_some_and(Value::is_true) && !is_shipped_so(sighting)
+            })
             .filter_map(|sighting| Some((sighting, sighting.name("YieldChangeId")?)))
             .filter(|&(_, id)| context.defines(Database::Gameplay, kind.table, id) && !is_own_argument(id))
             .collect_vec();
@@ -48,4 +50,11 @@ fn check(context: &Context<'_>, findings: &mut Findings) {
             }
         }
     }
+}
+
+/// Whether the game has the same link waiting, as when a mod replaces a whole table to change a few rows.
+fn is_shipped_so(link: &Sighting<'_>) -> bool {
+    let key = &link.table.primary_key;
+    let shipped = link.loaded.mirror.base.matching(&link.table.name, key, &link.values_in(key));
+    shipped.iter().any(|row| row.flag("RequiresActivation"))
 }

@@ -1,7 +1,10 @@
 use itertools::Itertools;
 
-use super::{Call, calls, is_essential};
+use super::{Call, calls, is_essential, owner_type};
+use crate::game::Signature;
 use crate::lint::{Check, Context, Findings, Rule};
+use crate::load::Loaded;
+use crate::mirror::Row;
 use crate::source::{Severity, wording};
 
 pub static RULE: Rule = Rule {
@@ -38,12 +41,6 @@ fn check(context: &Context<'_>, findings: &mut Findings) {
         {
             continue;
         }
-        let always = signature
-            .arguments
-            .iter()
-            .filter(|(name, usage)| is_essential(signature, name, usage))
-            .map(|(name, _)| name.as_str());
-        let missing = always.filter(|name| !given.contains(name)).collect_vec();
         let table = if column == "ModifierId" { "ModifierArguments" } else { "RequirementArguments" };
         let has_unread = || {
             definition.inserted().is_some_and(|op| {
@@ -51,11 +48,55 @@ fn check(context: &Context<'_>, findings: &mut Findings) {
                 journal.script(op).problems.iter().any(|problem| journal.op(op).span.contains(problem.location.span))
             })
         };
-        if !missing.is_empty() && context.is_complete(table, id) && !has_unread() {
-            let message =
-                format!("`{owner}` is given no {}, as it is everywhere in the game", wording::names(&missing, "or"));
+        if let Some(message) =
+            lack(&owner, signature, &given).filter(|_| context.is_complete(table, id) && !has_unread())
+        {
             findings
                 .push(RULE.at(definition.at(if column == "ModifierId" { column } else { "RequirementType" }), message));
         }
     }
+    check_retyped(context, findings);
+}
+
+/// The game's modifiers and requirements that an update gives another type, while their arguments stay.
+fn check_retyped(context: &Context<'_>, findings: &mut Findings) {
+    for (table, column) in
+        [("DynamicModifiers", "EffectType"), ("Modifiers", "ModifierType"), ("Requirements", "RequirementType")]
+    {
+        for sighting in context.rows(table).filter(|row| row.history.inserted.is_none() && row.own(column).is_some()) {
+            let loaded = sighting.loaded;
+            let (owner, users) = if table == "DynamicModifiers" {
+                let modifiers = loaded.find("Modifiers", "ModifierType", sighting.get("ModifierType").clone());
+                (sighting.text(column).map(str::to_owned), modifiers)
+            } else {
+                (owner_type(context, sighting), vec![sighting.row.row.clone()])
+            };
+            // The mods' own are judged where they are defined.
+            let shipped = users.iter().filter(|user| loaded.as_own(user).is_none_or(|own| !own.is_new()));
+            for message in shipped.filter_map(|user| lack_once_retyped(context, loaded, owner.as_ref()?, user)) {
+                let help = "The arguments are still those of the old type. Change them too.";
+                findings.push(RULE.at(sighting.at(column), message).help(help));
+            }
+        }
+    }
+}
+
+fn lack_once_retyped(context: &Context<'_>, loaded: &Loaded, owner: &str, user: &Row) -> Option<String> {
+    let (table, key) = match user.table.name.as_str() {
+        "Requirements" => ("RequirementArguments", "RequirementId"),
+        _ => ("ModifierArguments", "ModifierId"),
+    };
+    let (signature, id) = (context.conventions.signatures.get(owner)?, user.text(key)?);
+    let arguments = loaded.find(table, key, id);
+    let mut own_names = arguments.iter().filter_map(|row| loaded.as_own(row)?.own_text("Name"));
+    let is_judged = own_names.all(|name| signature.arguments.contains_key(name)) && context.is_complete(table, id);
+    lack(owner, signature, &arguments.iter().filter_map(|row| row.text("Name")).collect_vec()).filter(|_| is_judged)
+}
+
+/// Says which essential arguments are not among those given, if any.
+fn lack(owner: &str, signature: &Signature, given: &[&str]) -> Option<String> {
+    let essential = signature.arguments.iter().filter(|(name, usage)| is_essential(signature, name, usage));
+    let missing = essential.map(|(name, _)| name.as_str()).filter(|name| !given.contains(name)).collect_vec();
+    let names = (!missing.is_empty()).then(|| wording::names(&missing, "or"))?;
+    Some(format!("`{owner}` is given no {names}, as it is everywhere in the game"))
 }

@@ -21,7 +21,7 @@ fn truth_of(text: &str) -> Option<bool> {
 /// The table that an update or delete changes.
 fn target<'a>(loaded: &'a Loaded, op: &Op) -> Option<&'a Table> {
     let named = match op.statement() {
-        Some(statement) => statement.lexemes().take(4).find_map(|word| loaded.schema().table(&word.unquoted())),
+        Some(statement) => statement.body().take(4).find_map(|word| loaded.schema().table(&word.unquoted())),
         None => loaded.schema().table(&op.table),
     };
     named.map(AsRef::as_ref)

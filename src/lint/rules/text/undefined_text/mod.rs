@@ -13,7 +13,7 @@ use crate::lint::{Check, Context, Findings, Rule, Sighting};
 use crate::load::{Batch, Loaded, OwnRow, World};
 use crate::modinfo::{Ages, Database, Item, Scope};
 use crate::ops::Format;
-use crate::source::{Diagnostic, Severity};
+use crate::source::{Diagnostic, Location, Severity};
 
 pub static RULE: Rule = Rule {
     name: "undefined-text",
@@ -67,7 +67,8 @@ fn check(context: &Context<'_>, findings: &mut Findings) {
             for (column, value) in row.row.columns() {
                 let Some(key) = value.as_text().filter(|text| is_key(text)) else { continue };
                 known.used.insert(key);
-                if !known.has(world, text, key) && row.spells(&column.name) {
+                if !known.has(world, text, key) && (row.spells(&column.name) || key_start(&row, &column.name).is_some())
+                {
                     known.missing.entry((key, world.configuration.scope)).or_default().push((world, row, &column.name));
                 }
             }
@@ -130,6 +131,11 @@ fn is_key_letter(letter: char) -> bool {
     letter.is_ascii_alphanumeric() || letter == '_'
 }
 
+/// Where a statement starts to put together the key in a column, as in `'LOC_' || Type || '_NAME'`.
+fn key_start(row: &OwnRow<'_>, column: &str) -> Option<Location> {
+    row.at_first_piece(column).filter(|piece| piece.text().starts_with("LOC_"))
+}
+
 fn report<'a>(
     context: &Context<'a>,
     known: &mut Known<'a>,
@@ -162,7 +168,10 @@ fn report<'a>(
         uses.iter().unique_by(|(_, row, column)| (row.at(column).span, row.at(column).path().to_owned()))
     {
         let is_shown = is_slip || shown::is_shown(context, world, row, column);
-        let finding = RULE.at(row.at(column), format!("the text `{key}` is not defined")).cause(series(key));
+        let start = (!row.spells(column)).then(|| key_start(row, column)).flatten();
+        let cause = start.as_ref().map_or_else(|| series(key), |start| format!("{start:?}"));
+        let location = start.unwrap_or_else(|| row.at(column));
+        let finding = RULE.at(location, format!("the text `{key}` is not defined")).cause(cause);
         let finding = if is_shown { finding } else { finding.at_most(Severity::Note) };
         if let Some(other) = optional_definer {
             let help = format!("Mod `{other}` defines it. Load this file only under `<ModInUse>{other}</ModInUse>`.");

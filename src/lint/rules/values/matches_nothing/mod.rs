@@ -117,7 +117,7 @@ fn conditions(loaded: &Loaded, id: OpId) -> Vec<Equality> {
     let Some(statement) = op.statement() else {
         return op.filter().iter().map(|field| (field.name.to_string(), field.value.to_string(), field.span)).collect();
     };
-    let lexemes = statement.lexemes().skip_while(|word| !word.is("WHERE")).collect_vec();
+    let lexemes = statement.body().skip_while(|word| !word.is("WHERE")).collect_vec();
     let equality = |part: &[Lexeme<'_>]| match part {
         [joint, column, equals, value]
             if (joint.is("WHERE") || joint.is("AND")) && equals.is("=") && value.kind != Kind::Word =>

@@ -7,9 +7,9 @@ use rusqlite::Connection;
 use rusqlite::config::DbConfig::SQLITE_DBCONFIG_ENABLE_TRIGGER as TRIGGERS;
 use rusqlite::hooks::Action;
 
-use super::triggers::{Hashing, fires_on_delete};
-use super::watch::RowChange;
-use super::{Schema, make_hash};
+use crate::mirror::triggers::{Hashing, fires_on_delete};
+use crate::mirror::watch::RowChange;
+use crate::mirror::{Schema, make_hash};
 use crate::ops::Field;
 use crate::ops::sql::quote;
 

@@ -1,20 +1,23 @@
 //! One write transaction on an image, which runs operations and ends in a new image.
 
+mod rows;
+mod streak;
+
 use std::sync::Arc;
 use std::time::Instant;
 
-use rusqlite::{Connection, ErrorCode, ffi, params_from_iter};
+use rusqlite::{Connection, ffi, params_from_iter};
 use xxhash_rust::xxh3::Xxh3;
 
+use self::rows::shape_of;
+use self::streak::Streak;
 use super::connection::Link;
-use super::inserts::Shape;
 use super::origin::Origins;
-use super::streak::{Shortcut, Streak};
 use super::triggers::{self, Trigger};
-use super::watch::{Access, MAX_TIME, RowChange, STEPS_PER_ROW, STEPS_PER_SEARCH, Trust, Watch};
+use super::watch::{Access, MAX_TIME, RowChange, STEPS_PER_SEARCH, Trust, Watch};
 use super::{Image, Schema, cascade, vfs};
 use crate::ops::sql::{Verb, quote};
-use crate::ops::{Change, Conflict, Field, Op, Value};
+use crate::ops::{Change, Field, Op};
 
 pub(super) struct Session {
     link: Link,
@@ -90,47 +93,6 @@ impl Session {
                 self.timed(|link| link.connection.prepare_cached(&sql)?.execute(params_from_iter(values)).map(drop))
             }
         }
-    }
-
-    pub fn insert(&mut self, table: &str, conflict: Conflict, fields: &[Field]) -> rusqlite::Result<()> {
-        let result = match self.by_shortcut(table, conflict, fields) {
-            Some(result) => result,
-            None => self.with_triggers(table, conflict, fields),
-        };
-        result.or_else(|error| self.streak.end(&self.link.connection).and(Err(error)))
-    }
-
-    /// `None`, with nothing changed, unless the row can be part of a long streak.
-    fn by_shortcut(&mut self, table: &str, conflict: Conflict, fields: &[Field]) -> Option<rusqlite::Result<()>> {
-        let shape = shape_of(table, conflict, fields);
-        let Shortcut::WithHash { column, hash } = self.streak.shortcut(table, fields)? else {
-            return Some(insert(&mut self.link, &mut self.changes, &shape, values_of(fields)));
-        };
-        let shape = Shape { table, conflict: Conflict::Abort, columns: shape.columns.chain([column]), rows: 1 };
-        let hash = Value::from(i64::from(hash));
-        match insert(&mut self.link, &mut self.changes, &shape, values_of(fields).chain([&hash])) {
-            Err(error) if error.sqlite_error_code() == Some(ErrorCode::ConstraintViolation) => None,
-            result => Some(result),
-        }
-    }
-
-    fn with_triggers(&mut self, table: &str, conflict: Conflict, fields: &[Field]) -> rusqlite::Result<()> {
-        if self.streak.is_long() {
-            self.streak.end(&self.link.connection)?;
-        }
-        insert(&mut self.link, &mut self.changes, &shape_of(table, conflict, fields), values_of(fields))?;
-        if self.streak.count(&self.changes) {
-            let schema = Arc::clone(self.schema()?);
-            self.streak.switch_triggers_off(&self.link.connection, &schema)?;
-        }
-        Ok(())
-    }
-
-    /// Inserts rows of `columns`, given as one run of values.
-    pub fn insert_all(&mut self, table: &str, columns: &[&str], values: &[Value]) -> rusqlite::Result<()> {
-        let rows = values.len() / columns.len();
-        let shape = Shape { table, conflict: Conflict::Ignore, columns: columns.iter().copied(), rows };
-        self.guarded(|link| link.inserts.run(&link.connection, &shape, values.iter()))
     }
 
     pub fn statement(&mut self, sql: &str) -> rusqlite::Result<()> {
@@ -252,27 +214,6 @@ fn watched(
     std::mem::swap(changes, &mut state.changes);
     state.begin(Trust::Own);
     result
-}
-
-fn insert<'a, 'v>(
-    link: &mut Link,
-    changes: &mut Vec<RowChange>,
-    shape: &Shape<'a, impl Iterator<Item = &'a str> + Clone>,
-    values: impl Iterator<Item = &'v Value>,
-) -> rusqlite::Result<()> {
-    watched(link, changes, STEPS_PER_ROW, |link| link.inserts.run(&link.connection, shape, values))
-}
-
-fn values_of(fields: &[Field]) -> impl Iterator<Item = &Value> {
-    fields.iter().map(|field| &field.value)
-}
-
-fn shape_of<'a>(
-    table: &'a str,
-    conflict: Conflict,
-    fields: &'a [Field],
-) -> Shape<'a, impl Iterator<Item = &'a str> + Clone> {
-    Shape { table, conflict, columns: fields.iter().map(|field| field.name.as_str()), rows: 1 }
 }
 
 fn fingerprint(connection: &Connection) -> rusqlite::Result<u64> {
