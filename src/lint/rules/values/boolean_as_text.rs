@@ -1,4 +1,7 @@
+use std::cell::LazyCell;
+
 use itertools::Itertools;
+use rustc_hash::FxHashMap;
 
 use super::truth_of;
 use crate::lint::{Check, Context, Findings, Rule};
@@ -31,6 +34,7 @@ enum Use {
 }
 
 fn check(_: &Context<'_>, _: &World, loaded: &Loaded, findings: &mut Findings) {
+    let stored = LazyCell::new(|| is_stored_only_in_figures(loaded));
     for (id, op) in loaded.own_ops().filter(|(id, _)| loaded.journal().script(*id).format == Format::Sql) {
         let finding = |span: Span, truth: bool, usage: Use| {
             let (location, number) = (loaded.journal().at(id, span), u8::from(truth).to_string());
@@ -72,7 +76,7 @@ fn check(_: &Context<'_>, _: &World, loaded: &Loaded, findings: &mut Findings) {
                     > 0;
             let Some(name) = before.next().filter(|_| has_operator).map(Lexeme::unquoted) else {
                 let is_in_condition = lexemes[..at].iter().any(|word| word.is("WHERE"));
-                if !is_in_condition && is_stored_only_in_figures(loaded, id, &literal.unquoted()) {
+                if !is_in_condition && stored.get(&(id, &*literal.unquoted())) == Some(&true) {
                     findings.push(finding(span, truth, Use::Computed));
                 }
                 continue;
@@ -95,9 +99,14 @@ fn is_figure(column: &Column) -> bool {
     column.is_boolean() || column.is_numeric()
 }
 
-/// Where a query or a `CASE` has the text, only the rows that it wrote show which column that is for.
-fn is_stored_only_in_figures(loaded: &Loaded, op: OpId, text: &str) -> bool {
-    let rows = loaded.novel_batches().flat_map(Batch::rows).filter(|row| row.history.writers().contains(&op));
-    let cells = rows.flat_map(|row| row.row.columns()).filter(|(_, value)| value.as_text() == Some(text));
-    cells.map(|(column, _)| is_figure(column)).all_equal_value() == Ok(true)
+/// By operation and text. Where a query or a `CASE` has the text, only the rows that it wrote show which column that is for.
+fn is_stored_only_in_figures(loaded: &Loaded) -> FxHashMap<(OpId, &str), bool> {
+    let mut stored = FxHashMap::default();
+    for row in loaded.novel_batches().flat_map(Batch::rows) {
+        for (column, value) in row.row.columns() {
+            let Some(text) = value.as_text().filter(|text| truth_of(text).is_some()) else { continue };
+            row.history.writers().for_each(|op| *stored.entry((op, text)).or_insert(true) &= is_figure(column));
+        }
+    }
+    stored
 }
