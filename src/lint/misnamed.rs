@@ -5,8 +5,9 @@ use std::sync::Arc;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Context;
+use crate::load::World;
 use crate::load::is_data_file;
-use crate::modinfo::{ActionKind, Group, Module};
+use crate::modinfo::{ActionKind, Condition, Criterion, Group, Module};
 use crate::ops::{Op, Script};
 use crate::source::{Diagnostic, Lookup, Source, is_near};
 
@@ -47,7 +48,14 @@ impl Context<'_> {
         with_extension.or_else(|| unlisted().min_by_key(|file| strsim::osa_distance(&path, file))).cloned()
     }
 
-    /// Whether a name occurs in a file that would load but for a mistake in the modinfo, which is reported there.
+    /// Whether a mod adds this age, or may do so. No such age is loaded.
+    pub fn is_added_age(&self, age: &str) -> bool {
+        let mut mains = self.worlds.iter().map(World::main);
+        self.game.ages.index(age).is_none()
+            && mains.any(|loaded| loaded.is_incomplete("Ages") || loaded.has("Ages", "AgeType", age))
+    }
+
+    /// Whether a name occurs in a file that is for an added age, or would load but for a mistake in the modinfo.
     pub fn is_in_misnamed_file(&self, name: &str) -> bool {
         let texts = self.misnamed.get_or_init(|| {
             let mut texts = Vec::new();
@@ -59,12 +67,16 @@ impl Context<'_> {
                 };
                 let missing =
                     data().map(|(.., item)| item.path()).filter(|path| module.folder.find(path) == Lookup::Missing);
+                let is_out_of_reach = |member: &Criterion| match member.condition {
+                    Some(Condition::AgeInUse) => !member.inverse && member.values().all(|age| self.is_added_age(age)),
+                    known => known.is_none(),
+                };
                 let never_runs = |group: &Group| {
                     group.scope.is_none()
                         || group.criteria.is_some()
                             && module
                                 .criteria_of(group)
-                                .is_none_or(|criteria| criteria.members.iter().any(|member| member.condition.is_none()))
+                                .is_none_or(|criteria| criteria.members.iter().any(is_out_of_reach))
                 };
                 let stranded = data()
                     .filter(|(group, action, _)| never_runs(group) || action.kind == ActionKind::Unknown)

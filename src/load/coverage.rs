@@ -24,13 +24,18 @@ impl Workspace {
             let groups: Vec<ActiveGroup> =
                 subjects.iter().flat_map(ActiveGroup::all_of).filter(|group| group.scope == Some(scope)).collect();
             let criteria: Vec<&Criteria> = groups.iter().filter_map(|group| group.module.criteria_of(group)).collect();
+            let asks_who_plays = criteria.iter().any(|criteria| criteria.uses(|asked| asked == Condition::Playable));
             // The shell has an age during a transition, which matters only to a mod that asks.
             let by_age = scope == Scope::Game || criteria.iter().any(|criteria| criteria.uses(Condition::is_about_age));
             let ages: Vec<Option<usize>> =
                 if by_age { self.game.ages.indices().map(Some).collect() } else { vec![None] };
             for age in ages.into_iter().filter(|_| !groups.is_empty()) {
                 let default = self.configure(subjects, scope, setup.apply(&usual, age));
-                for Variant { setting, .. } in self.variants(subjects, &default, &criteria, &setup) {
+                for Variant { mut setting, .. } in self.variants(subjects, &default, &criteria, &setup) {
+                    if asks_who_plays && switches_off(&usual, &setting) {
+                        let left = self.setup(subjects, &setting, false)?;
+                        setting.playable.retain(|name| left.knows(name) || !setup.knows(name));
+                    }
                     let mut variant = self.configure(subjects, scope, setting);
                     variant.difference = Some(describe_difference(&default.setting, &variant.setting));
                     variant.unavailable.extend(variant.setting.playable.difference(&default.setting.playable).cloned());
@@ -54,7 +59,6 @@ impl Workspace {
         let usual = &default.setting;
         // A mod that is switched off must not be one that another needs, and the menus decide who is playable.
         let is_possible = |setting: &Setting| {
-            let switches_off = || usual.mods.keys().any(|id| !setting.mods.contains_key(id));
             let stays_off = || {
                 self.configure(subjects, default.scope, setting.clone())
                     .setting
@@ -62,7 +66,8 @@ impl Workspace {
                     .keys()
                     .all(|id| setting.mods.contains_key(id) || !usual.mods.contains_key(id))
             };
-            (!switches_off() || stays_off())
+            setting.is_consistent(usual)
+                && (!switches_off(usual, setting) || stays_off())
                 && setting.playable.symmetric_difference(&usual.playable).all(|name| !setup.knows(name))
         };
         let mut variants: Vec<Variant<'a>> = Vec::new();
@@ -83,4 +88,8 @@ impl Workspace {
         }
         variants
     }
+}
+
+fn switches_off(usual: &Setting, setting: &Setting) -> bool {
+    usual.mods.keys().any(|id| !setting.mods.contains_key(id))
 }

@@ -19,6 +19,8 @@ pub(super) struct Job {
     pub locale: Option<String>,
     pub steps: Vec<Step>,
     pub inputs: Vec<Input>,
+    /// How many of the first inputs would load before some of the game's files, which a catalog cannot replay.
+    pub early: usize,
     /// The job for the same database in the default configuration of this age.
     pub default: Option<usize>,
 }
@@ -43,7 +45,8 @@ impl Job {
         self.inputs.iter().map(|input| input.script.ops.len()).sum::<usize>() >= MIN_OPS
     }
 
-    fn into_loaded(self, subjects: &[Arc<Module>], mirror: Mirror) -> Loaded {
+    fn into_loaded(self, subjects: &[Arc<Module>], mut mirror: Mirror) -> Loaded {
+        mirror.doubt_triggers_in(self.early);
         let is_own =
             |step: &Step| is_subject(subjects, step) && (self.locale.is_none() || step.item().locale.is_some());
         let own = self.steps.iter().map(is_own).collect();

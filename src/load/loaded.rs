@@ -8,7 +8,7 @@ use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
 use super::own::{Batch, OwnRow, Written};
-use crate::mirror::{Deletion, Failure, Fault, History, Image, Input, Journal, Mirror, OpId, Row};
+use crate::mirror::{Deletion, Failure, Fault, History, Image, Input, Journal, Mirror, OpId, Row, Table};
 use crate::modinfo::{Database, Step};
 use crate::ops::sql::Statement;
 use crate::ops::{Op, Script};
@@ -111,6 +111,15 @@ impl Loaded {
 
     pub fn own_failures(&self) -> impl Iterator<Item = &Failure> {
         self.journal().failures.iter().filter(|failure| self.is_own(failure.op))
+    }
+
+    /// The table that an update or delete changes.
+    pub fn target(&self, op: &Op) -> Option<&Table> {
+        let named = match op.statement() {
+            Some(statement) => statement.body().take(4).find_map(|word| self.schema().table(&word.unquoted())),
+            None => self.schema().table(&op.table),
+        };
+        named.map(AsRef::as_ref)
     }
 
     /// The statements that start with this word and did not run.

@@ -135,6 +135,8 @@ impl Workspace {
         );
         let replays =
             prefix < last && self.game.catalog().is_none() && !self.is_independent(database, &steps[prefix..last])?;
+        let is_early = |at: usize, step: &Step| self.game.catalog().is_some() && at < last && !is_shipped(step);
+        let early = steps.iter().enumerate().filter(|&(at, step)| is_early(at, step)).count();
         let base = if replays {
             // Stopping before the DLC gives one base that serves for a mod in the place of any of them.
             let before_dlc = steps.iter().filter(|step| is_shipped(step)).take_while(|step| !step.module().dlc).count();
@@ -145,7 +147,14 @@ impl Workspace {
             let own = steps.extract_if(prefix.., |step| !is_shipped(step)).collect();
             BaseRequest { database, steps: std::mem::replace(&mut steps, own), keep: true }
         };
-        Ok(Job { inputs: steps.iter().map(|step| self.input(step)).collect(), base, locale, steps, default: None })
+        Ok(Job {
+            inputs: steps.iter().map(|step| self.input(step)).collect(),
+            base,
+            locale,
+            steps,
+            early,
+            default: None,
+        })
     }
 
     /// Whether the mods' files among `steps` name none of the game's tables, except as a foreign key's parent.

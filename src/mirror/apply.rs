@@ -127,6 +127,7 @@ impl Load<'_> {
         }
         match self.session.run(op) {
             Ok(()) => self.succeeded(id, op),
+            Err(error) if partial && self.allow_for_earlier_patch(id, op, &error)? => return Ok(()),
             Err(error) => return self.diagnose(id, op, Some(error)),
         }
         if partial && op.statement().is_some() && op.conflict() == Conflict::Abort {
@@ -145,6 +146,9 @@ impl Load<'_> {
             && self.session.connection().changes() == 0
         {
             self.journal.idle.push(id);
+        }
+        if changes.is_empty() && op.statement().is_some_and(|statement| statement.verb == Verb::Insert) {
+            self.journal.fruitless.push(id);
         }
         self.journal.record(id, changes);
     }

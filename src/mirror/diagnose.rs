@@ -94,7 +94,7 @@ impl Load<'_> {
     }
 
     /// Records what can no longer be relied on, now that an operation has not run.
-    fn lose(&mut self, id: OpId, op: &Op) {
+    pub fn lose(&mut self, id: OpId, op: &Op) {
         self.journal.lost.push(id);
         let named: Vec<String> = match op.statement() {
             Some(statement) => statement.body().take(8).map(|lexeme| lexeme.unquoted().to_lowercase()).collect(),

@@ -69,6 +69,8 @@ pub struct Journal {
     pub assigned: FxHashMap<OpId, Vec<(String, String)>>,
     /// Updates and deletes that ran and matched no row, in order.
     pub idle: Vec<OpId>,
+    /// Queries that ran and inserted no row.
+    pub fruitless: Vec<OpId>,
     pub failures: Vec<Failure>,
     /// Operations not run because they depend on values that the base lacks.
     pub unjudged: Vec<OpId>,

@@ -15,6 +15,7 @@ mod heap;
 mod image;
 mod inserts;
 mod journal;
+mod later_columns;
 mod lookup;
 mod origin;
 mod pages;

@@ -2,13 +2,32 @@
 
 use std::sync::Arc;
 
+use itertools::Itertools;
 use rusqlite::hooks::Action;
 
 use super::apply::Load;
 use super::watch::Access;
-use super::{Fault, OpId};
+use super::{Fault, Input, Mirror, OpId};
 use crate::ops::sql::{Verb, quote};
 use crate::ops::{Change, Conflict, Op};
+
+impl Mirror {
+    /// Gives up on the tables of triggers in the first `inputs` files, which should have seen the base's rows go in.
+    pub fn doubt_triggers_in(&mut self, inputs: usize) {
+        let early = self.journal.inputs[..inputs].to_vec();
+        for (input, Input { script, .. }) in (0..).zip(&early) {
+            let statements = (0..).zip(&script.ops).filter_map(|(op, body)| Some((op, body.statement()?)));
+            for (op, trigger) in statements.filter(|(_, sql)| sql.lexemes().take(3).any(|word| word.is("TRIGGER"))) {
+                let named = trigger.lexemes().filter_map(|word| self.image.schema().table(&word.unquoted()));
+                let tables = named.map(|table| table.name.to_lowercase()).collect_vec();
+                let journal = Arc::make_mut(&mut self.journal);
+                journal.unjudged.push(OpId { input, op });
+                journal.incomplete.extend(tables.iter().cloned());
+                journal.overfull.extend(tables);
+            }
+        }
+    }
+}
 
 impl Load<'_> {
     fn is_unknown(&mut self, table: &str, column: &str) -> rusqlite::Result<bool> {

@@ -10,6 +10,7 @@ use rusqlite::hooks::{Action, AuthAction, AuthContext, Authorization};
 use rustc_hash::FxHashSet;
 
 use crate::ops::Value;
+use crate::ops::sql::SWITCHES;
 
 /// Few, since one step can take as long as making a 16 MB value.
 const STEPS_PER_TICK: u64 = 250;
@@ -60,6 +61,8 @@ pub struct State {
     pub access: Option<Access>,
     /// Tables whose definition, indexes or triggers changed.
     pub redefined: Vec<String>,
+    /// A data file set one of the `SWITCHES`.
+    pub switched: bool,
     pub probed: Vec<Value>,
     steps: u64,
     /// What earlier statements of this load took.
@@ -146,6 +149,10 @@ impl State {
         match action {
             Function { function_name } => allowed_if(!function_name.eq_ignore_ascii_case("load_extension")),
             Read { .. } | Select | Recursive => Authorization::Allow,
+            Pragma { pragma_name, .. } if self.trust == Trust::Data && is_switch(pragma_name) => {
+                self.switched = true;
+                Authorization::Allow
+            }
             Pragma { pragma_name, .. } => allowed_if(self.trust == Trust::Own || is_descriptive(pragma_name)),
             // Table-valued functions declare themselves through an update that writes nothing.
             Update { table_name: "sqlite_master", .. } => Authorization::Allow,
@@ -163,6 +170,10 @@ impl State {
             }
         }
     }
+}
+
+fn is_switch(pragma: &str) -> bool {
+    SWITCHES.iter().any(|switch| switch.eq_ignore_ascii_case(pragma))
 }
 
 fn is_descriptive(pragma: &str) -> bool {

@@ -134,7 +134,8 @@ impl Criteria {
 impl Criterion {
     /// Only one condition is documented to take a list. For the others a list is read as meant.
     pub fn values(&self) -> impl Iterator<Item = &str> {
-        self.value.split(',').map(str::trim)
+        // A leader or civilization may follow its domain, as in `StandardLeaders::LEADER_AMINA`.
+        self.value.split(',').map(|value| value.rsplit("::").next().unwrap_or(value).trim())
     }
 
     pub fn met(&self, setting: &Setting) -> bool {
@@ -208,6 +209,16 @@ impl Criterion {
             }
             _ => Vec::new(),
         }
+    }
+}
+
+impl Setting {
+    /// Whether the options that were changed from `usual` agree with the age, and with each other on the map.
+    pub fn is_consistent(&self, usual: &Self) -> bool {
+        let changed = |id: &str| self.options.get(id).filter(|&value| usual.options.get(id) != Some(value));
+        let start = changed("StartAgeTypeName").and_then(|age| self.ages.index(age));
+        start.zip(self.age).is_none_or(|(start, now)| start <= now)
+            && changed("Script").zip(changed(SetupChoice::Map.name())).is_none_or(|(script, map)| script == map)
     }
 }
 

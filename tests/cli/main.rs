@@ -29,5 +29,6 @@ mod show;
 mod statements;
 mod support;
 mod text;
+mod unusual;
 mod watch;
 mod xsd;

@@ -4,15 +4,11 @@ use crate::support::{Sandbox, loads, modinfo};
 
 const LIBRARY: &str = "WHERE ConstructibleType = 'BUILDING_LIBRARY'";
 
-fn rules(sandbox: &Sandbox) -> Vec<String> {
-    sandbox.diagnostics(&[]).iter().map(|found| found["rule"].as_str().unwrap().to_owned()).collect()
-}
-
 /// `file` with `wrong` in the place of its `@` gives one finding of `rule`, and with `right` gives none.
 fn assert_found(rule: &str, file: &str, wrong: &str, right: &str) {
     for (filling, expected) in [(wrong, vec![rule]), (right, vec![])] {
         let text = file.replace('@', filling);
-        assert_eq!(rules(&Sandbox::builtin(&text).with_modinfo()), expected, "{text}");
+        assert_eq!(Sandbox::builtin(&text).with_modinfo().rules(), expected, "{text}");
     }
 }
 
@@ -30,7 +26,7 @@ fn a_slip_in_a_condition_that_matches_other_rows_or_feeds_an_insert() {
 fn a_list_may_name_what_only_another_mod_has() {
     let sql =
         "UPDATE Constructibles SET Cost = 5 WHERE ConstructibleType IN ('BUILDING_ARENA', 'BUILDING_SCRIPTORIUM');";
-    assert_eq!(rules(&Sandbox::builtin(&format!("--- data/a.sql\n{sql}")).with_modinfo()), [""; 0]);
+    assert_eq!(Sandbox::builtin(&format!("--- data/a.sql\n{sql}")).with_modinfo().rules(), [""; 0]);
 }
 
 #[test]
@@ -77,7 +73,7 @@ fn a_dlcs_name_set_by_an_update() {
     let declared = r#"<Dependencies><Mod id="carthage"/></Dependencies>"#;
     for (head, expected) in [("", vec!["undeclared-dependency"]), (declared, vec![])] {
         sandbox.write("m.modinfo", modinfo("m", head, &[loads("antiquity", "a.sql")]));
-        assert_eq!(rules(&sandbox), expected);
+        assert_eq!(sandbox.rules(), expected);
     }
 }
 
@@ -87,7 +83,7 @@ fn a_shipped_tag_deleted_only_in_the_next_age() {
         Sandbox::builtin("--- a.sql\nDELETE FROM TypeTags WHERE Type = 'BUILDING_GRANARY' AND Tag = 'AGELESS';");
     for (criteria, expected) in [("exploration", vec!["lost-in-next-age"]), ("always", vec![])] {
         sandbox.write("m.modinfo", modinfo("m", "", &[loads(criteria, "a.sql")]));
-        assert_eq!(rules(&sandbox), expected);
+        assert_eq!(sandbox.rules(), expected);
     }
 }
 
@@ -121,7 +117,7 @@ fn a_link_that_waits_for_nothing_in_the_game_too() {
         sandbox.copy("fixtures/game", ".game");
         sandbox.game = sandbox.root.join(".game");
         sandbox.write(".game/Base/Assets/schema/gameplay/more.sql", shipped);
-        assert_eq!(rules(&sandbox), expected);
+        assert_eq!(sandbox.rules(), expected);
     }
 }
 

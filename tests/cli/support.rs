@@ -131,6 +131,11 @@ impl Sandbox {
         self.diagnostics(arguments).iter().filter(|found| found["severity"] == "error").map(brief).collect()
     }
 
+    /// The rule of each error and warning of `check`.
+    pub fn rules(&self) -> Vec<String> {
+        self.diagnostics(&[]).iter().map(|found| found["rule"].as_str().unwrap().to_owned()).collect()
+    }
+
     /// The only error of `check`.
     pub fn error(&self) -> Value {
         let errors: Vec<Value> =

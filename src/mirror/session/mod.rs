@@ -16,7 +16,7 @@ use super::origin::Origins;
 use super::triggers::{self, Trigger};
 use super::watch::{Access, MAX_TIME, RowChange, STEPS_PER_SEARCH, Trust, Watch};
 use super::{Image, Schema, cascade, vfs};
-use crate::ops::sql::{Verb, quote};
+use crate::ops::sql::{SWITCHES, Verb, quote};
 use crate::ops::{Change, Field, Op};
 
 pub(super) struct Session {
@@ -124,11 +124,11 @@ impl Session {
         prepared.map(|()| access.unwrap_or_default())
     }
 
-    /// Commits, and says whether temporary objects were lost in doing so.
+    /// Commits, and says whether temporary objects or settings were lost in doing so.
     pub fn finish(mut self, origins: Arc<Origins>) -> rusqlite::Result<(Image, bool)> {
         self.streak.end(&self.link.connection)?;
         self.schema()?;
-        let temporary = self.redefined && self.drop_temporary()?;
+        let temporary = (self.redefined && self.drop_temporary()?) | self.reset_switches()?;
         let mut schema = Arc::clone(self.schema()?);
         self.connection().execute_batch("COMMIT")?;
         if self.redefined {
@@ -139,6 +139,12 @@ impl Session {
         let image = Image::new(vfs::pages(&mut self.link.connection).clone(), schema, origins);
         self.link.release(&image);
         Ok((image, temporary))
+    }
+
+    fn reset_switches(&self) -> rusqlite::Result<bool> {
+        let switched = std::mem::take(&mut self.watch().lock().switched);
+        SWITCHES.iter().filter(|_| switched).try_for_each(|name| self.connection().pragma_update(None, name, false))?;
+        Ok(switched)
     }
 
     fn drop_temporary(&mut self) -> rusqlite::Result<bool> {

@@ -21,7 +21,7 @@ const NEWER_FUNCTIONS: [(&str, &str, &str); 12] = [
 ];
 
 /// These change how a connection behaves or only report, and leave the rows alone.
-const HARMLESS_PRAGMAS: [&str; 14] = [
+const HARMLESS_PRAGMAS: [&str; 26] = [
     "foreign_keys",
     "defer_foreign_keys",
     "foreign_key_check",
@@ -36,7 +36,22 @@ const HARMLESS_PRAGMAS: [&str; 14] = [
     "quick_check",
     "synchronous",
     "cache_size",
+    "cache_spill",
+    "temp_store",
+    "mmap_size",
+    "automatic_index",
+    "analysis_limit",
+    "shrink_memory",
+    "busy_timeout",
+    "application_id",
+    "table_xinfo",
+    "table_list",
+    "index_list",
+    "index_info",
 ];
+
+/// These change what later statements do, and so are run. Each is off unless a file sets it.
+pub const SWITCHES: [&str; 2] = ["legacy_alter_table", "case_sensitive_like"];
 
 /// Reports what is wrong with the statement's dialect, and says whether to run it.
 pub(super) fn admits(script: &mut Script, lexemes: &[Lexeme<'_>], open_transaction: &mut Option<Span>) -> bool {
@@ -57,8 +72,9 @@ pub(super) fn admits(script: &mut Script, lexemes: &[Lexeme<'_>], open_transacti
         Some((first, format!("`{}` reaches files outside the database", first.text.to_uppercase())))
     } else if first.is("PRAGMA") {
         let name = lexemes.get(if lexemes.get(2).is_some_and(|dot| dot.is(".")) { 3 } else { 1 }).unwrap_or(&first);
-        if HARMLESS_PRAGMAS.iter().any(|harmless| name.unquoted().eq_ignore_ascii_case(harmless)) {
-            return false;
+        let is_among = |pragmas: &[&str]| pragmas.iter().any(|pragma| name.unquoted().eq_ignore_ascii_case(pragma));
+        if is_among(&HARMLESS_PRAGMAS) || is_among(&SWITCHES) {
+            return is_among(&SWITCHES);
         }
         Some((*name, format!("`PRAGMA {}` changes the database engine, not the game's data", name.text)))
     } else {

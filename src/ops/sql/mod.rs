@@ -10,6 +10,7 @@ use std::borrow::Cow;
 use std::sync::OnceLock;
 
 use arcstr::Substr;
+pub use dialect::SWITCHES;
 pub use lexer::{Kind, Lexeme, capture, lex};
 use rustc_hash::FxHashMap;
 

@@ -66,7 +66,14 @@ pub fn is_unattached(context: &Context<'_>, id: &str) -> bool {
     let others_attach = has_it
         .unique_by(|loaded| loaded.mirror.base.id())
         .any(|loaded| is_the_games(loaded) || context.others_refer_to(loaded, "Modifiers", id));
-    !others_attach && !context.is_misspelt_somewhere(id, "Modifiers")
+    !others_attach && !waits_for_absent_mod(context, id) && !context.is_misspelt_somewhere(id, "Modifiers")
+}
+
+/// Whether a query names it, and may have found no rows only because a mod is not there.
+fn waits_for_absent_mod(context: &Context<'_>, id: &str) -> bool {
+    let lacking = context.every(Database::Gameplay).filter(|(world, _)| !world.configuration.unavailable.is_empty());
+    let mut idle = lacking.flat_map(|(_, loaded)| loaded.journal().fruitless.iter().map(|&op| loaded.journal().op(op)));
+    idle.any(|op| op.span_of(&id.into()).is_some())
 }
 
 /// The quoted values in rows that are commented out.

@@ -3,7 +3,7 @@ use std::sync::Arc;
 use itertools::Itertools;
 
 use crate::lint::{Check, Context, Findings, Rule};
-use crate::modinfo::{Condition, Database, Module};
+use crate::modinfo::{Condition, Module};
 use crate::source::{Severity, nearest};
 
 pub static RULE: Rule = Rule {
@@ -30,15 +30,11 @@ pub static RULE: Rule = Rule {
 
 fn check(context: &Context<'_>, module: &Arc<Module>, findings: &mut Findings) {
     let ages = &context.game.ages;
-    let is_added = |age: &str| {
-        context.every(Database::Frontend).any(|(_, frontend)| frontend.has("Ages", "AgeType", age))
-            || context.defines(Database::Gameplay, "Ages", age)
-    };
     for criteria in &module.criteria {
         let about_age =
             || criteria.members.iter().filter(|criterion| criterion.condition.is_some_and(Condition::is_about_age));
         for criterion in about_age() {
-            for age in criterion.values().filter(|age| ages.index(age).is_none() && !is_added(age)) {
+            for age in criterion.values().filter(|age| ages.index(age).is_none() && !context.is_added_age(age)) {
                 let meant = ages
                     .parse(age)
                     .map(|index| ages.0[index].as_str())

@@ -8,8 +8,8 @@ use crate::lint::{Check, Context, Findings, Rule, Withheld};
 use crate::load::{Loaded, OwnRow, World};
 use crate::mirror::{Failure, Fault, OpId, Origin, Table};
 use crate::modinfo::Database;
-use crate::ops::sql::Verb;
-use crate::ops::{Conflict, Format, Value};
+use crate::ops::sql::{Lexeme, Verb};
+use crate::ops::{Conflict, Format, Op, Value};
 use crate::source::{Diagnostic, Location, Severity, wording};
 
 pub static RULE: Rule = Rule {
@@ -52,6 +52,10 @@ fn check(context: &Context<'_>, world: &World, loaded: &Loaded, findings: &mut F
                 .for_each(|_| findings.withhold(Withheld::Catalog, finding.location.clone()));
             continue;
         }
+        if existing.as_ref().is_some_and(|existing| may_be_excluded(context, world, existing)) {
+            findings.withhold(Withheld::Catalog, finding.location);
+            continue;
+        }
         if let [(_, value @ Value::Text(_))] = &key[..] {
             taken.insert(value);
         }
@@ -65,6 +69,14 @@ fn check(context: &Context<'_>, world: &World, loaded: &Loaded, findings: &mut F
     if loaded.database == Database::Text {
         translations(context, world, loaded, findings);
     }
+}
+
+/// A catalog knows which module a row is from, but not which of its groups.
+fn may_be_excluded(context: &Context<'_>, world: &World, row: &Origin) -> bool {
+    let mods = world.configuration.groups.iter().filter(|group| !group.module.shipped);
+    context.game.catalog().is_some()
+        && row.op.is_none()
+        && mods.flat_map(|group| &group.excludes).any(|(module, _)| module.as_str() == row.file.module)
 }
 
 /// The finding, placed on whichever of the two rows is the mod's own.
@@ -182,9 +194,17 @@ fn translations(context: &Context<'_>, world: &World, loaded: &Loaded, findings:
 }
 
 fn plain_translations(loaded: &Loaded) -> impl Iterator<Item = (OwnRow<'_>, &str)> {
-    let plain = loaded
-        .own_rows("LocalizedText")
-        .filter(|row| row.inserted().is_some_and(|op| loaded.journal().op(op).conflict() == Conflict::Abort));
+    let may_collide = |op: &Op| {
+        let guards = |word: Lexeme<'_>| ["CONFLICT", "NOT", "EXCEPT", "LEFT"].iter().any(|guard| word.is(guard));
+        op.conflict() == Conflict::Abort && op.statement().is_none_or(|statement| !statement.lexemes().any(guards))
+    };
+    // One operation's rows lie together.
+    let mut last = None;
+    let plain = loaded.own_rows("LocalizedText").filter(move |row| {
+        let Some(op) = row.inserted() else { return false };
+        last.take_if(|&mut (known, _)| known != op);
+        last.get_or_insert_with(|| (op, may_collide(loaded.journal().op(op)))).1
+    });
     let in_display = |language: &&str| {
         *language != ENGLISH && loaded.locale.as_ref().is_none_or(|locale| locale.eq_ignore_ascii_case(language))
     };

@@ -35,7 +35,10 @@ fn check(context: &Context<'_>, findings: &mut Findings) {
             .map(|(_, icons)| icons)
     };
     let lacks_file = icons().any(|icons| {
-        icons.own_scripts().any(|(_, script)| script.source.text.is_empty()) || !icons.journal().incomplete.is_empty()
+        // A query may have been meant to copy icons from the game's files that are not there.
+        icons.own_scripts().any(|(_, script)| script.source.text.is_empty())
+            || icons.mirror.base.lacks_files() && !icons.journal().fruitless.is_empty()
+            || !icons.journal().incomplete.is_empty()
     });
     if lacks_file || context.subjects.iter().any(|module| module.loose) {
         return;

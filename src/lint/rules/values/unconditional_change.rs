@@ -1,6 +1,5 @@
 use itertools::Itertools;
 
-use super::target;
 use crate::lint::{Check, Context, Findings, Rule};
 use crate::load::{Loaded, World};
 use crate::ops::sql::{Kind, Verb, quote};
@@ -40,11 +39,14 @@ fn check(_: &Context<'_>, _: &World, loaded: &Loaded, findings: &mut Findings) {
         loaded.own_ops().filter(|(_, op)| matches!(op.verb(), Verb::Update | Verb::Delete) && op.filter().is_empty())
     {
         let words = op.statement().into_iter().flat_map(|statement| statement.lexemes()).collect_vec();
-        let Some(table) = target(loaded, op).filter(|table| loaded.mirror.base.schema().table(&table.name).is_some())
+        let Some(table) = loaded.target(op).filter(|table| loaded.mirror.base.schema().table(&table.name).is_some())
         else {
             continue;
         };
-        if words.iter().any(|word| word.is("WHERE")) || loaded.journal().lost.contains(&id) {
+        let shipped = loaded.mirror.base.schema().table(&table.name).into_iter().flat_map(|table| table.column_names());
+        let fills_own_column = op.verb() == Verb::Update
+            && !shipped.into_iter().any(|column| loaded.journal().assigns(id, &table.name, column));
+        if words.iter().any(|word| word.is("WHERE")) || fills_own_column || loaded.journal().lost.contains(&id) {
             continue;
         }
         let rows =

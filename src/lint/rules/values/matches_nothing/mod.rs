@@ -2,12 +2,12 @@ mod slips;
 
 use itertools::Itertools;
 
-use super::{target, truth_of};
+use super::truth_of;
 use crate::game::ENGLISH;
 use crate::lint::guess::is_slip;
 use crate::lint::{Check, Context, Findings, Rule, Withheld};
-use crate::load::{Loaded, World};
-use crate::mirror::{OpId, Table};
+use crate::load::{Configuration, Loaded, World};
+use crate::mirror::{Image, OpId, Table};
 use crate::modinfo::Database;
 use crate::ops::Value;
 use crate::ops::sql::{Kind, Lexeme, Verb};
@@ -46,7 +46,7 @@ fn check(context: &Context<'_>, world: &World, loaded: &Loaded, findings: &mut F
     let journal = loaded.journal();
     for &id in journal.idle.iter().filter(|&&id| loaded.is_own(id)) {
         let (op, conditions) = (journal.op(id), conditions(loaded, id));
-        let Some(table) = target(loaded, op).filter(|table| {
+        let Some(table) = loaded.target(op).filter(|table| {
             !loaded.is_incomplete(&table.name) && loaded.mirror.base.schema().table(&table.name).is_some()
         }) else {
             continue;
@@ -57,7 +57,8 @@ fn check(context: &Context<'_>, world: &World, loaded: &Loaded, findings: &mut F
         let is_translation = loaded.database == Database::Text && !takes_english;
         if is_translation
             || conditions.iter().any(|(_, value, _)| loaded.was_lost(value) || truth_of(value).is_some())
-            || op.verb() == Verb::Delete && clears_the_way(loaded, id, table, &conditions)
+            || op.verb() == Verb::Delete && is_needless(loaded, id, table, &conditions)
+            || matches_by_default(context, world, loaded, table, &conditions)
         {
             continue;
         }
@@ -84,7 +85,7 @@ fn check(context: &Context<'_>, world: &World, loaded: &Loaded, findings: &mut F
                     meant.is_some_and(|meant| is_slip(value, &meant)),
                 )
             }
-            None if is_added_later(loaded, table, &conditions) && what == "update" => (
+            None if has_match(loaded, table, &conditions) && what == "update" => (
                 RULE.at(journal.head(id), message).help("The row is there later in the load. Move this after it."),
                 true,
             ),
@@ -129,13 +130,33 @@ fn conditions(loaded: &Loaded, id: OpId) -> Vec<Equality> {
     lexemes.chunks(4).map(equality).collect::<Option<_>>().unwrap_or_default()
 }
 
-fn is_added_later(loaded: &Loaded, table: &Table, conditions: &[Equality]) -> bool {
+fn has_match(image: &Image, table: &Table, conditions: &[Equality]) -> bool {
     let (columns, values): (Vec<&String>, Vec<Value>) =
         conditions.iter().map(|(column, value, _)| (column, value.as_str().into())).unzip();
-    !conditions.is_empty() && loaded.has_all(&table.name, &columns, &values)
+    !conditions.is_empty() && image.has_all(&table.name, &columns, &values)
 }
 
-fn clears_the_way(loaded: &Loaded, id: OpId, table: &Table, conditions: &[Equality]) -> bool {
-    is_added_later(loaded, table, conditions)
+/// Whether a delete only clears the way for the mod's rows, or is for the game's rows that a cascade took first.
+fn is_needless(loaded: &Loaded, id: OpId, table: &Table, conditions: &[Equality]) -> bool {
+    has_match(loaded, table, conditions)
+        || has_match(&loaded.mirror.base, table, conditions)
         || conditions.is_empty() && loaded.own_rows(&table.name).any(|row| row.inserted() > Some(id))
+}
+
+/// Unrelated options share a setup, and one of them may have removed the row that another is for.
+fn matches_by_default(
+    context: &Context<'_>,
+    world: &World,
+    loaded: &Loaded,
+    table: &Table,
+    conditions: &[Equality],
+) -> bool {
+    let here = &world.configuration;
+    let is_default = |other: &Configuration| {
+        other.difference.is_none() && (other.scope, other.setting.age) == (here.scope, here.setting.age)
+    };
+    let mut defaults = context.every(loaded.database).filter(|(other, _)| is_default(&other.configuration));
+    here.difference.is_some()
+        && !has_match(loaded, table, conditions)
+        && defaults.any(|(_, default)| has_match(default, table, conditions))
 }
