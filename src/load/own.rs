@@ -10,7 +10,7 @@ use itertools::Itertools;
 use super::Loaded;
 use crate::mirror::{History, Journal, OpId, Row, is_placeholder};
 use crate::ops::{Field, Op, Value};
-use crate::source::{Location, Span};
+use crate::source::Location;
 
 /// Few enough that one doubtful row in a huge table does not have all the others read too.
 const BATCH_ROWS: usize = 1024;
@@ -210,18 +210,6 @@ impl<'a> OwnRow<'a> {
         };
         let in_statement = || op.statement().and_then(|_| op.span_of(value).or_else(copied));
         journal.at(id, self.field(column).map(|field| field.span).or_else(in_statement).unwrap_or(op.head))
-    }
-
-    /// Where a statement has the first piece of a column's text, if it joins that to others with `||`.
-    pub fn at_first_piece(&self, column: &str) -> Option<Location> {
-        let (journal, id, text) = (self.loaded.journal(), self.writer(column)?, self.text(column)?);
-        let (op, ends) = (journal.op(id), text.char_indices().rev().map(|(end, _)| end));
-        let statement = op.statement()?;
-        let is_joined = |piece: &Span| {
-            statement.text[piece.end as usize..].trim_start_matches(['\'', '"']).trim_start().starts_with("||")
-        };
-        let piece = ends.filter_map(|end| statement.literal(&text[..end])).find(is_joined)?;
-        Some(journal.at(id, op.in_file(piece)))
     }
 
     /// The part of a column's value that spells `part`, as in a list.

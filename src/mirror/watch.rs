@@ -17,9 +17,11 @@ const STEPS_PER_TICK: u64 = 250;
 /// For all of one load's statements, or one query. The heaviest real mod takes under a thousandth of it.
 pub const MAX_STEPS: u64 = 100_000_000;
 /// What a literal row may spend in triggers beyond the shared limit, so that size alone never reaches it.
-pub const STEPS_PER_ROW: u64 = 1000;
-/// The same for another operation and for each deleted row: enough to scan every table that a cascade reaches.
-pub const STEPS_PER_SEARCH: u64 = 200_000;
+const STEPS_PER_ROW: u64 = 1000;
+/// What another operation, and each deleted row, may take from a reserve: enough to scan every table that a cascade reaches.
+const STEPS_PER_SEARCH: u64 = 200_000;
+/// Enough to delete nearly all of the game's types. Runaway SQL in a single statement mostly gets none of it.
+const RESERVE_STEPS: u64 = 300_000_000;
 /// Backs up the step limit when single steps are slow. Like it, it is for all of a load's statements.
 pub const MAX_TIME: Duration = Duration::from_secs(10);
 pub const MAX_ROWS_PER_STATEMENT: usize = 2_000_000;
@@ -65,6 +67,8 @@ pub struct State {
     pub switched: bool,
     pub probed: Vec<Value>,
     steps: u64,
+    /// What this load has taken from the reserve.
+    forgiven: u64,
     /// What earlier statements of this load took.
     pub spent: Duration,
     pub started: Option<Instant>,
@@ -98,11 +102,16 @@ impl Watch {
 
 impl State {
     pub fn reset_limits(&mut self) {
-        (self.steps, self.spent) = (0, Duration::ZERO);
+        (self.steps, self.forgiven, self.spent) = (0, 0, Duration::ZERO);
     }
 
-    pub fn forgive(&mut self, steps: u64) {
-        self.steps = self.steps.saturating_sub(steps);
+    pub fn forgive_row(&mut self) {
+        self.steps = self.steps.saturating_sub(STEPS_PER_ROW);
+    }
+
+    pub fn forgive_search(&mut self) {
+        let forgiven = self.steps.min(STEPS_PER_SEARCH).min(RESERVE_STEPS - self.forgiven);
+        (self.steps, self.forgiven) = (self.steps - forgiven, self.forgiven + forgiven);
     }
 
     pub fn begin(&mut self, trust: Trust) {
@@ -117,7 +126,7 @@ impl State {
             return;
         }
         if action == Action::SQLITE_DELETE {
-            self.forgive(STEPS_PER_SEARCH);
+            self.forgive_search();
         }
         let table = self.names.get(table).cloned().unwrap_or_else(|| {
             let name = ArcStr::from(table);

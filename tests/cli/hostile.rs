@@ -91,3 +91,13 @@ fn a_closed_pipe_leaves_the_verdict() {
     drop(child.stdout.take());
     assert_eq!(child.wait().unwrap().code(), Some(1));
 }
+
+#[test]
+fn a_costly_trigger_that_deletes_for_every_row_is_stopped() {
+    let trigger = "CREATE TABLE Summary (Total); CREATE TRIGGER sums AFTER INSERT ON Yields BEGIN DELETE FROM Summary;
+        INSERT INTO Summary SELECT count(*) FROM (WITH RECURSIVE n (i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 8000) SELECT i FROM n); END;";
+    let rows: String = (0..20_000).map(|number| format!("INSERT INTO Yields VALUES ('YIELD_{number}');\n")).collect();
+    let sandbox = Sandbox::new(&format!("--- a.sql\n{trigger}\n{rows}"));
+    sandbox.write("m.modinfo", modinfo("m", "", &[loads("modern", "a.sql")]));
+    assert_eq!(sandbox.error()["rule"], "unsafe-sql");
+}

@@ -93,10 +93,9 @@ fn a_long_run_of_the_games_triggers_is_created_whatever_is_wrong_with_one() {
     for last in
         [String::new(), trigger("T7", "Yields"), trigger("lost", "Absent"), trigger("brief", "Passing"), unparsable]
     {
-        let mut sandbox =
-            Sandbox::new("--- data/a.sql\nDELETE FROM Yields WHERE YieldType = 'YIELD_GOLD';").with_modinfo();
-        sandbox.copy("fixtures/game", ".game");
-        sandbox.game = sandbox.root.join(".game");
+        let sandbox = Sandbox::new("--- data/a.sql\nDELETE FROM Yields WHERE YieldType = 'YIELD_GOLD';")
+            .with_modinfo()
+            .with_own_game();
         let temporary = if last.contains("Passing") { "CREATE TEMP TABLE Passing (Id);" } else { "" };
         let schema = format!("CREATE TABLE Fired (Name);{temporary}{sound}{last}");
         sandbox.write(".game/Base/Assets/schema/gameplay/more.sql", schema);

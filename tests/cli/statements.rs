@@ -1,6 +1,6 @@
 //! A mistake is found in an update, a query or a delete as it is in a plain row.
 
-use crate::support::{Sandbox, loads, modinfo};
+use crate::support::{Sandbox, brief, loads, modinfo};
 
 const LIBRARY: &str = "WHERE ConstructibleType = 'BUILDING_LIBRARY'";
 
@@ -103,6 +103,23 @@ fn a_statement_that_starts_with_a_common_table() {
 fn a_text_key_that_a_statement_puts_together() {
     let sql = format!("UPDATE Constructibles SET Tooltip = 'LOC_' || ConstructibleType || '_@' {LIBRARY};");
     assert_found("undefined-text", &format!("--- data/a.sql\n{sql}"), "TITLE", "NAME");
+    let both = "Name = 'LOC_' || ConstructibleType || '_NAME',\nTooltip = 'LOC_' || lower(ConstructibleType) || '_TIP'";
+    let sandbox =
+        Sandbox::builtin(&format!("--- data/a.sql\nUPDATE Constructibles SET {both} {LIBRARY};")).with_modinfo();
+    assert_eq!(sandbox.diagnostics(&[]).iter().map(brief).collect::<Vec<_>>(), ["undefined-text data/a.sql:2"]);
+}
+
+#[test]
+fn a_key_of_the_games_that_is_copied_beside_one_put_together() {
+    let sql =
+        "UPDATE Units SET Motto = CASE WHEN Moves > 99 THEN 'LOC_' || Moves ELSE Motto END WHERE Motto IS NOT NULL;";
+    let sandbox = Sandbox::new(&format!("--- data/a.sql\n{sql}")).with_modinfo().with_own_game();
+    let shipped = "INSERT INTO Units (UnitType, Motto) VALUES ('BUILDING_WELL', 'LOC_NEVER_WRITTEN');";
+    sandbox.write(".game/Base/Assets/schema/gameplay/more.sql", shipped);
+    let found = sandbox.diagnostics(&["--notes"]);
+    assert!(found.iter().all(|found| found["rule"] != "undefined-text"), "{found:#?}");
+    sandbox.write("data/a.sql", sql.replace("> 99", "> 0"));
+    assert!(sandbox.diagnostics(&["--notes"]).iter().any(|found| found["rule"] == "undefined-text"));
 }
 
 #[test]
@@ -113,9 +130,7 @@ fn a_link_that_waits_for_nothing_in_the_game_too() {
         CREATE TABLE Constructible_Adjacencies (ConstructibleType TEXT, YieldChangeId TEXT, RequiresActivation BOOLEAN,
         PRIMARY KEY (ConstructibleType, YieldChangeId));";
     for (shipped, expected) in [(rule.to_owned(), vec!["never-activated"]), (format!("{rule}{link}"), vec![])] {
-        let mut sandbox = Sandbox::new(&format!("--- data/a.sql\n{link}")).with_modinfo();
-        sandbox.copy("fixtures/game", ".game");
-        sandbox.game = sandbox.root.join(".game");
+        let sandbox = Sandbox::new(&format!("--- data/a.sql\n{link}")).with_modinfo().with_own_game();
         sandbox.write(".game/Base/Assets/schema/gameplay/more.sql", shipped);
         assert_eq!(sandbox.rules(), expected);
     }

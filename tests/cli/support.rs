@@ -52,6 +52,13 @@ impl Sandbox {
         Self { game: game.into(), cache: Path::new(env!("CARGO_TARGET_TMPDIR")).join("cache"), ..self }
     }
 
+    /// Runs on a copy of the miniature game in `.game`, which the test may change.
+    pub fn with_own_game(self) -> Self {
+        self.copy("fixtures/game", ".game");
+        let game = self.root.join(".game");
+        self.on(game)
+    }
+
     pub fn write_all(&self, files: &str) {
         for file in format!("\n{files}").split("\n--- ").skip(1) {
             let (path, text) = file.split_once('\n').unwrap_or((file, ""));

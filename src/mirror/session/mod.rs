@@ -14,7 +14,7 @@ use self::streak::Streak;
 use super::connection::Link;
 use super::origin::Origins;
 use super::triggers::{self, Trigger};
-use super::watch::{Access, MAX_TIME, RowChange, STEPS_PER_SEARCH, Trust, Watch};
+use super::watch::{Access, MAX_TIME, RowChange, Trust, Watch};
 use super::{Image, Schema, cascade, vfs};
 use crate::ops::sql::{SWITCHES, Verb, quote};
 use crate::ops::{Change, Field, Op};
@@ -90,18 +90,25 @@ impl Session {
             _ => {
                 let sql = self.sql_of(op)?;
                 let values = op.fields().iter().chain(op.filter()).map(|field| &field.value);
-                self.timed(|link| link.connection.prepare_cached(&sql)?.execute(params_from_iter(values)).map(drop))
+                self.guarded(|link| link.connection.prepare_cached(&sql)?.execute(params_from_iter(values)).map(drop))
             }
         }
     }
 
     pub fn statement(&mut self, sql: &str) -> rusqlite::Result<()> {
-        self.timed(|link| {
+        // Many short statements never reach the progress handler, so their time is added up here.
+        if self.watch().lock().spent > MAX_TIME {
+            return Err(rusqlite::Error::SqliteFailure(ffi::Error::new(ffi::SQLITE_INTERRUPT), None));
+        }
+        let started = Instant::now();
+        let result = self.guarded(|link| {
             let mut statement = link.connection.prepare(sql)?;
             let mut rows = statement.raw_query();
             while rows.next()?.is_some() {}
             Ok(())
-        })
+        });
+        self.watch().lock().spent += started.elapsed();
+        result
     }
 
     /// Creates all of them and says so, or creates none: if SQLite would refuse one, or its table may be temporary.
@@ -160,20 +167,9 @@ impl Session {
         Ok(!objects.is_empty())
     }
 
-    /// Many short statements never reach the progress handler, so their time is added up here.
-    fn timed(&mut self, work: impl FnOnce(&mut Link) -> rusqlite::Result<()>) -> rusqlite::Result<()> {
-        if self.watch().lock().spent > MAX_TIME {
-            return Err(rusqlite::Error::SqliteFailure(ffi::Error::new(ffi::SQLITE_INTERRUPT), None));
-        }
-        let started = Instant::now();
-        let result = self.guarded(work);
-        self.watch().lock().spent += started.elapsed();
-        result
-    }
-
     fn guarded(&mut self, work: impl FnOnce(&mut Link) -> rusqlite::Result<()>) -> rusqlite::Result<()> {
         self.streak.end(&self.link.connection)?;
-        watched(&mut self.link, &mut self.changes, STEPS_PER_SEARCH, work)
+        watched(&mut self.link, &mut self.changes, work).inspect(|()| self.watch().lock().forgive_search())
     }
 
     fn sql_of(&mut self, op: &Op) -> rusqlite::Result<String> {
@@ -210,13 +206,12 @@ impl Session {
 fn watched(
     link: &mut Link,
     changes: &mut Vec<RowChange>,
-    free_steps: u64,
     work: impl FnOnce(&mut Link) -> rusqlite::Result<()>,
 ) -> rusqlite::Result<()> {
     link.watch.lock().begin(Trust::Data);
     let result = work(link);
     let mut state = link.watch.lock();
-    state.forgive(free_steps);
+    state.forgive_row();
     std::mem::swap(changes, &mut state.changes);
     state.begin(Trust::Own);
     result

@@ -8,7 +8,7 @@ use super::streak::Shortcut;
 use super::{Session, watched};
 use crate::mirror::connection::Link;
 use crate::mirror::inserts::Shape;
-use crate::mirror::watch::{RowChange, STEPS_PER_ROW};
+use crate::mirror::watch::RowChange;
 use crate::ops::{Conflict, Field, Value};
 
 impl Session {
@@ -60,7 +60,7 @@ fn insert<'a, 'v>(
     shape: &Shape<'a, impl Iterator<Item = &'a str> + Clone>,
     values: impl Iterator<Item = &'v Value>,
 ) -> rusqlite::Result<()> {
-    watched(link, changes, STEPS_PER_ROW, |link| link.inserts.run(&link.connection, shape, values))
+    watched(link, changes, |link| link.inserts.run(&link.connection, shape, values))
 }
 
 fn values_of(fields: &[Field]) -> impl Iterator<Item = &Value> {

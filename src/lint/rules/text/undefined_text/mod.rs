@@ -1,4 +1,5 @@
 mod browser;
+mod joined;
 mod shown;
 
 use std::collections::BTreeMap;
@@ -56,7 +57,7 @@ pub static RULE: Rule = Rule {
 };
 
 fn check(context: &Context<'_>, findings: &mut Findings) {
-    let mut known = Known::default();
+    let (mut known, mut joins) = (Known::default(), joined::Joins::default());
     for (world, text) in context.worlds.iter().filter_map(|world| Some((world, &**world.get(Database::Text)?))) {
         let main = world.main();
         if text.is_incomplete("LocalizedText") || text.schema().table("LocalizedText").is_none() {
@@ -67,10 +68,15 @@ fn check(context: &Context<'_>, findings: &mut Findings) {
             for (column, value) in row.row.columns() {
                 let Some(key) = value.as_text().filter(|text| is_key(text)) else { continue };
                 known.used.insert(key);
-                if !known.has(world, text, key) && (row.spells(&column.name) || key_start(&row, &column.name).is_some())
-                {
-                    known.missing.entry((key, world.configuration.scope)).or_default().push((world, row, &column.name));
+                if known.has(world, text, key) {
+                    continue;
                 }
+                let is_joined = !row.spells(&column.name);
+                let location =
+                    if is_joined { joins.start_of(main, &row, &column.name) } else { Some(row.at(&column.name)) };
+                let Some(location) = location else { continue };
+                let usage = Use { world, row, column: &column.name, location, is_joined };
+                known.missing.entry((key, world.configuration.scope)).or_default().push(usage);
             }
         }
     }
@@ -81,7 +87,14 @@ fn check(context: &Context<'_>, findings: &mut Findings) {
     context.subjects.iter().for_each(|module| browser::check_properties(context, module, findings));
 }
 
-type Use<'a> = (&'a World, OwnRow<'a>, &'a str);
+struct Use<'a> {
+    world: &'a World,
+    row: OwnRow<'a>,
+    column: &'a str,
+    location: Location,
+    /// A statement put the key together there, and perhaps many others.
+    is_joined: bool,
+}
 
 #[derive(Default)]
 struct Known<'a> {
@@ -131,11 +144,6 @@ fn is_key_letter(letter: char) -> bool {
     letter.is_ascii_alphanumeric() || letter == '_'
 }
 
-/// Where a statement starts to put together the key in a column, as in `'LOC_' || Type || '_NAME'`.
-fn key_start(row: &OwnRow<'_>, column: &str) -> Option<Location> {
-    row.at_first_piece(column).filter(|piece| piece.text().starts_with("LOC_"))
-}
-
 fn report<'a>(
     context: &Context<'a>,
     known: &mut Known<'a>,
@@ -144,8 +152,7 @@ fn report<'a>(
     uses: &[Use<'a>],
     findings: &mut Findings,
 ) {
-    let (world, ..) = uses[0];
-    let Some(text) = world.get(Database::Text) else { return };
+    let Some(text) = uses[0].world.get(Database::Text) else { return };
     if known.is_in_skipped_file(text, key) {
         return;
     }
@@ -164,18 +171,14 @@ fn report<'a>(
     let is_slip = meant.as_deref().is_some_and(|meant| {
         english(meant).is_some_and(|row| text.as_own(&row).is_some()) && !known.used.contains(meant)
     });
-    for (world, row, column) in
-        uses.iter().unique_by(|(_, row, column)| (row.at(column).span, row.at(column).path().to_owned()))
-    {
+    for Use { world, row, column, location, is_joined } in uses.iter().unique_by(|usage| usage.location.key()) {
         let is_shown = is_slip || shown::is_shown(context, world, row, column);
-        let start = (!row.spells(column)).then(|| key_start(row, column)).flatten();
-        let cause = start.as_ref().map_or_else(|| series(key), |start| format!("{start:?}"));
-        let location = start.unwrap_or_else(|| row.at(column));
-        let finding = RULE.at(location, format!("the text `{key}` is not defined")).cause(cause);
+        let cause = if *is_joined { format!("{location:?}") } else { series(key) };
+        let finding = RULE.at(location.clone(), format!("the text `{key}` is not defined")).cause(cause);
         let finding = if is_shown { finding } else { finding.at_most(Severity::Note) };
         if let Some(other) = optional_definer {
             let help = format!("Mod `{other}` defines it. Load this file only under `<ModInUse>{other}</ModInUse>`.");
-            findings.push(finding.help(help).cause(format!("{:?} {other}", row.at(column).source)));
+            findings.push(finding.help(help).cause(format!("{:?} {other}", location.source)));
         } else if holders.is_empty() {
             let in_browser = |item: &Item| {
                 format!(
@@ -202,7 +205,7 @@ fn report<'a>(
             let lasts = row.table.name == "Constructibles" && *column == "Name";
             let ages = if in_scope.is_empty() { "another setup".to_owned() } else { Ages::phrase(&in_scope) };
             let finding = Diagnostic { message: format!("the text `{key}` is defined only in {ages}"), ..finding }
-                .cause(format!("{:?} ages", row.at(column).source));
+                .cause(format!("{:?} ages", location.source));
             findings.push(
                 if is_shown_somewhere && !lasts { finding.at_most(Severity::Note) } else { finding }
                     .help("Load its file under the same criteria as this one."),
@@ -218,7 +221,7 @@ fn report<'a>(
                         "It is defined in the other. List its file in a `scope=\"{}\"` group too.",
                         scope.name()
                     ))
-                    .cause(format!("{:?} scope", row.at(column).source)),
+                    .cause(format!("{:?} scope", location.source)),
             );
         }
     }
