@@ -9,7 +9,7 @@ use super::guess::is_slip;
 use crate::game::catalog::{Catalog, LaterAdditions};
 use crate::game::{Conventions, Game, Translations};
 use crate::load::{Loaded, Workspace, World};
-use crate::modinfo::{Database, Module};
+use crate::modinfo::{Database, Module, Step};
 use crate::ops::Op;
 use crate::source::{Diagnostic, Names, Severity};
 
@@ -75,6 +75,12 @@ impl<'a> Context<'a> {
     /// One database in each world that has it.
     pub fn every(&self, database: Database) -> impl Iterator<Item = (&'a World, &'a Loaded)> + use<'a> {
         self.worlds.iter().filter_map(move |world| Some((world, &**world.get(database)?)))
+    }
+
+    /// Whether a file's group also loads where no declared mod is absent, and so can be judged there.
+    pub fn loads_with_all_at_hand(&self, step: &Step) -> bool {
+        let mut setups = self.worlds.iter().map(|world| &world.configuration);
+        setups.any(|setup| setup.unavailable.is_empty() && setup.groups.contains(&step.group))
     }
 
     /// The relative paths of a mod's files.

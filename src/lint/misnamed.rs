@@ -50,9 +50,11 @@ impl Context<'_> {
 
     /// Whether a mod adds this age, or may do so. No such age is loaded.
     pub fn is_added_age(&self, age: &str) -> bool {
+        let is_unlike_the_games = !self.game.ages.0.iter().any(|known| is_near(age, known));
         let mut mains = self.worlds.iter().map(World::main);
         self.game.ages.index(age).is_none()
-            && mains.any(|loaded| loaded.is_incomplete("Ages") || loaded.has("Ages", "AgeType", age))
+            && mains
+                .any(|loaded| is_unlike_the_games && loaded.is_incomplete("Ages") || loaded.has("Ages", "AgeType", age))
     }
 
     /// Whether a name occurs in a file that is for an added age, or would load but for a mistake in the modinfo.

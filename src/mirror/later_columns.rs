@@ -29,11 +29,14 @@ impl Load<'_> {
         if let Some([column]) = capture(&words, "duplicate column name: ?") {
             return Ok(named().any(|table| table.column(&column).is_some_and(is_later)));
         }
-        let is_wider = |table: &Arc<Table>| table.columns.last().is_some_and(is_later);
-        let is_excused =
-            narrower.is_some() || words.contains(&"columns") && selects_all(statement) && named().any(is_wider);
+        let target = statement.body().find_map(|word| schema.table(&word.unquoted()));
+        let sources = named().filter(|table| target.is_none_or(|target| target.name != table.name));
+        let later: usize = sources.map(|table| table.columns.iter().filter(|column| is_later(column)).count()).sum();
+        let widths = words.iter().filter_map(|word| word.parse::<usize>().ok()).collect_tuple();
+        let is_by_later =
+            words.contains(&"columns") && widths.map_or(1, |(one, other)| usize::abs_diff(one, other)) <= later;
+        let is_excused = narrower.is_some() || is_by_later && selects_all(statement);
         if is_excused {
-            let target = statement.body().find_map(|word| schema.table(&word.unquoted()));
             let inserts = target.map(|table| table.name.clone()).into_iter().collect();
             self.set_aside(id, op.verb(), &Access { inserts, ..Access::default() })?;
         }

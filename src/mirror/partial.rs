@@ -12,18 +12,24 @@ use crate::ops::sql::{Verb, quote};
 use crate::ops::{Change, Conflict, Op};
 
 impl Mirror {
-    /// Gives up on the tables of triggers in the first `inputs` files, which should have seen the base's rows go in.
+    /// Gives up on the tables changed by triggers in the first `inputs` files, which should have seen the base's rows go in.
     pub fn doubt_triggers_in(&mut self, inputs: usize) {
         let early = self.journal.inputs[..inputs].to_vec();
         for (input, Input { script, .. }) in (0..).zip(&early) {
             let statements = (0..).zip(&script.ops).filter_map(|(op, body)| Some((op, body.statement()?)));
             for (op, trigger) in statements.filter(|(_, sql)| sql.lexemes().take(3).any(|word| word.is("TRIGGER"))) {
-                let named = trigger.lexemes().filter_map(|word| self.image.schema().table(&word.unquoted()));
-                let tables = named.map(|table| table.name.to_lowercase()).collect_vec();
+                // The table that it fires on changes only if it turns rows away.
+                let refuses = trigger.lexemes().any(|word| word.is("RAISE"));
                 let journal = Arc::make_mut(&mut self.journal);
                 journal.unjudged.push(OpId { input, op });
-                journal.incomplete.extend(tables.iter().cloned());
-                journal.overfull.extend(tables);
+                for (first, second, name) in trigger.lexemes().tuple_windows() {
+                    let table = name.unquoted().to_lowercase();
+                    if second.is("INTO") || second.is("UPDATE") {
+                        journal.incomplete.insert(table);
+                    } else if first.is("DELETE") && second.is("FROM") || refuses && second.is("ON") {
+                        journal.overfull.insert(table);
+                    }
+                }
             }
         }
     }

@@ -135,7 +135,9 @@ impl Criterion {
     /// Only one condition is documented to take a list. For the others a list is read as meant.
     pub fn values(&self) -> impl Iterator<Item = &str> {
         // A leader or civilization may follow its domain, as in `StandardLeaders::LEADER_AMINA`.
-        self.value.split(',').map(|value| value.rsplit("::").next().unwrap_or(value).trim())
+        let may_have_domain = self.condition == Some(Condition::Playable);
+        let values = self.value.split(',').map(str::trim);
+        values.map(move |value| value.split_once("::").filter(|_| may_have_domain).map_or(value, |(_, name)| name))
     }
 
     pub fn met(&self, setting: &Setting) -> bool {

@@ -48,7 +48,7 @@ fn a_table_may_be_as_wide_as_in_any_patch_that_the_builtin_catalog_knows() {
     assert_eq!(in_antiquity(&unlock("UNIT_SCOUT", "'KIND_UNIT', 1 + 0")), NONE);
     let copy = "CREATE TABLE Kept (A, B, C, D, E, F, G, H, I); INSERT INTO Kept SELECT * FROM";
     assert_eq!(rules_for_sql(&format!("{copy} ProgressionTreeNodeUnlocks;")), NONE);
-    assert_eq!(rules_for_sql(&format!("{copy} Kinds;")), ["failed-statement"]);
+    assert_eq!(rules_for_sql(&format!("{copy} Units;")), ["failed-statement"]);
     assert_eq!(rules_for_sql("ALTER TABLE Civilizations ADD COLUMN ApexAge TEXT;"), NONE);
     assert_eq!(rules_for_sql("ALTER TABLE Civilizations ADD COLUMN Name TEXT;"), ["failed-statement"]);
 }
@@ -57,7 +57,7 @@ fn a_table_may_be_as_wide_as_in_any_patch_that_the_builtin_catalog_knows() {
 fn a_guarded_insert_may_name_a_translation_that_the_game_has() {
     let insert = "INSERT INTO LocalizedText (Language, Tag, Text) SELECT 'de_DE', 'LOC_UNIT_SCOUT_NAME', 'Bote' WHERE";
     for (guard, expected) in [
-        ("1", &["duplicate-key"][..]),
+        ("1 IS NOT NULL", &["duplicate-key"][..]),
         ("1 ON CONFLICT DO NOTHING", &[]),
         ("NOT EXISTS (SELECT 1 FROM LocalizedText WHERE Language = 'de_DE')", &[]),
     ] {
@@ -95,6 +95,8 @@ fn one_option_may_delete_what_another_updates() {
         let rules = gated("", &[("<AlwaysMet/>", &insert), (&first, &delete), (&second, &update)]).rules();
         assert_eq!(rules.iter().any(|rule| rule == "matches-nothing"), expected, "{rules:?}");
     }
+    let insert = "INSERT INTO GlobalParameters (Name, Value) VALUES ('TOLL', '1');";
+    assert_eq!(gated("", &[("<AlwaysMet/>", insert), (&first, &(delete + &update))]).rules(), ["matches-nothing"]);
 }
 
 #[test]
@@ -105,7 +107,10 @@ fn rows_that_a_cascade_took_may_be_deleted_again() {
 
 #[test]
 fn a_dlcs_name_needs_no_dependency_if_its_row_is_cleaned_up() {
-    assert_eq!(rules_for_sql(BIAS), ["undeclared-dependency"]);
+    for first in ["= 'LEADER_BOLIVAR'", "NOT IN (SELECT LeaderType FROM Leaders)"] {
+        let rules = rules_for_sql(&format!("DELETE FROM StartBiasBiomes WHERE LeaderType {first}; {BIAS}"));
+        assert_eq!(rules, ["undeclared-dependency"], "{first}");
+    }
     for cleanup in [
         ("<AlwaysMet/>", "DELETE FROM StartBiasBiomes WHERE LeaderType NOT IN (SELECT LeaderType FROM Leaders);"),
         (
@@ -156,6 +161,8 @@ INSERT INTO Types (Type, Kind) VALUES ('LEADER_BOLIVAR', 'KIND_LEADER');",
         [with_load_order(&loads("always", "early.sql"), order), with_load_order(&loads("always", "late.sql"), 9)]
     };
     assert_eq!([-1, 1].map(|order| errors(&with_trigger_at(order))), [0, 1]);
+    sandbox.write("early.sql", "CREATE TABLE Log (Entry); CREATE TRIGGER skip AFTER INSERT ON Unit_Costs BEGIN INSERT INTO Log VALUES (1); END;");
+    assert_eq!(errors(&with_trigger_at(-1)), 1);
     let excluding = |module: &str| {
         let exclude = format!(r#"<Exclude mod_id="{module}" action_group_id="any"/><Actions>"#);
         [loads("always", "leader.sql").replace("<Actions>", &exclude)]

@@ -90,25 +90,18 @@ impl Session {
             _ => {
                 let sql = self.sql_of(op)?;
                 let values = op.fields().iter().chain(op.filter()).map(|field| &field.value);
-                self.guarded(|link| link.connection.prepare_cached(&sql)?.execute(params_from_iter(values)).map(drop))
+                self.timed(|link| link.connection.prepare_cached(&sql)?.execute(params_from_iter(values)).map(drop))
             }
         }
     }
 
     pub fn statement(&mut self, sql: &str) -> rusqlite::Result<()> {
-        // Many short statements never reach the progress handler, so their time is added up here.
-        if self.watch().lock().spent > MAX_TIME {
-            return Err(rusqlite::Error::SqliteFailure(ffi::Error::new(ffi::SQLITE_INTERRUPT), None));
-        }
-        let started = Instant::now();
-        let result = self.guarded(|link| {
+        self.timed(|link| {
             let mut statement = link.connection.prepare(sql)?;
             let mut rows = statement.raw_query();
             while rows.next()?.is_some() {}
             Ok(())
-        });
-        self.watch().lock().spent += started.elapsed();
-        result
+        })
     }
 
     /// Creates all of them and says so, or creates none: if SQLite would refuse one, or its table may be temporary.
@@ -165,6 +158,17 @@ impl Session {
             self.connection().execute_batch(&format!("DROP {kind} IF EXISTS temp.{}", quote(name)))?;
         }
         Ok(!objects.is_empty())
+    }
+
+    /// Many short statements never reach the progress handler, so their time is added up here.
+    fn timed(&mut self, work: impl FnOnce(&mut Link) -> rusqlite::Result<()>) -> rusqlite::Result<()> {
+        if self.watch().lock().spent > MAX_TIME {
+            return Err(rusqlite::Error::SqliteFailure(ffi::Error::new(ffi::SQLITE_INTERRUPT), None));
+        }
+        let started = Instant::now();
+        let result = self.guarded(work);
+        self.watch().lock().spent += started.elapsed();
+        result
     }
 
     fn guarded(&mut self, work: impl FnOnce(&mut Link) -> rusqlite::Result<()>) -> rusqlite::Result<()> {

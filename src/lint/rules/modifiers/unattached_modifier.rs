@@ -72,8 +72,10 @@ pub fn is_unattached(context: &Context<'_>, id: &str) -> bool {
 /// Whether a query names it, and may have found no rows only because a mod is not there.
 fn waits_for_absent_mod(context: &Context<'_>, id: &str) -> bool {
     let lacking = context.every(Database::Gameplay).filter(|(world, _)| !world.configuration.unavailable.is_empty());
-    let mut idle = lacking.flat_map(|(_, loaded)| loaded.journal().fruitless.iter().map(|&op| loaded.journal().op(op)));
-    idle.any(|op| op.span_of(&id.into()).is_some())
+    let mut idle = lacking.flat_map(|(_, loaded)| loaded.journal().fruitless.iter().map(move |&op| (loaded, op)));
+    idle.any(|(loaded, op)| {
+        loaded.journal().op(op).span_of(&id.into()).is_some() && !context.loads_with_all_at_hand(loaded.step(op))
+    })
 }
 
 /// The quoted values in rows that are commented out.

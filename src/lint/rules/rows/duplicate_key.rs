@@ -195,8 +195,12 @@ fn translations(context: &Context<'_>, world: &World, loaded: &Loaded, findings:
 
 fn plain_translations(loaded: &Loaded) -> impl Iterator<Item = (OwnRow<'_>, &str)> {
     let may_collide = |op: &Op| {
-        let guards = |word: Lexeme<'_>| ["CONFLICT", "NOT", "EXCEPT", "LEFT"].iter().any(|guard| word.is(guard));
-        op.conflict() == Conflict::Abort && op.statement().is_none_or(|statement| !statement.lexemes().any(guards))
+        let guards = |(word, next): (Lexeme<'_>, Lexeme<'_>)| {
+            ["CONFLICT", "EXCEPT", "LEFT"].iter().any(|guard| word.is(guard))
+                || word.is("NOT") && (next.is("EXISTS") || next.is("IN"))
+        };
+        op.conflict() == Conflict::Abort
+            && op.statement().is_none_or(|statement| !statement.lexemes().tuple_windows().any(guards))
     };
     // One operation's rows lie together.
     let mut last = None;

@@ -43,9 +43,9 @@ fn check(_: &Context<'_>, _: &World, loaded: &Loaded, findings: &mut Findings) {
         else {
             continue;
         };
-        let shipped = loaded.mirror.base.schema().table(&table.name).into_iter().flat_map(|table| table.column_names());
-        let fills_own_column = op.verb() == Verb::Update
-            && !shipped.into_iter().any(|column| loaded.journal().assigns(id, &table.name, column));
+        let assigned = table.column_names().filter(|column| loaded.journal().assigns(id, &table.name, column));
+        let is_own = |column| loaded.mirror.base.schema().column(&table.name, column).is_none();
+        let fills_own_column = assigned.map(is_own).all_equal_value() == Ok(true);
         if words.iter().any(|word| word.is("WHERE")) || fills_own_column || loaded.journal().lost.contains(&id) {
             continue;
         }

@@ -8,6 +8,9 @@ use crate::ops::Op;
 use crate::ops::sql::{Kind, Lexeme, Statement};
 use crate::source::Location;
 
+/// Each missing key is tried against them all.
+const MAX_JOINS: usize = 200;
+
 /// The strings of each such expression, by statement.
 #[derive(Default)]
 pub(super) struct Joins<'a>(FxHashMap<*const Op, Vec<Vec<Lexeme<'a>>>>);
@@ -30,7 +33,7 @@ fn joins_in(statement: &Statement) -> Vec<Vec<Lexeme<'_>>> {
     let starts_one = |pair: &[Lexeme<'_>]| {
         pair[0].kind == Kind::String && pair[0].unquoted().starts_with("LOC_") && pair[1].text.starts_with('|')
     };
-    lexemes.windows(2).positions(starts_one).map(|start| strings_of(&lexemes[start..])).collect()
+    lexemes.windows(2).positions(starts_one).take(MAX_JOINS).map(|start| strings_of(&lexemes[start..])).collect()
 }
 
 /// Those of the expression that `lexemes` start with, leaving out what is in parentheses.

@@ -1,6 +1,9 @@
 mod slips;
 
+use std::cell::LazyCell;
+
 use itertools::Itertools;
+use rustc_hash::FxHashSet;
 
 use super::truth_of;
 use crate::game::ENGLISH;
@@ -8,7 +11,7 @@ use crate::lint::guess::is_slip;
 use crate::lint::{Check, Context, Findings, Rule, Withheld};
 use crate::load::{Configuration, Loaded, World};
 use crate::mirror::{Image, OpId, Table};
-use crate::modinfo::Database;
+use crate::modinfo::{Condition, Database};
 use crate::ops::Value;
 use crate::ops::sql::{Kind, Lexeme, Verb};
 use crate::source::{Severity, Span};
@@ -44,6 +47,18 @@ pub static RULE: Rule = Rule {
 fn check(context: &Context<'_>, world: &World, loaded: &Loaded, findings: &mut Findings) {
     slips::check(context, loaded, findings);
     let journal = loaded.journal();
+    let deleters = LazyCell::new(|| {
+        let by_table = journal.deletions.iter();
+        by_table
+            .flat_map(|(table, rows)| rows.iter().map(|row| (table.as_str(), row.by.input)))
+            .collect::<FxHashSet<_>>()
+    });
+    let is_own_doing = |id: OpId, table: &Table| {
+        let step = loaded.step(id);
+        let members = step.module().criteria_of(&step.group).into_iter().flat_map(|criteria| &criteria.members);
+        deleters.contains(&(table.name.as_str(), id.input))
+            || members.into_iter().any(|member| member.inverse && member.condition == Some(Condition::Mod))
+    };
     for &id in journal.idle.iter().filter(|&&id| loaded.is_own(id)) {
         let (op, conditions) = (journal.op(id), conditions(loaded, id));
         let Some(table) = loaded.target(op).filter(|table| {
@@ -58,7 +73,7 @@ fn check(context: &Context<'_>, world: &World, loaded: &Loaded, findings: &mut F
         if is_translation
             || conditions.iter().any(|(_, value, _)| loaded.was_lost(value) || truth_of(value).is_some())
             || op.verb() == Verb::Delete && is_needless(loaded, id, table, &conditions)
-            || matches_by_default(context, world, loaded, table, &conditions)
+            || matches_by_default(context, world, loaded, table, &conditions) && !is_own_doing(id, table)
         {
             continue;
         }
@@ -93,10 +108,7 @@ fn check(context: &Context<'_>, world: &World, loaded: &Loaded, findings: &mut F
         };
         let unavailable = &world.configuration.unavailable;
         let module = loaded.step(id).module();
-        // A group that also loads without the absent mods is judged there.
-        let is_unconditional = context.worlds.iter().any(|other| {
-            other.configuration.unavailable.is_empty() && other.configuration.groups.contains(&loaded.step(id).group)
-        });
+        let is_unconditional = context.loads_with_all_at_hand(loaded.step(id));
         let may_be_others =
             module.references.iter().any(|id| context.game.module(id).is_none()) || context.targets_newer_game();
         if !unavailable.is_empty() && !is_slip && !is_unconditional {

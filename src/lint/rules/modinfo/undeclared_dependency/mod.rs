@@ -1,14 +1,14 @@
-use std::cell::LazyCell;
+mod cleanup;
 
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
+use self::cleanup::Cleanup;
 use crate::lint::{Check, Context, Findings, Rule, Sighting};
-use crate::load::{Loaded, World};
+use crate::load::World;
 use crate::mirror::Origin;
 use crate::modinfo::{Condition, Step};
-use crate::ops::sql::Verb;
-use crate::ops::{Change, Conflict, Op};
+use crate::ops::Conflict;
 use crate::source::{Severity, Token};
 
 pub static RULE: Rule = Rule {
@@ -54,12 +54,12 @@ INSERT INTO CityNames (CivilizationType, CityName) VALUES ('CIVILIZATION_CARTHAG
 fn check(context: &Context<'_>, findings: &mut Findings) {
     let mut definers: FxHashMap<(&str, &str), Option<Origin>> = FxHashMap::default();
     for rows in context.tables() {
-        let deletes = LazyCell::new(|| own_deletes(context, &rows[0]));
         for key in &rows[0].row.row.table.foreign_keys {
             let ([column], Some((parent, [parent_column]))) = (&key.columns[..], rows[0].loaded.schema().target(key))
             else {
                 continue;
             };
+            let mut cleanups = FxHashMap::default();
             for sighting in rows {
                 let (Some(op), Some(name)) = (sighting.writer(column), sighting.name(column)) else { continue };
                 let defines =
@@ -80,8 +80,12 @@ fn check(context: &Context<'_>, findings: &mut Findings) {
                 let statement = sighting.loaded.journal().op(op).statement();
                 if statement.is_some_and(|statement| statement.lexemes().any(|word| word.is("SELECT")))
                     || !sighting.spells(column)
-                    || deletes.iter().any(|delete| cleans_up(delete, column, name))
                 {
+                    continue;
+                }
+                let cleanup =
+                    cleanups.entry(sighting.loaded.id()).or_insert_with(|| Cleanup::of(context, sighting, column));
+                if cleanup.removes(op, name) {
                     continue;
                 }
                 let module = &origin.file.module;
@@ -96,25 +100,6 @@ fn check(context: &Context<'_>, findings: &mut Findings) {
                 findings.push(finding.related(origin.location(), "defined here").help(help).cause(module));
             }
         }
-    }
-}
-
-/// The mods' deletes from a row's table, in any configuration.
-fn own_deletes<'a>(context: &Context<'a>, row: &Sighting<'_>) -> Vec<&'a Op> {
-    let ops = context.versions(row.loaded.database).flat_map(Loaded::own_ops).map(|(_, op)| op);
-    let deletes = ops.filter(|op| op.verb() == Verb::Delete || matches!(op.change, Change::DeleteDangling { .. }));
-    deletes.filter(|op| row.loaded.target(op).is_some_and(|table| table.name == row.table.name)).collect()
-}
-
-/// Whether a delete is there to take away the rows with this name when it is not defined.
-fn cleans_up(delete: &Op, column: &str, name: &str) -> bool {
-    match &delete.change {
-        Change::DeleteDangling { column: checked } => checked.eq_ignore_ascii_case(column),
-        Change::Statement(statement) => {
-            let says = |word| statement.lexemes().any(|lexeme| lexeme.unquoted().eq_ignore_ascii_case(word));
-            statement.literal(name).is_some() || [column, "NOT", "SELECT"].into_iter().all(says)
-        }
-        _ => delete.filter().iter().any(|field| field.value.as_text() == Some(name)),
     }
 }
 
