@@ -187,3 +187,66 @@ fn a_column_that_the_mod_adds_may_be_filled_whole() {
     let fill = |column| format!("ALTER TABLE Units ADD COLUMN Role TEXT; UPDATE Units SET {column} = 1;");
     assert_eq!([rules_for_sql(&fill("Role")), rules_for_sql(&fill("BaseMoves"))], [&[][..], &["unconditional-change"]]);
 }
+
+/// A constructible of this class and these flags, with nothing else.
+fn constructible(class: &str, flag: &str) -> String {
+    let details = if class == "BUILDING" {
+        "Buildings (ConstructibleType, Movable) VALUES ('SILO', 0)"
+    } else {
+        "Improvements (ConstructibleType) VALUES ('SILO')"
+    };
+    format!(
+        "INSERT INTO Types (Type, Kind) VALUES ('SILO', 'KIND_CONSTRUCTIBLE');
+        INSERT INTO Constructibles (ConstructibleType, ConstructibleClass, Name, Cost, Population, {flag})
+        VALUES ('SILO', '{class}', 'Silo', 60, 1, 1); INSERT INTO {details};"
+    )
+}
+
+#[test]
+fn a_constructible_may_get_what_it_needs_from_a_modifier() {
+    let finds = |rule: &str, sql: &str, effect: &str| {
+        let modifier = MODIFIER.replace("EFFECT_CITY_ADJUST_YIELD", effect).replace("YIELD_GOLD", "SILO");
+        let sql = format!("{} {sql}", constructible("BUILDING", "RequiresUnlock"));
+        gated("", &[("<AlwaysMet/>", &modifier), ("<AlwaysMet/>", &sql)]).rules().iter().any(|found| found == rule)
+    };
+    let effects = ["EFFECT_GRANT_WALLS", "EFFECT_UNIT_GRANT_FREE_BUILDING_IGNORE", "EFFECT_CITY_GRANT_WAREHOUSE_YIELD"];
+    assert_eq!(effects.map(|effect| finds("never-unlocked", "", effect)), [false, false, true]);
+    let warehouse = "INSERT INTO TypeTags (Type, Tag) VALUES ('SILO', 'WAREHOUSE');
+        INSERT INTO ConstructibleModifiers (ConstructibleType, ModifierId) VALUES ('SILO', 'MOD_TOLL');";
+    assert_eq!(effects.map(|effect| finds("empty-warehouse", warehouse, effect)), [true, true, false]);
+}
+
+#[test]
+fn a_discovery_needs_no_district() {
+    let lacks_one =
+        |flag| rules_for_sql(&constructible("IMPROVEMENT", flag)).iter().any(|rule| rule == "valid-districts");
+    assert_eq!(["Discovery", "Repairable"].map(lacks_one), [false, true]);
+}
+
+#[test]
+fn a_file_is_in_a_language_only_if_a_word_of_its_path_says_so() {
+    let text =
+        r#"<Database><EnglishText><Replace Tag="LOC_BUILDING_LIBRARY_NAME" Text="Stacks"/></EnglishText></Database>"#;
+    let findings = |name| Sandbox::builtin(&format!("--- text/{name}.xml\n{text}")).with_modinfo().rules().len();
+    assert_eq!(["trade-descriptions", "unit_items", "trade-de-de", "Unitsit_IT"].map(findings), [0, 0, 1, 1]);
+}
+
+#[test]
+fn an_optional_mod_may_have_an_id_like_a_dlcs() {
+    let findings = |list: &str, id: &str| {
+        gated(&format!(r#"<{list}><Mod id="{id}"/></{list}>"#), &[("<AlwaysMet/>", "SELECT 1;")]).rules().len()
+    };
+    assert_eq!(
+        [findings("References", "ireland"), findings("References", "icelnad"), findings("Dependencies", "ireland")],
+        [0, 1, 1]
+    );
+}
+
+#[test]
+fn a_file_of_queries_need_not_be_listed() {
+    let sandbox = gated("", &[("<AlwaysMet/>", "SELECT 1;")]);
+    for (sql, expected) in [("SELECT * FROM Units;", &[][..]), ("SELECT 1; DELETE FROM Units;", &["unlisted-file"])] {
+        sandbox.write("extra.sql", sql);
+        assert_eq!(sandbox.rules(), expected);
+    }
+}

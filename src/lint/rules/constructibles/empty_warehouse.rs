@@ -1,5 +1,6 @@
 use super::is_settled;
 use crate::lint::{Check, Context, Findings, Rule};
+use crate::load::Loaded;
 use crate::modinfo::Database;
 use crate::source::Severity;
 
@@ -7,7 +8,7 @@ pub static RULE: Rule = Rule {
     name: "empty-warehouse",
     severity: Severity::Warning,
     what: "A constructible tagged `WAREHOUSE` that has no warehouse yields.",
-    why: "The tag is only a label. The yields come from `Constructible_WarehouseYields`.",
+    why: "The tag gives no yields. They come from `Constructible_WarehouseYields`, or from a modifier that grants them.",
     bad: r#"--- data/example.sql
 INSERT INTO TypeTags (Type, Tag) VALUES ('BUILDING_LIBRARY', 'WAREHOUSE');
 "#,
@@ -31,6 +32,7 @@ fn check(context: &Context<'_>, findings: &mut Findings) {
         let has_wildcards = !sighting.loaded.all("Constructible_WildcardWarehouseYields").is_empty();
         if context.find(LINKS, "ConstructibleType", name).is_empty()
             && !has_wildcards
+            && !context.versions(Database::Gameplay).any(|loaded| has_granting_modifier(loaded, name))
             && is_settled(context, LINKS, name)
         {
             let finding =
@@ -38,4 +40,10 @@ fn check(context: &Context<'_>, findings: &mut Findings) {
             findings.push(finding.help(format!("Link a `Warehouse_YieldChanges` rule to it in `{LINKS}`.")));
         }
     }
+}
+
+fn has_granting_modifier(loaded: &Loaded, name: &str) -> bool {
+    let sql = "SELECT 1 FROM ConstructibleModifiers JOIN Modifiers USING (ModifierId) JOIN DynamicModifiers USING (ModifierType)
+        WHERE ConstructibleType = ? AND instr(EffectType, 'WAREHOUSE')";
+    !loaded.select(sql, &[name.into()]).is_empty()
 }

@@ -51,11 +51,12 @@ pub fn is_settled(context: &Context<'_>, table: &str, name: &str) -> bool {
     has_table && context.is_complete(table, name) && !context.is_misspelt_somewhere(name, "Constructibles")
 }
 
-/// Whether a `Constructibles` row is of something in the production list, unlike a farm or a discovery.
+/// Whether a `Constructibles` row is of something in the production list, unlike a discovery or what only a script places.
 pub fn is_built_by_players(context: &Context<'_>, constructible: &Row) -> bool {
     let improvements = || {
         context.find("Improvements", "ConstructibleType", constructible.text("ConstructibleType").unwrap_or_default())
     };
     let is_improvement = constructible.text("ConstructibleClass") == Some("IMPROVEMENT");
-    !is_improvement || improvements().iter().any(|row| row.flag("CityBuildable") || row.flag("TownBuildable"))
+    let is_offered = |row: &Row| row.flag("CityBuildable") || row.flag("TownBuildable");
+    !constructible.flag("Discovery") && (!is_improvement || improvements().iter().any(is_offered))
 }

@@ -1,5 +1,5 @@
 use super::super::modifiers::owner_type;
-use super::is_settled;
+use super::{is_built_by_players, is_settled};
 use crate::lint::{Check, Context, Findings, Rule, Sighting};
 use crate::source::Severity;
 
@@ -33,14 +33,15 @@ fn check(context: &Context<'_>, findings: &mut Findings) {
     {
         let Some(name) = sighting.name("ConstructibleType") else { continue };
         let unlocks = |(other, _): (&Sighting<'_>, &str)| match other.table.name.as_str() {
-            "ModifierArguments" => {
-                owner_type(context, other).is_none_or(|effect| PROVIDES.iter().any(|word| effect.contains(word)))
-            }
+            "ModifierArguments" => owner_type(context, other).is_none_or(|effect| provides(&effect)),
             table => table.contains("Unlock") || table.contains("Unit"),
         };
         let is_unlocked = context.mentions(name).any(unlocks)
             || !context.find("ProgressionTreeNodeUnlocks", "TargetType", name).is_empty();
-        if !is_unlocked && is_settled(context, "ProgressionTreeNodeUnlocks", name) {
+        if !is_unlocked
+            && is_built_by_players(context, sighting)
+            && is_settled(context, "ProgressionTreeNodeUnlocks", name)
+        {
             let finding =
                 RULE.at(sighting.at("RequiresUnlock"), format!("`{name}` requires an unlock, and nothing unlocks it"));
             findings.push(finding.help("Add a row to `ProgressionTreeNodeUnlocks`, or drop `RequiresUnlock`."));
@@ -48,5 +49,9 @@ fn check(context: &Context<'_>, findings: &mut Findings) {
     }
 }
 
-/// Words in the names of effects that give a player the constructible that they name.
-const PROVIDES: [&str; 4] = ["UNLOCK", "GRANT_CONSTRUCTIBLE", "REPLACE_CONSTRUCTIBLE", "PLACE_"];
+/// Whether an effect, by its name, gives a player the constructible that it names.
+fn provides(effect: &str) -> bool {
+    let says = |words: &[&str]| words.iter().any(|word| effect.contains(word));
+    says(&["UNLOCK", "REPLACE_CONSTRUCTIBLE", "PLACE_"])
+        || says(&["GRANT"]) && says(&["BUILDING", "CONSTRUCTIBLE", "WALLS"]) && !says(&["YIELD"])
+}

@@ -48,10 +48,7 @@ fn check(context: &Context<'_>, module: &Arc<Module>, findings: &mut Findings) {
                 )
             }
             Some(Condition::Mod) if context.game.module(value).is_none() => {
-                let meant = nearest(value, context.game.modules.iter().map(|module| module.id.as_str()));
-                meant
-                    .filter(|_| context.workspace.find_mod(value).is_none())
-                    .map(|meant| at_value(format!("the game has no module `{value}`")).suggest(value, Some(meant)))
+                super::unknown_dependency::misspelt_module(context, &RULE, module, &criterion.value, true)
             }
             Some(condition)
                 if condition != Condition::OptionContains

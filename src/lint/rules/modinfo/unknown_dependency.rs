@@ -2,7 +2,7 @@ use std::sync::Arc;
 
 use crate::lint::{Check, Context, Findings, Rule};
 use crate::modinfo::Module;
-use crate::source::{Severity, nearest};
+use crate::source::{Diagnostic, Severity, Token, nearest};
 
 pub static RULE: Rule = Rule {
     name: "unknown-dependency",
@@ -23,10 +23,26 @@ pub static RULE: Rule = Rule {
 };
 
 fn check(context: &Context<'_>, module: &Arc<Module>, findings: &mut Findings) {
-    for id in module.dependencies.iter().chain(&module.references).filter(|id| context.game.module(id).is_none()) {
-        let meant = nearest(id, context.game.modules.iter().map(|shipped| shipped.id.as_str()));
-        if meant.is_some() && context.workspace.find_mod(id).is_none() {
-            findings.push(RULE.at(module.at(id.span), format!("the game has no module `{id}`")).suggest(id, meant));
-        }
+    let needed = module.dependencies.iter().map(|id| (id, false));
+    for (id, is_optional) in needed.chain(module.references.iter().map(|id| (id, true))) {
+        findings.extend(misspelt_module(context, &RULE, module, id, is_optional));
     }
+}
+
+/// The finding for an id that no mod at hand has, and that is nearly one of the game's.
+pub(super) fn misspelt_module(
+    context: &Context<'_>,
+    rule: &Rule,
+    module: &Module,
+    id: &Token,
+    is_optional: bool,
+) -> Option<Diagnostic> {
+    let shipped = context.game.modules.iter().map(|shipped| shipped.id.as_str());
+    let meant = context.game.module(id).is_none().then(|| nearest(id, shipped)).flatten()?;
+    // An optional mod is often absent, and `ireland` is as good an id as `iceland`.
+    let is_other_word = !id.contains('-')
+        && (strsim::hamming(&id.to_lowercase(), meant) == Ok(1) || id.ends_with(|last: char| last.is_ascii_digit()));
+    let finding = rule.at(module.at(id.span), format!("the game has no module `{id}`")).suggest(id, Some(meant));
+    let finding = if is_optional && is_other_word { finding.at_most(Severity::Note) } else { finding };
+    context.workspace.find_mod(id).is_none().then_some(finding)
 }

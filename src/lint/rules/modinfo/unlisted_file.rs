@@ -104,7 +104,9 @@ fn check(context: &Context<'_>, module: &Arc<Module>, findings: &mut Findings) {
         }
         let Ok(source) = context.workspace.files.read(&module.folder.root.join(file)) else { continue };
         let script = Script::parse(Arc::clone(&source));
-        if script.ops.is_empty() {
+        let only_reads =
+            |op: &Op| op.statement().and_then(|sql| sql.lexemes().next()).is_some_and(|first| first.is("SELECT"));
+        if script.ops.iter().all(only_reads) {
             continue;
         }
         let is_translation = lower.split('/').any(|folder| language_of(folder).is_some());

@@ -1,10 +1,11 @@
 use std::cell::LazyCell;
+use std::sync::Arc;
 
 use itertools::Itertools;
 
 use crate::lint::guess::is_slip;
 use crate::lint::{Check, Context, Findings, Rule};
-use crate::load::{Batch, World};
+use crate::load::{Batch, Loaded, World};
 use crate::modinfo::{ActionKind, Database, Scope, Step};
 use crate::source::has_extension;
 use crate::source::{Diagnostic, Location, Lookup, Severity};
@@ -63,7 +64,10 @@ fn check(context: &Context<'_>, world: &World, findings: &mut Findings) {
         uses.into_iter().filter(|(row, column, path)| is_image(path) && row.writer(&column.name).is_some())
     {
         let wanted = file_name(written).to_lowercase();
-        if imports.iter().any(|import| import.name() == wanted) {
+        let is_the_games =
+            |icons: &Arc<Loaded>| icons.mirror.base.has("IconDefinitions", "Path", row.get(&column.name).clone());
+        if imports.iter().any(|import| import.name() == wanted) || world.get(Database::Icons).is_some_and(is_the_games)
+        {
             continue;
         }
         let location = row.at(&column.name);

@@ -23,6 +23,9 @@ fn is_the_games(context: &Context<'_>, key: &str) -> bool {
 pub fn language_of(path: &str) -> Option<&'static str> {
     const LANGUAGES: [&str; 11] =
         ["de_DE", "es_ES", "fr_FR", "it_IT", "ja_JP", "ko_KR", "pl_PL", "pt_BR", "ru_RU", "zh_Hans_CN", "zh_Hant_HK"];
-    let path = path.to_lowercase().replace('-', "_");
-    LANGUAGES.into_iter().find(|language| path.contains(&language.to_lowercase()))
+    // `trade_descriptions` is not German.
+    let words = format!("_{}_", path.to_lowercase().replace(|letter: char| !letter.is_alphabetic(), "_"));
+    LANGUAGES
+        .into_iter()
+        .find(|language| path.contains(language) || words.contains(&format!("_{}_", language.to_lowercase())))
 }
