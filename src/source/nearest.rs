@@ -1,5 +1,9 @@
 //! Guessing which known name a misspelt one was meant to be.
 
+use std::cmp::Ordering;
+
+use itertools::{Either, Itertools};
+
 /// Longer text is not a name, and comparing it would be slow.
 const LONGEST_NAME: usize = 200;
 
@@ -37,14 +41,27 @@ pub fn nearest<'a>(written: &str, known: impl IntoIterator<Item = &'a str>) -> O
 
 /// Many names, indexed so that a search compares only a few.
 #[derive(Default)]
-pub struct Names(Vec<(u128, String)>);
+pub struct Names {
+    all: Vec<(u128, String)>,
+    /// When they are too many to go through for each search, their indexes in order of their starts and of their ends.
+    sorted: Option<[Vec<usize>; 2]>,
+}
+
+const MAX_SEARCHED: usize = 4096;
+/// A slip leaves a name's start or its end as it was, so what was meant is among its neighbours in one of the orders.
+const NEIGHBOURS: usize = 256;
+
+fn compare(a: &str, b: &str, from_end: bool) -> Ordering {
+    let [a, b] = [a, b].map(|name| name.bytes().map(|byte| byte.to_ascii_uppercase()));
+    if from_end { a.rev().cmp(b.rev()) } else { a.cmp(b) }
+}
 
 impl Names {
     pub fn nearest(&self, written: &str) -> Option<&str> {
         let wanted = letter_pairs(written);
         // Trying few edits first compares far fewer names.
         (1..=allowed_edits(written)).find_map(|edits| {
-            let plausible = self.0.iter().filter(|(pairs, name)| {
+            let plausible = self.candidates(written).filter(|(pairs, name)| {
                 name.len().abs_diff(written.len()) <= edits && may_be_within(wanted, *pairs, edits)
             });
             let best = nearest(written, plausible.map(|(_, name)| name.as_str()).take(64))?;
@@ -59,20 +76,29 @@ impl Names {
         let (first, last) = (words.first().filter(|_| words.len() >= MIN_WORDS)?, words.last()?);
         let differences = |name: &str| name.split('_').zip(&words).filter(|(a, b)| a != *b).count();
         let alike = self.iter().filter(|name| name.starts_with(first) && name.ends_with(last));
-        itertools::Itertools::exactly_one(
-            alike.filter(|name| name.split('_').count() == words.len() && differences(name) == 1),
-        )
-        .ok()
+        alike.filter(|name| name.split('_').count() == words.len() && differences(name) == 1).exactly_one().ok()
     }
 
     pub fn iter(&self) -> impl Iterator<Item = &str> {
-        self.0.iter().map(|(_, name)| name.as_str())
+        self.all.iter().map(|(_, name)| name.as_str())
+    }
+
+    fn candidates(&self, written: &str) -> impl Iterator<Item = &(u128, String)> {
+        let Some(orders) = &self.sorted else { return Either::Left(self.all.iter()) };
+        let near = [false, true].map(|from_end| {
+            let order = &orders[usize::from(from_end)];
+            let at = order.partition_point(|&index| compare(&self.all[index].1, written, from_end).is_lt());
+            &order[at.saturating_sub(NEIGHBOURS)..order.len().min(at + NEIGHBOURS)]
+        });
+        Either::Right(near.into_iter().flatten().map(|&index| &self.all[index]))
     }
 }
 
 impl FromIterator<String> for Names {
     fn from_iter<I: IntoIterator<Item = String>>(names: I) -> Self {
-        Self(names.into_iter().map(|name| (letter_pairs(&name), name)).collect())
+        let all = names.into_iter().map(|name| (letter_pairs(&name), name)).collect_vec();
+        let order = |from_end| (0..all.len()).sorted_by(|&a, &b| compare(&all[a].1, &all[b].1, from_end)).collect();
+        Self { sorted: (all.len() > MAX_SEARCHED).then(|| [false, true].map(order)), all }
     }
 }
 
@@ -100,6 +126,16 @@ mod tests {
         {
             assert_eq!(nearest(written, known), meant);
             assert_eq!(names.nearest(written), meant);
+        }
+    }
+
+    #[test]
+    fn a_slip_anywhere_is_found_among_very_many_names() {
+        let mut rng = fastrand::Rng::with_seed(1);
+        let random = |_| format!("UNIT_{}_NAME", String::from_iter((0..9).map(|_| rng.uppercase())));
+        let names: Names = (0..2 * MAX_SEARCHED).map(random).collect();
+        for (at, name) in (0..19).zip(names.iter()) {
+            assert_eq!(names.nearest(&format!("{}{}", &name[..at], &name[at + 1..])), Some(name));
         }
     }
 }

@@ -1,17 +1,16 @@
+mod excuses;
 mod slips;
 
-use std::cell::LazyCell;
-
 use itertools::Itertools;
-use rustc_hash::FxHashSet;
 
+use self::excuses::Excuses;
 use super::truth_of;
 use crate::game::ENGLISH;
 use crate::lint::guess::is_slip;
 use crate::lint::{Check, Context, Findings, Rule, Withheld};
-use crate::load::{Configuration, Loaded, World};
+use crate::load::{Loaded, World};
 use crate::mirror::{Image, OpId, Table};
-use crate::modinfo::{Condition, Database};
+use crate::modinfo::Database;
 use crate::ops::Value;
 use crate::ops::sql::{Kind, Lexeme, Verb};
 use crate::source::{Severity, Span};
@@ -47,18 +46,7 @@ pub static RULE: Rule = Rule {
 fn check(context: &Context<'_>, world: &World, loaded: &Loaded, findings: &mut Findings) {
     slips::check(context, loaded, findings);
     let journal = loaded.journal();
-    let deleters = LazyCell::new(|| {
-        let by_table = journal.deletions.iter();
-        by_table
-            .flat_map(|(table, rows)| rows.iter().map(|row| (table.as_str(), row.by.input)))
-            .collect::<FxHashSet<_>>()
-    });
-    let is_own_doing = |id: OpId, table: &Table| {
-        let step = loaded.step(id);
-        let members = step.module().criteria_of(&step.group).into_iter().flat_map(|criteria| &criteria.members);
-        deleters.contains(&(table.name.as_str(), id.input))
-            || members.into_iter().any(|member| member.inverse && member.condition == Some(Condition::Mod))
-    };
+    let excuses = Excuses::new(context, world, loaded);
     for &id in journal.idle.iter().filter(|&&id| loaded.is_own(id)) {
         let (op, conditions) = (journal.op(id), conditions(loaded, id));
         let Some(table) = loaded.target(op).filter(|table| {
@@ -72,8 +60,7 @@ fn check(context: &Context<'_>, world: &World, loaded: &Loaded, findings: &mut F
         let is_translation = loaded.database == Database::Text && !takes_english;
         if is_translation
             || conditions.iter().any(|(_, value, _)| loaded.was_lost(value) || truth_of(value).is_some())
-            || op.verb() == Verb::Delete && is_needless(loaded, id, table, &conditions)
-            || matches_by_default(context, world, loaded, table, &conditions) && !is_own_doing(id, table)
+            || excuses.cover(id, table, &conditions)
         {
             continue;
         }
@@ -146,29 +133,4 @@ fn has_match(image: &Image, table: &Table, conditions: &[Equality]) -> bool {
     let (columns, values): (Vec<&String>, Vec<Value>) =
         conditions.iter().map(|(column, value, _)| (column, value.as_str().into())).unzip();
     !conditions.is_empty() && image.has_all(&table.name, &columns, &values)
-}
-
-/// Whether a delete only clears the way for the mod's rows, or is for the game's rows that a cascade took first.
-fn is_needless(loaded: &Loaded, id: OpId, table: &Table, conditions: &[Equality]) -> bool {
-    has_match(loaded, table, conditions)
-        || has_match(&loaded.mirror.base, table, conditions)
-        || conditions.is_empty() && loaded.own_rows(&table.name).any(|row| row.inserted() > Some(id))
-}
-
-/// Unrelated options share a setup, and one of them may have removed the row that another is for.
-fn matches_by_default(
-    context: &Context<'_>,
-    world: &World,
-    loaded: &Loaded,
-    table: &Table,
-    conditions: &[Equality],
-) -> bool {
-    let here = &world.configuration;
-    let is_default = |other: &Configuration| {
-        other.difference.is_none() && (other.scope, other.setting.age) == (here.scope, here.setting.age)
-    };
-    let mut defaults = context.every(loaded.database).filter(|(other, _)| is_default(&other.configuration));
-    here.difference.is_some()
-        && !has_match(loaded, table, conditions)
-        && defaults.any(|(_, default)| has_match(default, table, conditions))
 }
