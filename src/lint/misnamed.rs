@@ -5,8 +5,7 @@ use std::sync::Arc;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Context;
-use crate::load::World;
-use crate::load::is_data_file;
+use crate::load::{World, is_data_file};
 use crate::modinfo::{ActionKind, Condition, Criterion, Group, Module};
 use crate::ops::{Op, Script};
 use crate::source::{Diagnostic, Lookup, Source, is_near};

@@ -12,7 +12,7 @@ use crate::ops::sql::{Verb, quote};
 use crate::ops::{Change, Conflict, Op};
 
 impl Mirror {
-    /// Gives up on the tables changed by triggers in the first `inputs` files, which should have seen the base's rows go in.
+    /// Gives up on what the triggers in the first `inputs` files change. They should have seen the base's rows go in.
     pub fn doubt_triggers_in(&mut self, inputs: usize) {
         let early = self.journal.inputs[..inputs].to_vec();
         for (input, Input { script, .. }) in (0..).zip(&early) {

@@ -18,7 +18,7 @@ const STEPS_PER_TICK: u64 = 250;
 pub const MAX_STEPS: u64 = 100_000_000;
 /// What a literal row may spend in triggers beyond the shared limit, so that size alone never reaches it.
 const STEPS_PER_ROW: u64 = 1000;
-/// What another operation, and each deleted row, may take from a reserve: enough to scan every table that a cascade reaches.
+/// What another operation, or a deleted row, may take from the reserve: enough to scan all that a cascade reaches.
 const STEPS_PER_SEARCH: u64 = 200_000;
 /// Enough to delete nearly all of the game's types. Runaway SQL in a single statement mostly gets none of it.
 const RESERVE_STEPS: u64 = 300_000_000;
