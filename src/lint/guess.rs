@@ -18,7 +18,7 @@ impl Context<'_> {
     /// The value in a column that `written` most likely misspells. The mods' own come first.
     pub fn nearest(&self, loaded: &Loaded, table: &str, column: &str, written: &str) -> Option<String> {
         let place = format!("{table}.{column}");
-        let own = || loaded.own_rows(table).filter_map(|row| row.text(column).map(str::to_owned)).collect();
+        let own = || Names::of_any_length(loaded.own_rows(table).filter_map(|row| row.text(column).map(str::to_owned)));
         let is_plausible = |meant: &&str| !differs_in_numbers(written, meant) && !swaps_a_word(written, meant);
         if let Some(meant) = recall(&self.names, (loaded.id(), place.clone(), "own".to_owned()), own)
             .nearest(written)

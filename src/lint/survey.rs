@@ -15,7 +15,7 @@ use crate::load::{Batch, Loaded, OwnRow, World};
 use crate::mirror::{OpId, Row};
 use crate::modinfo::Database;
 use crate::ops::sql::quote;
-use crate::source::Diagnostic;
+use crate::source::{Diagnostic, Names};
 
 /// An own row, in the first configuration that has it.
 #[derive(Clone, Copy)]
@@ -251,7 +251,7 @@ impl<'a> Context<'a> {
         let dangling = recall(&self.dangling, defined_in, || {
             let names = survey.mentions.names().filter(|name| self.columns_with(name).any(refers)).sorted();
             let undefined = names.filter(|name| !self.defines(Database::Gameplay, defined_in, name));
-            undefined.map(str::to_owned).collect()
+            Names::of_any_length(undefined.map(str::to_owned))
         });
         dangling.nearest(name).is_some() || dangling.iter().take(200).any(|other| is_renamed(other, name))
     }

@@ -57,6 +57,13 @@ fn compare(a: &str, b: &str, from_end: bool) -> Ordering {
 }
 
 impl Names {
+    /// For a list that grows with the mod, as the searches in it do. Sorting the game's lists would cost more than it saves.
+    pub fn of_any_length(names: impl IntoIterator<Item = String>) -> Self {
+        let Self { all, .. } = names.into_iter().collect();
+        let order = |from_end| (0..all.len()).sorted_by(|&a, &b| compare(&all[a].1, &all[b].1, from_end)).collect();
+        Self { sorted: (all.len() > MAX_SEARCHED).then(|| [false, true].map(order)), all }
+    }
+
     pub fn nearest(&self, written: &str) -> Option<&str> {
         let wanted = letter_pairs(written);
         // Trying few edits first compares far fewer names.
@@ -96,9 +103,7 @@ impl Names {
 
 impl FromIterator<String> for Names {
     fn from_iter<I: IntoIterator<Item = String>>(names: I) -> Self {
-        let all = names.into_iter().map(|name| (letter_pairs(&name), name)).collect_vec();
-        let order = |from_end| (0..all.len()).sorted_by(|&a, &b| compare(&all[a].1, &all[b].1, from_end)).collect();
-        Self { sorted: (all.len() > MAX_SEARCHED).then(|| [false, true].map(order)), all }
+        Self { all: names.into_iter().map(|name| (letter_pairs(&name), name)).collect(), sorted: None }
     }
 }
 
@@ -133,7 +138,7 @@ mod tests {
     fn a_slip_anywhere_is_found_among_very_many_names() {
         let mut rng = fastrand::Rng::with_seed(1);
         let random = |_| format!("UNIT_{}_NAME", String::from_iter((0..9).map(|_| rng.uppercase())));
-        let names: Names = (0..2 * MAX_SEARCHED).map(random).collect();
+        let names = Names::of_any_length((0..2 * MAX_SEARCHED).map(random));
         for (at, name) in (0..19).zip(names.iter()) {
             assert_eq!(names.nearest(&format!("{}{}", &name[..at], &name[at + 1..])), Some(name));
         }
