@@ -1,7 +1,7 @@
 //! Collecting what rules find, and reducing it to one diagnostic per cause.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
-use std::ffi::OsStr;
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::Path;
 
 use arcstr::ArcStr;
 use indexmap::IndexMap;
@@ -9,7 +9,6 @@ use indexmap::map::Entry;
 use itertools::Itertools;
 
 use crate::load::World;
-use crate::modinfo::Step;
 use crate::source::{Diagnostic, Location, Related, Severity};
 
 /// Why a possible finding was not reported.
@@ -90,10 +89,10 @@ impl Outcome {
             }
         }
         let mut outcome = Self::default();
-        let steps = if merged.is_empty() { Vec::new() } else { worlds.iter().map(steps_by_file).collect() };
         for ((_, place, _), (mut diagnostic, extent, mut found_in)) in merged {
-            let file = place.0.as_os_str();
-            let loaders = steps.iter().positions(|steps| steps.contains_key(file)).collect_vec();
+            let file = Path::new(&place.0);
+            let loads_file = |world: &World| world.databases.iter().any(|loaded| loaded.has_own_file(file));
+            let loaders = worlds.iter().positions(loads_file).collect_vec();
             if extent == Extent::Everywhere && found_in.len() < loaders.len() {
                 continue;
             }
@@ -109,9 +108,10 @@ impl Outcome {
                 .map(|(_, age)| age.to_string())
                 .collect();
             let difference = |&world: &usize| {
-                let configuration = &worlds[world].configuration;
+                let World { configuration, databases } = &worlds[world];
                 configuration.difference.as_ref()?;
-                configuration.difference_for(steps[world].get(file).map_or(&[], Vec::as_slice))
+                configuration
+                    .difference_for(&databases.iter().flat_map(|loaded| loaded.steps_loading(file)).collect_vec())
             };
             let differences = found_in.iter().map(difference);
             diagnostic.configurations = differences.unique().collect::<Option<_>>().unwrap_or_default();
@@ -135,13 +135,6 @@ impl Outcome {
     pub fn count(&self, severity: Severity) -> usize {
         self.diagnostics.iter().filter(|diagnostic| diagnostic.severity == severity).count()
     }
-}
-
-fn steps_by_file(world: &World) -> HashMap<&OsStr, Vec<&Step>> {
-    let steps = world.databases.iter().flat_map(|loaded| {
-        loaded.own_scripts().map(|(input, script)| (script.source.path.as_os_str(), &loaded.steps[input]))
-    });
-    steps.into_group_map()
 }
 
 /// Sorts diagnostics, and folds those of one rule and cause into the gravest and first of them.

@@ -1,7 +1,9 @@
 //! One database with mods applied, and which of its operations are those of the mods under test.
 
+use std::collections::HashMap;
+use std::ffi::OsString;
 use std::ops::Deref;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
 use itertools::Itertools;
@@ -27,7 +29,7 @@ pub struct Loaded {
     novel: Option<Vec<bool>>,
     novel_rows: OnceLock<Written>,
     lost_names: OnceLock<FxHashSet<String>>,
-    own_paths: OnceLock<FxHashSet<PathBuf>>,
+    own_inputs: OnceLock<HashMap<OsString, Vec<usize>>>,
 }
 
 impl Loaded {
@@ -48,7 +50,7 @@ impl Loaded {
             novel: None,
             novel_rows: OnceLock::new(),
             lost_names: OnceLock::new(),
-            own_paths: OnceLock::new(),
+            own_inputs: OnceLock::new(),
         }
     }
 
@@ -98,9 +100,20 @@ impl Loaded {
         self.journal().inputs.iter().map(|input| &*input.script).enumerate().filter(|(index, _)| self.own[*index])
     }
 
+    /// What lists one of the own files here.
+    pub fn steps_loading(&self, path: &Path) -> impl Iterator<Item = &Step> + use<'_> {
+        let by_path =
+            || self.own_scripts().map(|(input, script)| (script.source.path.clone().into(), input)).into_group_map();
+        self.own_inputs
+            .get_or_init(by_path)
+            .get(path.as_os_str())
+            .into_iter()
+            .flatten()
+            .map(|&input| &self.steps[input])
+    }
+
     pub fn has_own_file(&self, path: &Path) -> bool {
-        let paths = || self.own_scripts().map(|(_, script)| script.source.path.clone()).collect();
-        self.own_paths.get_or_init(paths).contains(path)
+        self.steps_loading(path).next().is_some()
     }
 
     pub fn own_ops(&self) -> impl Iterator<Item = (OpId, &Op)> {
@@ -125,7 +138,7 @@ impl Loaded {
     /// The statements that start with this word and did not run.
     pub fn lost_statements(&self, verb: &str) -> impl Iterator<Item = &Statement> {
         let lost = self.journal().lost.iter().filter_map(|&op| self.journal().op(op).statement());
-        lost.filter(move |statement| statement.lexemes().next().is_some_and(|first| first.is(verb)))
+        lost.filter(move |statement| statement.starts_with(verb))
     }
 
     /// The own rows, less any that are the same in the default configuration and judged there.

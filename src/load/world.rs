@@ -166,7 +166,7 @@ impl Workspace {
                     "INTO", "UPDATE", "FROM", "JOIN", "TABLE", "EXISTS", "ON", "VIEW", "IGNORE", "REPLACE", "TRIGGER",
                     ".",
                 ];
-                let reads = statement.lexemes().any(|word| word.is("SELECT"));
+                let reads = statement.has_query();
                 let may_name_table = |before: &crate::ops::sql::Lexeme<'_>| {
                     introduces_table.iter().any(|word| before.is(word)) || reads && before.is(",")
                 };

@@ -124,8 +124,7 @@ impl Builder {
         let Change::Delete { filter } = &op.change else { return };
         let ([field], false) = (&filter[..], self.session.changes.is_empty()) else { return };
         let table = self.session.schema().ok().and_then(|schema| schema.table(&op.table));
-        let is_key =
-            table.is_some_and(|table| matches!(&table.primary_key[..], [key] if key.eq_ignore_ascii_case(&field.name)));
+        let is_key = table.is_some_and(|table| table.is_whole_key(&field.name));
         let record = Record::new(0, self.origins.files.len() - 1, op.head, line);
         self.origins.removals.extend(field.value.as_text().filter(|_| is_key).map(|key| (key.to_owned(), record)));
     }

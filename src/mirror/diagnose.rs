@@ -47,6 +47,13 @@ pub fn is_placeholder(value: &Value) -> bool {
     matches!(value, Value::Blob(_))
 }
 
+/// Gives the values of a row with no column list the names of the table's first columns.
+pub(super) fn name_by_position(fields: &mut [Field], table: &Table) {
+    for (field, column) in fields.iter_mut().zip(&table.columns) {
+        field.name = Token::new(column.name.as_str(), field.span);
+    }
+}
+
 impl Load<'_> {
     pub fn fail(&mut self, op: OpId, span: Span, fault: Fault) {
         self.journal.failures.push(Failure { op, span, fault });
@@ -110,9 +117,7 @@ impl Load<'_> {
                     }
                 }
             }
-            Verb::Insert
-                if op.statement().is_some_and(|statement| statement.lexemes().any(|word| word.is("SELECT"))) =>
-            {
+            Verb::Insert if op.statement().is_some_and(|statement| statement.has_query()) => {
                 self.journal.incomplete.extend(named)
             }
             _ => {}
@@ -134,10 +139,7 @@ impl Load<'_> {
                 self.fail(id, op.head, Fault::Refused(message));
                 return None;
             }
-            fields
-                .iter_mut()
-                .zip(&table.columns)
-                .for_each(|(field, column)| field.name = Token::new(column.name.as_str(), field.span));
+            name_by_position(&mut fields, table);
         }
         let mut unexplained = 0;
         let unknown: Vec<Token> = fields

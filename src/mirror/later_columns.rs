@@ -5,12 +5,12 @@ use std::sync::Arc;
 use itertools::Itertools;
 
 use super::apply::Load;
+use super::diagnose::name_by_position;
 use super::refusal::message;
 use super::watch::Access;
 use super::{Column, OpId, Table};
+use crate::ops::Op;
 use crate::ops::sql::{Statement, capture};
-use crate::ops::{Field, Op};
-use crate::source::Token;
 
 impl Load<'_> {
     /// Deals with an operation that failed only for those columns, and says whether it was one.
@@ -44,11 +44,8 @@ impl Load<'_> {
     }
 
     fn insert_by_name(&mut self, id: OpId, op: &Op, table: &Table) -> rusqlite::Result<()> {
-        let name = |(field, column): (&Field, &Column)| Field {
-            name: Token::new(column.name.as_str(), field.span),
-            ..field.clone()
-        };
-        let fields = op.fields().iter().zip(&table.columns).map(name).collect_vec();
+        let mut fields = op.fields().to_vec();
+        name_by_position(&mut fields, table);
         match self.session.insert(&op.table, op.conflict(), &fields) {
             Ok(()) => self.succeeded(id, op),
             Err(error) => {

@@ -138,6 +138,10 @@ impl Table {
         std::iter::once(&self.primary_key).chain(&self.unique).map(Vec::as_slice).filter(|key| !key.is_empty())
     }
 
+    pub fn is_whole_key(&self, name: &str) -> bool {
+        matches!(&self.primary_key[..], [key] if key.eq_ignore_ascii_case(name))
+    }
+
     pub fn is_key_column(&self, name: &str) -> bool {
         self.keys().flatten().any(|column| column.eq_ignore_ascii_case(name))
     }

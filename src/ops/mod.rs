@@ -246,8 +246,7 @@ impl Op {
     /// Whether running it now can change rows. A view or trigger only does so later.
     pub fn changes_rows(&self) -> bool {
         let copies = |statement: &sql::Statement| {
-            statement.lexemes().take(3).any(|word| word.is("TABLE"))
-                && statement.lexemes().any(|word| word.is("SELECT"))
+            statement.lexemes().take(3).any(|word| word.is("TABLE")) && statement.has_query()
         };
         self.verb() != sql::Verb::Other || self.statement().is_none_or(copies)
     }

@@ -12,9 +12,7 @@ fn cache_files(sandbox: &Sandbox) -> Vec<PathBuf> {
 
 #[test]
 fn a_patched_game_is_noticed_and_its_old_cache_dropped() {
-    let mut sandbox = Sandbox::new(MOD).with_modinfo();
-    sandbox.copy("fixtures/game", ".game");
-    sandbox.game = sandbox.root.join(".game");
+    let sandbox = Sandbox::new(MOD).with_modinfo().with_own_game();
     assert_eq!(sandbox.errors(&[]).len(), 1);
     let basics = ".game/Base/modules/base-standard/data/basics.sql";
     sandbox.write(basics, sandbox.read(basics).replace("('FOOD')", "('FOOD'), ('FAITH')"));
@@ -24,10 +22,9 @@ fn a_patched_game_is_noticed_and_its_old_cache_dropped() {
 
 #[test]
 fn a_changed_modinfo_of_the_game_is_noticed_whatever_its_size_and_time() {
-    let mut sandbox =
-        Sandbox::new("--- data/a.sql\nINSERT INTO Units (UnitType) VALUES ('BUILDING_PIER');").with_modinfo();
-    sandbox.copy("fixtures/game", ".game");
-    sandbox.game = sandbox.root.join(".game");
+    let sandbox = Sandbox::new("--- data/a.sql\nINSERT INTO Units (UnitType) VALUES ('BUILDING_PIER');")
+        .with_modinfo()
+        .with_own_game();
     assert_eq!(sandbox.errors(&[]), [""; 0]);
     let modinfo = ".game/DLC/seaside/modules/seaside.modinfo";
     let time = fs::metadata(sandbox.root.join(modinfo)).unwrap().modified().unwrap();

@@ -12,6 +12,11 @@ fn inserts(rows: usize, insert: impl Fn(usize) -> String) -> String {
     (0..rows).map(insert).join("\n")
 }
 
+/// Makes `n` a table of the numbers `i` from 1 to `last`.
+fn count(last: usize) -> String {
+    format!("WITH RECURSIVE n (i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < {last})")
+}
+
 fn unit_types(rows: usize) -> String {
     inserts(rows, |number| format!("INSERT INTO Types (Type, Kind) VALUES ('UNIT_N{number}', 'KIND_UNIT');"))
 }
@@ -105,7 +110,6 @@ fn a_long_run_of_the_games_triggers_is_created_whatever_is_wrong_with_one() {
 
 #[test]
 fn a_dangling_key_is_found_however_slow_its_parent_is_to_search() {
-    let count = |last| format!("WITH RECURSIVE n (i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < {last})");
     let sandbox = Sandbox::new(&format!(
         "--- data/a.sql
 CREATE TABLE Parent (Id TEXT); CREATE TABLE Child (Id TEXT REFERENCES Parent (Id));
@@ -180,7 +184,6 @@ fn a_long_streak_of_hashed_rows_ends_as_it_does_with_every_trigger_running() {
 
 #[test]
 fn thousands_of_cascading_deletes_pass_no_limit() {
-    let count = |last| format!("WITH RECURSIVE n (i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < {last})");
     // Each deleted row has all the children scanned, which comes to more steps than a load may take.
     let sql = format!(
         "CREATE TABLE Parent (Id INTEGER PRIMARY KEY); CREATE TABLE Child (Id REFERENCES Parent (Id) ON DELETE CASCADE);

@@ -109,9 +109,8 @@ fn a_dangling_value_is_explained() {
 
 #[test]
 fn a_name_that_a_dlc_deletes_is_explained() {
-    let mut sandbox = sql("INSERT INTO Constructible_YieldChanges VALUES ('BUILDING_WELL', 'YIELD_GOLD', 1);");
-    sandbox.copy("fixtures/game", ".game");
-    sandbox.game = sandbox.root.join(".game");
+    let sandbox =
+        sql("INSERT INTO Constructible_YieldChanges VALUES ('BUILDING_WELL', 'YIELD_GOLD', 1);").with_own_game();
     let pier = ".game/DLC/seaside/modules/pier.xml";
     let delete = "<Types><Delete Type=\"BUILDING_WELL\"/></Types></Database>";
     sandbox.write(pier, sandbox.read(pier).replace("</Database>", delete));
@@ -136,9 +135,7 @@ fn a_newer_game_is_suggested_only_where_it_could_help() {
 fn a_mod_is_for_a_newer_game_only_while_the_install_lacks_its_columns() {
     let uses = "UPDATE Units SET ConstructibleType = 1; INSERT INTO Units (UnitType) VALUES ('UNIT_UNHEARD_OF');";
     for (patch, is_older) in [("", true), ("ALTER TABLE Units ADD COLUMN ConstructibleType;", false)] {
-        let mut sandbox = sql(uses);
-        sandbox.copy("fixtures/game", ".game");
-        sandbox.game = sandbox.root.join(".game");
+        let sandbox = sql(uses).with_own_game();
         sandbox.write(".game/Base/Assets/schema/gameplay/patch.sql", patch);
         let found = sandbox.diagnostics(&[]).into_iter().find(|found| found["rule"] == "foreign-key").unwrap();
         assert_eq!(found["help"].as_str().unwrap().contains("newer game"), is_older, "{found}");

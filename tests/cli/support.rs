@@ -55,8 +55,7 @@ impl Sandbox {
     /// Runs on a copy of the miniature game in `.game`, which the test may change.
     pub fn with_own_game(self) -> Self {
         self.copy("fixtures/game", ".game");
-        let game = self.root.join(".game");
-        self.on(game)
+        Self { game: self.root.join(".game"), ..self }
     }
 
     pub fn write_all(&self, files: &str) {

@@ -99,7 +99,6 @@ fn triggered_tables(connection: &Connection, schema: &Schema) -> rusqlite::Resul
 fn fills_one_row(hashing: &Hashing, connection: &Connection, schema: &Schema) -> bool {
     let Hashing { table, column, source, matched } = hashing;
     let Some(table) = schema.table(table) else { return false };
-    let is_key = |name: &str| matches!(&table.primary_key[..], [key] if key.eq_ignore_ascii_case(name));
     let holds_text = table.column(source).is_some_and(|source| source.declared_type.eq_ignore_ascii_case("TEXT"));
     let starts_at_zero = table.column(column).is_some_and(|column| column.default.as_deref() == Some("0"));
     let obstacles = format!(
@@ -109,7 +108,7 @@ fn fills_one_row(hashing: &Hashing, connection: &Connection, schema: &Schema) ->
     );
     holds_text
         && starts_at_zero
-        && is_key(source)
-        && (is_key(matched) || matched.eq_ignore_ascii_case("rowid") && table.column(matched).is_none())
+        && table.is_whole_key(source)
+        && (table.is_whole_key(matched) || matched.eq_ignore_ascii_case("rowid") && table.column(matched).is_none())
         && connection.prepare(&obstacles).and_then(|mut query| query.exists([&table.name])).is_ok_and(|any| !any)
 }

@@ -58,6 +58,14 @@ impl Statement {
         lex(&self.text)
     }
 
+    pub fn starts_with(&self, keyword: &str) -> bool {
+        self.lexemes().next().is_some_and(|first| first.is(keyword))
+    }
+
+    pub fn has_query(&self) -> bool {
+        self.lexemes().any(|word| word.is("SELECT"))
+    }
+
     /// The lexemes from the verb on.
     pub fn body(&self) -> impl Iterator<Item = Lexeme<'_>> {
         self.lexemes().skip_while(|lexeme| lexeme.start < self.verb_start as usize)

@@ -104,8 +104,7 @@ fn check(context: &Context<'_>, module: &Arc<Module>, findings: &mut Findings) {
         }
         let Ok(source) = context.workspace.files.read(&module.folder.root.join(file)) else { continue };
         let script = Script::parse(Arc::clone(&source));
-        let only_reads =
-            |op: &Op| op.statement().and_then(|sql| sql.lexemes().next()).is_some_and(|first| first.is("SELECT"));
+        let only_reads = |op: &Op| op.statement().is_some_and(|statement| statement.starts_with("SELECT"));
         if script.ops.iter().all(only_reads) {
             continue;
         }

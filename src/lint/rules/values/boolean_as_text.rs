@@ -70,20 +70,19 @@ fn check(_: &Context<'_>, _: &World, loaded: &Loaded, findings: &mut Findings) {
         for (at, literal) in lexemes.iter().enumerate().filter(|(_, word)| word.kind == Kind::String) {
             let Some(truth) = truth_of(&literal.unquoted()) else { continue };
             let span = op.in_file(literal.span());
+            let compares = lexemes[..at].iter().any(|word| word.is("WHERE"));
             let mut before = lexemes[..at].iter().rev().peekable();
             let has_operator =
                 before.peeking_take_while(|word| ["=", "==", "!", "!=", "<", ">", "<>"].contains(&word.text)).count()
                     > 0;
             let Some(name) = before.next().filter(|_| has_operator).map(Lexeme::unquoted) else {
-                let is_in_condition = lexemes[..at].iter().any(|word| word.is("WHERE"));
-                if !is_in_condition && stored.get(&(id, &*literal.unquoted())) == Some(&true) {
+                if !compares && stored.get(&(id, &*literal.unquoted())) == Some(&true) {
                     findings.push(finding(span, truth, Use::Computed));
                 }
                 continue;
             };
             let base = loaded.mirror.base.schema();
             let mut columns = lexemes.iter().filter_map(|word| base.column(&word.unquoted(), &name)).peekable();
-            let compares = lexemes[..at].iter().any(|word| word.is("WHERE"));
             // One who also writes the number knows, and is allowing for another mod's text or mending it.
             let has_number_too = lexemes.iter().tuple_windows().any(|(column, equals, number)| {
                 column.unquoted() == name && equals.is("=") && number.is(if truth { "1" } else { "0" })

@@ -167,9 +167,8 @@ fn report<'a>(
         holders.iter().filter(|other| other.scope == scope).filter_map(|other| other.age()).unique().collect_vec();
     let meant = holders.is_empty().then(|| context.nearest(text, "LocalizedText", "Tag", key)).flatten();
     // A near key that the mod defines and never uses is the one that was meant.
-    let english = |tag: &str| english_row(text, tag);
     let is_slip = meant.as_deref().is_some_and(|meant| {
-        english(meant).is_some_and(|row| text.as_own(&row).is_some()) && !known.used.contains(meant)
+        english_row(text, meant).is_some_and(|row| text.as_own(&row).is_some()) && !known.used.contains(meant)
     });
     for Use { world, row, column, location, is_joined } in uses.iter().unique_by(|usage| usage.location.key()) {
         let is_shown = is_slip || shown::is_shown(context, world, row, column);
