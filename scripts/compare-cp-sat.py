@@ -29,7 +29,7 @@ Point = tuple[int, int]
 Json = dict[str, Any]
 
 ROOT = Path(__file__).resolve().parent.parent
-CIV6: Json = tomllib.loads((ROOT / "src/civ6/rules.toml").read_text(encoding="utf-8"))
+CIV6: Json = tomllib.loads((ROOT / "src/sim/civ6/rules.toml").read_text(encoding="utf-8"))
 BUILDINGS = "granary library monument market barracks altar garden academy amphitheater blacksmith villa arena".split()
 SOLVER_SECONDS = 60.0
 

@@ -20,7 +20,7 @@ jobs:
         with:
           persist-credentials: false
       - uses: Swatinem/rust-cache@v2
-      - run: cargo fmt --check
+      - run: git ls-files -z '*.rs' | xargs -0 rustfmt --edition 2024 --check
       - run: cargo clippy --locked --all-targets -- -D warnings
       - run: cargo test --locked
 

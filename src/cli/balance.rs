@@ -13,14 +13,14 @@ use super::files::{ensure_free, write_file};
 use super::options::{Global, Mods, Setup, parse_age};
 use super::output::Output;
 use super::summary::summarize;
-use crate::balance::{Survey, Versions};
-use crate::board::Player;
-use crate::generate::{Definitions, Recipe};
-use crate::lint;
-use crate::load::{Choices, Workspace};
-use crate::modinfo::{Ages, Module};
+use crate::model::load::{Choices, Workspace};
 use crate::report::{self, Format, Summary, display_path};
-use crate::source::{Diagnostic, has_extension, wording};
+use crate::rules;
+use crate::sim::balance::{Survey, Versions};
+use crate::sim::board::Player;
+use crate::sim::generate::{Definitions, Recipe};
+use crate::syntax::modinfo::{Ages, Module};
+use crate::syntax::{Diagnostic, has_extension, wording};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -125,7 +125,7 @@ fn survey(
         .then(|| "The game would refuse this. The rows that failed were left out.".to_owned());
     // Every age finds the same mistakes in the definitions.
     let found = found.into_iter().unique_by(|it| (it.location.path().to_owned(), it.location.span));
-    outcome.diagnostics.extend(lint::merge_causes(found.collect()));
+    outcome.diagnostics.extend(rules::merge_causes(found.collect()));
     let within = only.map(|age| format!(" for {}", Ages::phrase([&game.ages.0[age]]))).unwrap_or_default();
     let mut summary = summarize(subject(survey.as_ref(), &(names(workspace) + &within)), game, &outcome);
     summary.remarks.extend(remarks.into_iter().chain(refused));

@@ -11,9 +11,9 @@ use itertools::Itertools;
 use super::Verdict;
 use super::options::Mods;
 use super::output::Output;
-use crate::load::{modinfos_under, owning_modinfos};
+use crate::model::load::{modinfos_under, owning_modinfos};
 use crate::report::{self, Format, Summary};
-use crate::source::{Files, has_extension, repository_of};
+use crate::syntax::{Files, has_extension, repository_of};
 
 /// Turns the paths, which are changed files, into their mods. With no paths, git names the staged files.
 pub fn mods(given: &Mods) -> Result<Mods> {

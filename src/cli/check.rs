@@ -9,11 +9,11 @@ use super::Verdict;
 use super::options::{Global, Mods, parse_age};
 use super::output::Output;
 use super::summary::summarize;
-use crate::check::{self, Repairs};
-use crate::load::Workspace;
-use crate::modinfo::Ages;
+use crate::model::load::Workspace;
 use crate::report::{self, Format};
-use crate::source::wording;
+use crate::rules::check::{self, Repairs};
+use crate::syntax::modinfo::Ages;
+use crate::syntax::wording;
 
 #[derive(clap::Args)]
 pub struct Args {

@@ -8,10 +8,10 @@ use anyhow::{Context, Result, bail, ensure};
 use super::Verdict;
 use super::files::{ensure_free, write_file};
 use super::output::{Output, TextOrJson};
-use crate::board::Point;
-use crate::civ6::{Layout, Scenario, Solution, judge};
-use crate::plan::districts::{self, MOST_CITIES, Task};
 use crate::report::{self, Format};
+use crate::sim::board::Point;
+use crate::sim::civ6::{Layout, Scenario, Solution, judge};
+use crate::sim::plan::districts::{self, MOST_CITIES, Task};
 
 #[derive(clap::Args, Default, PartialEq)]
 #[command(next_help_heading = "Civ VI")]

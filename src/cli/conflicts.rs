@@ -9,12 +9,12 @@ use super::Verdict;
 use super::options::{Global, Mods, Setup, parse_age};
 use super::output::Output;
 use super::summary::summarize;
-use crate::check;
-use crate::config::Config;
-use crate::inspect::conflicts;
-use crate::load::{Inputs, Workspace};
+use crate::model::load::{Inputs, Workspace};
 use crate::report::{self, Format, display_path};
-use crate::source::{Severity, wording};
+use crate::rules::check;
+use crate::rules::config::Config;
+use crate::syntax::{Severity, wording};
+use crate::tools::conflicts;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -79,7 +79,7 @@ fn open(args: &Args, global: &Global, config: &Config) -> Result<(Workspace, Opt
     let is_given = |id: &str| workspace.subjects.iter().chain(&workspace.companions).any(|module| module.id == id);
     let installed = workspace.installed().iter().filter(|module| !is_given(&module.id)).cloned().collect_vec();
     if installed.is_empty() && args.paths.is_empty() {
-        let has_mods_here = !crate::load::modinfos_under(&dunce::canonicalize(".")?).is_empty();
+        let has_mods_here = !crate::model::load::modinfos_under(&dunce::canonicalize(".")?).is_empty();
         ensure!(has_mods_here, "found no installed mods, and none in this folder. Name them: civmod conflicts FOLDER");
         let remark = "Found no installed mods, so these are the mods in this folder.".to_owned();
         return Ok((Workspace::open(game, &inputs)?, Some(remark)));

@@ -9,9 +9,9 @@ use anyhow::{Context, Result, ensure};
 use itertools::Itertools;
 
 use super::eval::AgeRules;
-use crate::generate::{Definitions, Stock, is_definitions_file};
 use crate::report::display_path;
-use crate::source::{Diagnostic, Severity, Source, has_extension, wording};
+use crate::sim::generate::{Definitions, Stock, is_definitions_file};
+use crate::syntax::{Diagnostic, Severity, Source, has_extension, wording};
 
 const DEFAULT_SEED: &str = "1";
 

@@ -12,15 +12,16 @@ use super::files::write_file;
 use super::options::{Global, Mods, Setup, parse_age};
 use super::output::Output;
 use super::summary::{merge_remarks, summarize_look};
-use crate::config::Config;
 use crate::game::{Cache, Choice, Game, Install};
-use crate::inspect::diff::{Diff, Side};
-use crate::load::{Choices, Inputs, Workspace, is_data_file};
-use crate::modinfo::{Ages, Database, Module, Scope};
+use crate::model::load::{Choices, Inputs, Workspace, is_data_file};
 use crate::report::diff::{Format, Report, totals};
 use crate::report::{Summary, display_path, printable};
-use crate::source::{Severity, has_extension, nearest, wording};
-use crate::{check, inspect, lint};
+use crate::rules::config::Config;
+use crate::rules::{self, check};
+use crate::syntax::modinfo::{Ages, Database, Module, Scope};
+use crate::syntax::{Severity, has_extension, nearest, wording};
+use crate::tools;
+use crate::tools::diff::{Diff, Side};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -125,7 +126,7 @@ fn is_game(path: &Path) -> bool {
 
 fn compare(args: &Args, workspace: &Workspace, against: &Against, config: &Config) -> Result<(Diff, Summary, usize)> {
     let asked = parse_age(&workspace.game, args.age.as_deref().filter(|age| !age.eq_ignore_ascii_case("all")))?;
-    let age = lint::age_for(workspace, &workspace.distinct_subjects().0, asked)?;
+    let age = rules::age_for(workspace, &workspace.distinct_subjects().0, asked)?;
     let age = age.map(|age| workspace.game.ages.0[age].as_str());
     let choices = args.setup.choices();
     let after = load(args, workspace, age, &choices)?;
@@ -138,7 +139,7 @@ fn compare(args: &Args, workspace: &Workspace, against: &Against, config: &Confi
     let merged = after.merged();
     let (diff, load_errors) = rayon::join(
         || Diff::between(&before, &after, args.database),
-        || lint::load_errors(workspace, &after.subjects, &merged),
+        || rules::load_errors(workspace, &after.subjects, &merged),
     );
     let (mut diff, mut summary) =
         (diff?, summarize_look(title(&before, &after, against), &workspace.game, &load_errors?));
@@ -166,7 +167,7 @@ fn compare(args: &Args, workspace: &Workspace, against: &Against, config: &Confi
 fn load<'a>(args: &Args, workspace: &'a Workspace, age: Option<&str>, choices: &Choices) -> Result<Side<'a>> {
     let subjects = workspace.distinct_subjects().0;
     let age = parse_age(&workspace.game, age)?;
-    let configurations = inspect::configurations(workspace, &subjects, age, args.database, choices)?;
+    let configurations = tools::configurations(workspace, &subjects, age, args.database, choices)?;
     Side::load(workspace, subjects, configurations)
 }
 

@@ -13,14 +13,14 @@ use super::files::{ensure_free, write_file};
 use super::options::{Global, Mods, Setup, parse_age};
 use super::output::Output;
 use super::summary::{merge_remarks, summarize};
-use crate::board::Rules;
-use crate::civ6::is_civ6_file;
-use crate::lint::{self, Outcome};
-use crate::load::{Choices, Merged, Purpose, Workspace, owning_modinfos};
-use crate::modinfo::{Ages, Database, Module, Scope};
+use crate::model::load::{Choices, Merged, Purpose, Workspace, owning_modinfos};
 use crate::report::{self, Format, Summary, display_path};
-use crate::scenario::{self, Evaluation, ScenarioFile, Sites, Stage};
-use crate::source::{Source, wording};
+use crate::rules::{self, Outcome};
+use crate::sim::board::Rules;
+use crate::sim::civ6::is_civ6_file;
+use crate::sim::scenario::{self, Evaluation, ScenarioFile, Sites, Stage};
+use crate::syntax::modinfo::{Ages, Database, Module, Scope};
+use crate::syntax::{Source, wording};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -96,7 +96,7 @@ impl<'a> AgeRules<'a> {
         let remarks = remarks.filter(|remark| remark != super::summary::PARTIAL).unique();
         let loaded = (!self.subjects.is_empty() && !merged.is_empty())
             .then(|| format!("Loaded {}.", wording::names(self.subjects.iter().map(|module| &module.id), "and")));
-        Ok((lint::load_errors(self.workspace, &self.subjects, &merged)?, loaded.into_iter().chain(remarks).collect()))
+        Ok((rules::load_errors(self.workspace, &self.subjects, &merged)?, loaded.into_iter().chain(remarks).collect()))
     }
 }
 
@@ -160,7 +160,7 @@ fn evaluate(args: &Args, workspace: &Workspace, source: &Arc<Source>) -> Result<
     if !outcome.diagnostics.is_empty() {
         remarks.push("The game would refuse these mods. The rows that failed were left out.".to_owned());
     }
-    outcome.diagnostics.extend(lint::merge_causes(found));
+    outcome.diagnostics.extend(rules::merge_causes(found));
     let ages = evaluation.stages.iter().map(|stage| Ages::short(&stage.board.rules().age_name())).collect_vec();
     let (name, expectations) = (display_path(&source.path), wording::count(evaluation.expectations, "expectation"));
     let subject = match ages[..] {

@@ -7,8 +7,8 @@ use serde_json::json;
 
 use super::Verdict;
 use super::output::{Output, TextOrJson};
-use crate::lint::Rule;
 use crate::report;
+use crate::rules::Rule;
 
 #[derive(clap::Args)]
 pub struct Args {

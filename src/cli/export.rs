@@ -12,11 +12,11 @@ use super::Verdict;
 use super::options::{Global, Mods, Setup, parse_age};
 use super::output::Output;
 use super::summary::{merge_remarks, summarize};
-use crate::lint::{self, Outcome};
-use crate::load::{Configuration, Merged, Purpose, Workspace, is_data_file};
-use crate::modinfo::{Ages, Database, Module, Scope};
+use crate::model::load::{Configuration, Merged, Purpose, Workspace, is_data_file};
 use crate::report::{self, Format, Summary, display_path};
-use crate::source::{has_extension, wording, write_atomically};
+use crate::rules::{self, Outcome};
+use crate::syntax::modinfo::{Ages, Database, Module, Scope};
+use crate::syntax::{has_extension, wording, write_atomically};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -79,12 +79,12 @@ fn export_all(args: &Args, workspace: &Workspace) -> Result<(Vec<Written>, Outco
         workspace.chosen(&subjects, Scope::Game, &workspace.game.ages.indices().map(Some).collect_vec(), &choices)?
     } else {
         let age = parse_age(&workspace.game, args.age.as_deref().filter(|age| !age.eq_ignore_ascii_case("all")))?;
-        vec![workspace.chosen_for(&subjects, args.database, lint::age_for(workspace, &subjects, age)?, &choices)?]
+        vec![workspace.chosen_for(&subjects, args.database, rules::age_for(workspace, &subjects, age)?, &choices)?]
     };
     let export = |configuration| export_one(args, workspace, &subjects, configuration, each_age);
     let (written, merged): (Vec<Written>, Vec<Merged>) =
         configurations.into_par_iter().map(export).collect::<Result<Vec<_>>>()?.into_iter().unzip();
-    let outcome = lint::load_errors(workspace, &subjects, &merged)?;
+    let outcome = rules::load_errors(workspace, &subjects, &merged)?;
     let files = written.iter().map(|written| {
         written.age.as_ref().map_or(written.file.clone(), |age| format!("{} ({})", written.file, Ages::short(age)))
     });

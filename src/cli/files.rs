@@ -5,7 +5,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 
-use crate::source::{has_extension, write_atomically};
+use crate::syntax::{has_extension, write_atomically};
 
 /// Refuses to replace a file of another kind.
 pub fn ensure_free(path: &Path, extension: &str, kind: &str) -> Result<()> {

@@ -14,9 +14,9 @@ use super::files::write_file;
 use super::options::Global;
 use super::output::{Output, TextOrJson};
 use crate::game::{Cache, Data, Game, Machine, catalog};
-use crate::modinfo::Ages;
 use crate::report::{self, display_path, printable};
-use crate::source::wording;
+use crate::syntax::modinfo::Ages;
+use crate::syntax::wording;
 
 #[derive(clap::Args)]
 pub struct Args {

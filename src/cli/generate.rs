@@ -13,13 +13,13 @@ use super::files::write_file;
 use super::options::{Global, Mods, Setup, parse_age};
 use super::output::Output;
 use super::summary::summarize;
-use crate::board::Player;
-use crate::generate::{Definitions, Generated, Recipe, Seed, SettlementDefinition, scenario_of, settle};
-use crate::lint;
-use crate::load::{Workspace, owning_modinfos};
+use crate::model::load::{Workspace, owning_modinfos};
 use crate::report::{self, Format, Summary, display_path};
-use crate::scenario::resolve_option;
-use crate::source::{Diagnostic, Source, wording};
+use crate::rules;
+use crate::sim::board::Player;
+use crate::sim::generate::{Definitions, Generated, Recipe, Seed, SettlementDefinition, scenario_of, settle};
+use crate::sim::scenario::resolve_option;
+use crate::syntax::{Diagnostic, Source, wording};
 
 /// Only a file that starts so is written over.
 const HEADER: &str = "# Made by `civmod generate`, on synthetic terrain.";
@@ -119,7 +119,7 @@ fn make(args: &Args, workspace: &Workspace, definitions: &Definitions, mut found
         None => "Could not generate a settlement".to_owned(),
     };
     let (mut outcome, remarks) = stocks.rules.finish()?;
-    outcome.diagnostics.extend(lint::merge_causes(found));
+    outcome.diagnostics.extend(rules::merge_causes(found));
     let mut summary = summarize(subject, &workspace.game, &outcome);
     summary.remarks.extend(remarks);
     let scenario = scenario.map(|scenario| format!("{HEADER}\n\n{}", scenario.to_toml()));

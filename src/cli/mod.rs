@@ -110,7 +110,7 @@ pub fn main() -> ExitCode {
 }
 
 fn status_of(cli: &Cli) -> ExitCode {
-    crate::load::start_threads();
+    crate::model::load::start_threads();
     let mut output = Output::new();
     let result = run(cli, &mut output).and_then(|verdict| Ok(output.flush().map(|()| verdict)?));
     match result {

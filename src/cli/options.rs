@@ -5,10 +5,10 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result};
 
-use crate::config::Config;
 use crate::game::{Cache, Choice, Game};
-use crate::load::{Choices, Inputs, Workspace};
-use crate::source::Files;
+use crate::model::load::{Choices, Inputs, Workspace};
+use crate::rules::config::Config;
+use crate::syntax::Files;
 
 #[derive(clap::Args)]
 pub struct Global {
@@ -61,8 +61,9 @@ impl Global {
         let open = |choice: Choice| Game::open(&choice, &Cache::from_environment(), true).map(Arc::new);
         match (self.game.as_ref().filter(|game| !game.is_empty()), &config.game) {
             (Some(game), _) => open(Choice::parse(game, Path::new(""))),
-            (None, Some(game)) => open(Choice::parse(game, &config.folder))
-                .with_context(|| format!("`game` in {}", config.folder.join(crate::config::FILE_NAME).display())),
+            (None, Some(game)) => open(Choice::parse(game, &config.folder)).with_context(|| {
+                format!("`game` in {}", config.folder.join(crate::rules::config::FILE_NAME).display())
+            }),
             (None, None) => open(Choice::Detect),
         }
     }
@@ -86,8 +87,8 @@ impl Mods {
         let mut inputs = self.inputs(&config);
         let here = dunce::canonicalize(".")?;
         if self.paths.is_empty()
-            && crate::load::owning_modinfos(&here).is_empty()
-            && crate::load::modinfos_under(&here).is_empty()
+            && crate::model::load::owning_modinfos(&here).is_empty()
+            && crate::model::load::modinfos_under(&here).is_empty()
         {
             inputs.paths.clear();
         }

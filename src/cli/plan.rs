@@ -14,12 +14,12 @@ use super::files::{ensure_free, write_file};
 use super::options::{Global, Setup};
 use super::output::{Output, TextOrJson};
 use super::summary::summarize;
-use crate::civ6::is_civ6_file;
-use crate::load::Workspace;
-use crate::plan::Limits;
+use crate::model::load::Workspace;
 use crate::report::{self, Format, display_path};
-use crate::scenario::{Brief, Planner, ScenarioFile};
-use crate::source::Source;
+use crate::sim::civ6::is_civ6_file;
+use crate::sim::plan::Limits;
+use crate::sim::scenario::{Brief, Planner, ScenarioFile};
+use crate::syntax::Source;
 
 const MOST_WEIGHT: f64 = 1000.0;
 const YEAR: f64 = 365.0 * 86_400.0;
@@ -149,7 +149,7 @@ fn plan(args: &Args, workspace: &Workspace, source: &Arc<Source>, color: bool) -
         args.svg.iter().try_for_each(|file| write_file(file, report::eval::svg(last, None)))?;
     }
     let (mut outcome, remarks) = rules.finish()?;
-    outcome.diagnostics.extend(crate::lint::merge_causes(mistakes));
+    outcome.diagnostics.extend(crate::rules::merge_causes(mistakes));
     let verb = if scenario.is_some() { "Planned" } else { "Could not plan" };
     let mut summary = summarize(format!("{verb} {}", display_path(&source.path)), game, &outcome);
     summary.remarks.extend(planned.iter().flat_map(|planned| planned.remarks.clone()).chain(remarks));

@@ -7,12 +7,12 @@ use super::Verdict;
 use super::options::{Global, Mods, Setup, parse_age};
 use super::output::Output;
 use super::summary::summarize_merged;
-use crate::inspect::query::{self, Answer};
-use crate::lint;
-use crate::load::{Merged, Purpose, Workspace};
-use crate::modinfo::{Ages, Database};
+use crate::model::load::{Merged, Purpose, Workspace};
 use crate::report::{self, Summary};
-use crate::source::wording;
+use crate::rules;
+use crate::syntax::modinfo::{Ages, Database};
+use crate::syntax::wording;
+use crate::tools::query::{self, Answer};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -66,7 +66,7 @@ pub fn run(args: &Args, global: &Global, output: &mut Output) -> Result<Verdict>
 
 fn ask(args: &Args, workspace: &Workspace) -> Result<(Answer, Merged, Summary)> {
     let subjects = workspace.distinct_subjects().0;
-    let age = lint::age_for(workspace, &subjects, parse_age(&workspace.game, args.age.as_deref())?)?;
+    let age = rules::age_for(workspace, &subjects, parse_age(&workspace.game, args.age.as_deref())?)?;
     let configuration = workspace.chosen_for(&subjects, args.database, age, &args.setup.choices())?;
     let merged = workspace.merge(&subjects, configuration, args.database, Purpose::Read)?;
     let answer = query::run(&workspace.game, &merged.loaded, &args.sql)?;

@@ -6,11 +6,11 @@ use super::Verdict;
 use super::options::{Global, Mods, Setup, parse_age};
 use super::output::{Output, TextOrJson};
 use super::summary::summarize_merged;
-use crate::inspect::show::{self, Page, Request};
-use crate::lint;
-use crate::load::Workspace;
-use crate::modinfo::{Ages, Database};
+use crate::model::load::Workspace;
 use crate::report::{self, Summary};
+use crate::rules;
+use crate::syntax::modinfo::{Ages, Database};
+use crate::tools::show::{self, Page, Request};
 
 /// How many entries of one list a terminal gets.
 const LIMIT: usize = 12;
@@ -53,7 +53,7 @@ fn gather(args: &Args, workspace: &Workspace) -> Result<(Page, Summary)> {
     let subjects = workspace.distinct_subjects().0;
     let request = Request {
         name: &args.name,
-        age: lint::age_for(workspace, &subjects, parse_age(&workspace.game, args.age.as_deref())?)?,
+        age: rules::age_for(workspace, &subjects, parse_age(&workspace.game, args.age.as_deref())?)?,
         database: args.database,
         choices: &args.setup.choices(),
         limit: if args.all || args.format == TextOrJson::Json { usize::MAX } else { LIMIT },

@@ -6,12 +6,12 @@ use anyhow::Result;
 use itertools::Itertools;
 
 use crate::game::Game;
-use crate::lint::{self, Outcome, Rule, Withheld};
-use crate::load::{Merged, Workspace};
-use crate::modinfo::Module;
+use crate::model::load::{Merged, Workspace};
 use crate::report::{Summary, display_path};
-use crate::source::wording::{count, names};
-use crate::source::{Diagnostic, Severity};
+use crate::rules::{self, Outcome, Rule, Withheld};
+use crate::syntax::modinfo::Module;
+use crate::syntax::wording::{count, names};
+use crate::syntax::{Diagnostic, Severity};
 
 pub fn summarize(subject: String, game: &Game, outcome: &Outcome) -> Summary {
     let mut summary = Summary::new(subject, game.describe(), &outcome.diagnostics);
@@ -57,7 +57,7 @@ pub fn summarize_merged(
     subjects: &[Arc<Module>],
     merged: &Merged,
 ) -> Result<Summary> {
-    let outcome = lint::load_errors(workspace, subjects, std::slice::from_ref(merged))?;
+    let outcome = rules::load_errors(workspace, subjects, std::slice::from_ref(merged))?;
     let mut summary = summarize_look(subject, &workspace.game, &outcome);
     summary.remarks.extend(merge_remarks(workspace, merged));
     Ok(summary)

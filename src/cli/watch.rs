@@ -8,9 +8,9 @@ use anyhow::{Context, Result};
 use super::Verdict;
 use super::options::{Global, Mods};
 use super::output::Output;
-use crate::load::owning_modinfos;
+use crate::model::load::owning_modinfos;
 use crate::report::printable;
-use crate::watch::{Watched, Watcher};
+use crate::tools::watch::{Watched, Watcher};
 
 const CLEAR_SCREEN: &str = "\x1b[2J\x1b[H";
 

@@ -11,9 +11,9 @@ use super::Verdict;
 use super::files::write_file;
 use super::options::Global;
 use super::output::{Output, TextOrJson};
-use crate::grammar::xsd;
 use crate::report::{self, display_path, printable};
-use crate::source::wording;
+use crate::syntax::wording;
+use crate::tools::grammar::xsd;
 
 #[derive(clap::Args)]
 pub struct Args {

@@ -10,8 +10,8 @@ use itertools::Itertools;
 use rustc_hash::FxHasher;
 
 use super::{ENGLISH, Game};
-use crate::mirror::Image;
-use crate::modinfo::{Database, Lineup, Module, Scope, Setting, Step};
+use crate::db::Image;
+use crate::syntax::modinfo::{Database, Lineup, Module, Scope, Setting, Step};
 
 /// A database with some of the game's files loaded.
 #[derive(Clone)]

@@ -9,9 +9,9 @@ use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use super::{BaseRequest, Data, Game, Install, engine};
-use crate::mirror::{Builder, Draft, OriginFile, Resumable, share_prefixes};
-use crate::modinfo::{Database, Step};
-use crate::ops::Script;
+use crate::db::{Builder, Draft, OriginFile, Resumable, share_prefixes};
+use crate::syntax::modinfo::{Database, Step};
+use crate::syntax::ops::Script;
 
 #[derive(PartialEq)]
 enum Part<'a> {

@@ -9,7 +9,7 @@ use std::time::{Duration, SystemTime};
 
 use xxhash_rust::xxh3::xxh3_64;
 
-use crate::source::write_atomically;
+use crate::syntax::write_atomically;
 
 const MAX_ENTRIES: usize = 6;
 const DAY: Duration = Duration::from_secs(24 * 60 * 60);

@@ -5,9 +5,9 @@ use std::collections::BTreeMap;
 use anyhow::Result;
 use serde::Deserialize;
 
-use crate::mirror::{Builder, OriginFile};
-use crate::ops::{Script, Value};
-use crate::source::Source;
+use crate::db::{Builder, OriginFile};
+use crate::syntax::Source;
+use crate::syntax::ops::{Script, Value};
 
 pub const MODULE: &str = "engine";
 const FACTS: &str = include_str!("../../schemas/engine.json");

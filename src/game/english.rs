@@ -1,6 +1,6 @@
 //! Looking a tag up in a text database.
 
-use crate::mirror::{Image, Row};
+use crate::db::{Image, Row};
 
 /// The display language whose text every other falls back to.
 pub const ENGLISH: &str = "en_US";

@@ -9,10 +9,10 @@ use rayon::prelude::*;
 
 use super::engine;
 use super::locate::{FOLDER_NAME, STEAM_APP};
-use crate::mirror::{Builder, OriginFile};
-use crate::modinfo::{Database, Step};
-use crate::ops::Script;
-use crate::source::{Lookup, Source, has_extension};
+use crate::db::{Builder, OriginFile};
+use crate::syntax::modinfo::{Database, Step};
+use crate::syntax::ops::Script;
+use crate::syntax::{Lookup, Source, has_extension};
 
 const MAC_RESOURCES: &str = "CivilizationVII.app/Contents/Resources";
 const SCHEMAS: &str = "Base/Assets/schema";

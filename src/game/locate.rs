@@ -8,7 +8,7 @@ use serde::Deserialize;
 use steamlocate::SteamDir;
 
 use super::Install;
-use crate::source::has_extension;
+use crate::syntax::has_extension;
 
 pub(super) const FOLDER_NAME: &str = "Sid Meier's Civilization VII";
 pub(super) const STEAM_APP: u32 = 1_295_660;
@@ -123,7 +123,7 @@ impl Machine {
             .flatten()
             .map(|entry| entry.path());
         let location =
-            |path: PathBuf| serde_json::from_str::<EpicManifest>(&crate::source::Source::read(&path).ok()?.text).ok();
+            |path: PathBuf| serde_json::from_str::<EpicManifest>(&crate::syntax::Source::read(&path).ok()?.text).ok();
         manifests
             .filter(|path| has_extension(path, "item"))
             .sorted()

@@ -26,8 +26,8 @@ pub use locate::{Machine, System};
 use rustc_hash::FxHashMap;
 pub use translations::Translations;
 
-use crate::mirror::{Draft, Image, Schema};
-use crate::modinfo::{Ages, Database, Lineup, Module, Scope, Setting};
+use crate::db::{Draft, Image, Schema};
+use crate::syntax::modinfo::{Ages, Database, Lineup, Module, Scope, Setting};
 
 pub struct Game {
     pub data: Data,

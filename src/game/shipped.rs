@@ -14,8 +14,8 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use super::cache::{self, Cache, Entry};
 use super::install::{Install, read};
-use crate::modinfo::{ActionKind, Module};
-use crate::source::{Folder, Source};
+use crate::syntax::modinfo::{ActionKind, Module};
+use crate::syntax::{Folder, Source};
 
 /// Parsed modinfos by the hash of their path and text. Every command needs them, and parsing them would be a
 /// tenth of a check.

@@ -7,10 +7,10 @@ use itertools::Itertools;
 use xxhash_rust::xxh3::Xxh3;
 
 use super::{Data, Game, Install};
-use crate::mirror::{Builder, Draft, Image, Origin};
-use crate::modinfo::{ActiveGroup, Database, Step};
-use crate::ops::{Change, Script, Value};
-use crate::source::Source;
+use crate::db::{Builder, Draft, Image, Origin};
+use crate::syntax::Source;
+use crate::syntax::modinfo::{ActiveGroup, Database, Step};
+use crate::syntax::ops::{Change, Script, Value};
 
 const DEFINITION: &str = "CREATE TABLE LocalizedText (Tag TEXT, File INTEGER, PRIMARY KEY (Tag, File))";
 
@@ -85,7 +85,7 @@ impl Game {
                 let values: Vec<Value> =
                     catalog.translated_tags(step)?.into_iter().flat_map(|tag| [tag, file_number.clone()]).collect();
                 builder.insert(
-                    &crate::mirror::OriginFile::new(&step.module().id, "", None),
+                    &crate::db::OriginFile::new(&step.module().id, "", None),
                     "LocalizedText",
                     &["Tag", "File"],
                     &values,
@@ -96,10 +96,10 @@ impl Game {
                     .retain(|op| op.field("Language").is_some_and(|field| field.value.as_text() == Some(language)));
                 script.ops.retain_mut(|op| {
                     let Change::Insert { conflict, fields } = &mut op.change else { return false };
-                    *conflict = crate::ops::Conflict::Ignore;
+                    *conflict = crate::syntax::ops::Conflict::Ignore;
                     fields.retain(|field| field.name.eq_ignore_ascii_case("Tag"));
-                    let name = crate::source::Token::new(arcstr::literal_substr!("File"), op.head);
-                    fields.push(crate::ops::Field { name, value: file_number.clone(), span: op.head });
+                    let name = crate::syntax::Token::new(arcstr::literal_substr!("File"), op.head);
+                    fields.push(crate::syntax::ops::Field { name, value: file_number.clone(), span: op.head });
                     true
                 });
                 builder.apply(file, &script);

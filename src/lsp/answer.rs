@@ -16,8 +16,8 @@ use super::project::Project;
 use super::server::{Server, contain};
 use super::spot::{self, Role, Spot};
 use super::{completion, diagnostics, hover, navigation};
-use crate::source::{Location, Span};
-use crate::watch::Watched;
+use crate::syntax::{Location, Span};
+use crate::tools::watch::Watched;
 
 impl Server<'_> {
     pub(super) fn answer(&mut self, Request { id, method, params }: Request) -> Response {

@@ -9,10 +9,10 @@ use lsp_types::{MessageType, PublishDiagnosticsParams, ShowMessageParams};
 use super::diagnostics;
 use super::project::Project;
 use super::server::{Server, contain};
-use crate::check;
 use crate::report::printable;
-use crate::source::{Diagnostic, has_extension};
-use crate::watch::Watched;
+use crate::rules::check;
+use crate::syntax::{Diagnostic, has_extension};
+use crate::tools::watch::Watched;
 
 /// A check that takes longer than this waits for a pause in the typing, so that it does not hold up completion.
 const SLOW_CHECK: Duration = Duration::from_millis(200);

@@ -12,10 +12,10 @@ use super::server::Client;
 use super::spot::{Cell, Form, Role, Spot};
 use super::values::Argument;
 use super::{hover, offers};
-use crate::grammar::column_facts;
-use crate::ops::sql::string;
-use crate::source::has_extension;
-use crate::source::wording::excerpt;
+use crate::syntax::has_extension;
+use crate::syntax::ops::sql::string;
+use crate::syntax::wording::excerpt;
+use crate::tools::grammar::column_facts;
 
 /// Enough for every effect. Of longer lists, such as the text keys, typing more brings the rest.
 pub const MAX_ITEMS: usize = 1000;

@@ -10,9 +10,9 @@ use lsp_types::{
 };
 
 use super::documents::{Documents, range};
-use crate::modinfo::Ages;
 use crate::report::printable;
-use crate::source::{Diagnostic, Edit, Location, Severity, Span, wording};
+use crate::syntax::modinfo::Ages;
+use crate::syntax::{Diagnostic, Edit, Location, Severity, Span, wording};
 
 pub const FIX_ALL: &str = "source.fixAll.civmod";
 

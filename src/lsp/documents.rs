@@ -6,8 +6,8 @@ use std::sync::Arc;
 
 use lsp_types::{Position, Range, Uri};
 
-use crate::source::uri;
-use crate::source::{Files, Location, Source, Span};
+use crate::syntax::uri;
+use crate::syntax::{Files, Location, Source, Span};
 
 pub struct Document {
     pub uri: Uri,

@@ -5,11 +5,11 @@ use itertools::Itertools;
 use super::knowledge::{Definition, View};
 use super::spot::{Cell, Role, Spot};
 use super::values::Argument;
-use crate::grammar::column_facts;
-use crate::mirror::is_placeholder;
-use crate::modinfo::Database;
+use crate::db::is_placeholder;
 use crate::report::printable;
-use crate::source::wording::{count, excerpt};
+use crate::syntax::modinfo::Database;
+use crate::syntax::wording::{count, excerpt};
+use crate::tools::grammar::column_facts;
 
 const WIDTH: usize = 80;
 

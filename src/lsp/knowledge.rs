@@ -7,11 +7,11 @@ use anyhow::Result;
 use itertools::Itertools;
 
 use super::spot::Cell;
+use crate::db::{Image, Mirror, Origin, Recovery, Row, Table};
 use crate::game::Conventions;
-use crate::load::Workspace;
-use crate::mirror::{Image, Mirror, Origin, Recovery, Row, Table};
-use crate::modinfo::{Ages, Database, Module};
-use crate::source::Source;
+use crate::model::load::Workspace;
+use crate::syntax::Source;
+use crate::syntax::modinfo::{Ages, Database, Module};
 
 pub struct Knowledge {
     pub workspace: Workspace,
@@ -47,7 +47,7 @@ impl Knowledge {
             let mut layers = Vec::new();
             for world in workspace.worlds(subjects, workspace.configurations(subjects)?, Recovery::Repair)? {
                 let age = world.configuration.setting.age;
-                let layer = |loaded: &Arc<crate::load::Loaded>| Layer {
+                let layer = |loaded: &Arc<crate::model::load::Loaded>| Layer {
                     database: loaded.database,
                     age,
                     mirror: loaded.mirror.clone(),
@@ -164,7 +164,7 @@ impl<'a> View<'a> {
         let all = &self.knowledge.workspace.game.ages.0;
         let ages: Vec<usize> = ages.sorted().dedup().collect::<Option<_>>()?;
         let names = ages.iter().map(|&age| Ages::short(&all[age]));
-        (ages.len() < all.len()).then(|| crate::source::wording::list(names, "and"))
+        (ages.len() < all.len()).then(|| crate::syntax::wording::list(names, "and"))
     }
 }
 

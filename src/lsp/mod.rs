@@ -19,9 +19,9 @@ use std::sync::Arc;
 use anyhow::Result;
 pub use server::serve;
 
-use crate::config::Config;
 use crate::game::Game;
-use crate::load::Inputs;
+use crate::model::load::Inputs;
+use crate::rules::config::Config;
 
 /// What the command line decides.
 pub struct Host<'a> {

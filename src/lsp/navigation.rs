@@ -9,10 +9,10 @@ use rayon::prelude::*;
 use super::knowledge::View;
 use super::spot::{Role, Spot, mentions};
 use crate::game::{Data, ENGLISH};
-use crate::load::is_data_file;
-use crate::modinfo::{ActionKind, Item, Module};
-use crate::ops::sql::{Lexeme, lex};
-use crate::source::{Folder, Location, Lookup, Source, Span, Token, has_extension};
+use crate::model::load::is_data_file;
+use crate::syntax::modinfo::{ActionKind, Item, Module};
+use crate::syntax::ops::sql::{Lexeme, lex};
+use crate::syntax::{Folder, Location, Lookup, Source, Span, Token, has_extension};
 
 impl<'a> View<'a> {
     pub fn module_named(&self, id: &str) -> Option<&'a Arc<Module>> {

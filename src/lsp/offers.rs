@@ -9,11 +9,11 @@ use super::completion::{Candidate, MAX_ITEMS};
 use super::knowledge::{Layer, View};
 use super::spot::Cell;
 use super::values::Key;
+use crate::db::{Table, is_placeholder};
 use crate::game::{ENGLISH, has_english};
-use crate::mirror::{Table, is_placeholder};
-use crate::modinfo::Database;
-use crate::ops::sql::{quote, string};
-use crate::source::has_extension;
+use crate::syntax::has_extension;
+use crate::syntax::modinfo::Database;
+use crate::syntax::ops::sql::{quote, string};
 
 /// A column with more different values than this holds free text.
 const MAX_PRECEDENTS: usize = 40;

@@ -9,13 +9,13 @@ use anyhow::Result;
 use itertools::Itertools;
 
 use super::Host;
-use crate::config::Config;
 use crate::game::{Game, Install};
-use crate::load::{Inputs, Workspace, is_data_file, modinfos_under, owning_modinfos};
-use crate::modinfo::{Database, Module};
-use crate::ops::{Format, Script, sql};
-use crate::source::{Files, Source, has_extension};
-use crate::watch::Watched;
+use crate::model::load::{Inputs, Workspace, is_data_file, modinfos_under, owning_modinfos};
+use crate::rules::config::Config;
+use crate::syntax::modinfo::{Database, Module};
+use crate::syntax::ops::{Format, Script, sql};
+use crate::syntax::{Files, Source, has_extension};
+use crate::tools::watch::Watched;
 
 /// After such a pause the game is opened again, since it may have been patched meanwhile.
 const PAUSE: Duration = Duration::from_secs(30);

@@ -20,7 +20,7 @@ use super::documents::Documents;
 use super::knowledge::Knowledge;
 use super::project::{Opener, Project};
 use super::{Host, diagnostics};
-use crate::watch::Watcher;
+use crate::tools::watch::Watcher;
 
 /// How long a slow check waits for more typing.
 const TYPING_PAUSE: Duration = Duration::from_millis(150);

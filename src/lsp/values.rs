@@ -6,9 +6,9 @@ use itertools::Itertools;
 
 use super::knowledge::View;
 use super::spot::Cell;
+use crate::db::{Row, Table};
 use crate::game::Usage;
-use crate::mirror::{Row, Table};
-use crate::modinfo::Database;
+use crate::syntax::modinfo::Database;
 
 #[derive(Default)]
 pub struct Choices {

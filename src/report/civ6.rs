@@ -6,8 +6,8 @@ use itertools::Itertools;
 use serde_json::{Value, json};
 
 use super::{Grid, printable};
-use crate::civ6::{CENTER, Judged, Judgement};
-use crate::plan::Progress;
+use crate::sim::civ6::{CENTER, Judged, Judgement};
+use crate::sim::plan::Progress;
 
 /// Just what the task's own format has.
 pub fn solution(judgement: &Judgement) -> Value {

@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use super::text::is_unprintable;
-use crate::ops::Value;
+use crate::syntax::ops::Value;
 
 /// Writes a header and rows. NULL is an empty cell.
 pub fn write_csv(out: &mut dyn Write, columns: &[String], rows: &[Vec<Value>]) -> io::Result<()> {

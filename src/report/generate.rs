@@ -6,9 +6,9 @@ use itertools::Itertools;
 use serde_json::{Value, json};
 
 use super::{Grid, printable};
-use crate::board::Point;
-use crate::generate::{Generated, GeneratedDistrict, Member, Role, Thing};
-use crate::source::wording::count;
+use crate::sim::board::Point;
+use crate::sim::generate::{Generated, GeneratedDistrict, Member, Role, Thing};
+use crate::syntax::wording::count;
 
 const ROLES: [(Role, &str); 3] =
     [(Role::Business, "businesses"), (Role::Residence, "residences"), (Role::Character, "characters")];

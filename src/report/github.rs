@@ -7,7 +7,7 @@ use itertools::Itertools;
 use super::root::Root;
 use super::terminal::headline;
 use super::{Summary, printable};
-use crate::source::{Diagnostic, Location, Severity};
+use crate::syntax::{Diagnostic, Location, Severity};
 
 pub(super) fn write(out: &mut dyn Write, diagnostics: &[Diagnostic], summary: &Summary) -> io::Result<()> {
     let root = Root::of(diagnostics);

@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::{Summary, display_path};
-use crate::source::{Diagnostic, Location, Severity};
+use crate::syntax::{Diagnostic, Location, Severity};
 
 #[derive(Serialize)]
 pub(super) struct Report<'a, D> {

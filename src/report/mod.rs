@@ -35,7 +35,7 @@ pub use summary::Summary;
 pub use terminal::is_old_console;
 pub use text::{display_path, printable};
 
-use crate::source::Diagnostic;
+use crate::syntax::Diagnostic;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
 pub enum Format {

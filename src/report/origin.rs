@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::display_path;
-use crate::mirror::Origin;
+use crate::db::Origin;
 
 /// A mod's file as a path that a terminal can open. The game's paths are long, so they start at the module.
 pub(super) fn for_terminal(origin: &Origin) -> String {

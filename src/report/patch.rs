@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use super::{display_path, printable};
-use crate::source::Source;
+use crate::syntax::Source;
 
 pub fn write_patch(out: &mut dyn Write, before: &Source, after: &Source) -> io::Result<()> {
     let name = display_path(&before.path);

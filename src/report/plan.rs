@@ -7,9 +7,9 @@ use serde_json::{Value, json};
 
 use super::eval::{figure, number, yield_title, yields_text};
 use super::{Grid, printable};
-use crate::board::{Part, Rules, Yields};
-use crate::plan::Progress;
-use crate::scenario::{BuildResult, Planned, Stage};
+use crate::sim::board::{Part, Rules, Yields};
+use crate::sim::plan::Progress;
+use crate::sim::scenario::{BuildResult, Planned, Stage};
 
 pub fn progress_text(progress: &Progress) -> String {
     let shown = |amount: Option<f64>| amount.map_or("?".to_owned(), |amount| figure(amount).to_string());

@@ -5,8 +5,8 @@ use std::io::{self, Write};
 use serde::{Serialize, Serializer};
 
 use super::{Grid, Summary, write_json};
-use crate::inspect::query::Answer;
-use crate::ops::Value;
+use crate::syntax::ops::Value;
+use crate::tools::query::Answer;
 
 pub fn table(out: &mut dyn Write, answer: &Answer) -> io::Result<()> {
     let mut grid = Grid::with_header(&answer.columns);

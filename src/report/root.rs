@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::text::with_forward_slashes;
-use crate::source::{Diagnostic, repository_of};
+use crate::syntax::{Diagnostic, repository_of};
 
 pub(super) struct Root(PathBuf);
 

@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use crate::lint::Rule;
+use crate::rules::Rule;
 
 pub fn explain_rule(rule: &Rule) -> String {
     let mut text = format!("## {}\n\nLevel: {}. {}\n\n{}\n", rule.name, rule.severity.name(), rule.what, rule.why);

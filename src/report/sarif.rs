@@ -8,8 +8,8 @@ use serde_json::{Value, json};
 use super::root::Root;
 use super::terminal::headline;
 use super::{Summary, printable};
-use crate::lint::Rule;
-use crate::source::{Diagnostic, Fix, Location, Related, uri};
+use crate::rules::Rule;
+use crate::syntax::{Diagnostic, Fix, Location, Related, uri};
 
 pub(super) fn log(diagnostics: &[Diagnostic], summary: &Summary) -> Value {
     let root = Root::of(diagnostics);

@@ -7,11 +7,11 @@ use serde::Serialize;
 use super::origin::{self, Place};
 use super::style::{BOLD, FAINT, Painter};
 use super::{Summary, printable, write_json};
-use crate::inspect::Cells;
-use crate::inspect::show::{Entry, Page};
-use crate::mirror::Origin;
-use crate::modinfo::{Ages, Database};
-use crate::source::wording;
+use crate::db::Origin;
+use crate::syntax::modinfo::{Ages, Database};
+use crate::syntax::wording;
+use crate::tools::Cells;
+use crate::tools::show::{Entry, Page};
 
 pub fn outline(out: &mut dyn Write, page: &Page, summary: &Summary, color: bool) -> io::Result<()> {
     let painter = Painter { color };

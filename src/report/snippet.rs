@@ -3,7 +3,7 @@
 use miette::{MietteError, MietteSpanContents, SourceCode, SourceSpan, SpanContents};
 
 use super::text::{display_path, is_unprintable, printable};
-use crate::source::{Location, Span};
+use crate::syntax::{Location, Span};
 
 /// A line is cut this many bytes from the underlined part.
 const REACH: usize = 100;

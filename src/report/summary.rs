@@ -5,8 +5,8 @@ use std::io::{self, Write};
 use serde::Serialize;
 
 use super::printable;
-use crate::source::wording::{count, list};
-use crate::source::{Diagnostic, Severity};
+use crate::syntax::wording::{count, list};
+use crate::syntax::{Diagnostic, Severity};
 
 #[derive(Debug, Default, Serialize)]
 pub struct Summary {

@@ -8,8 +8,8 @@ use miette::{GraphicalReportHandler, GraphicalTheme, LabeledSpan};
 
 use super::snippet::Snippet;
 use super::{display_path, printable};
-use crate::modinfo::Ages;
-use crate::source::{Diagnostic, Location, Severity, wording};
+use crate::syntax::modinfo::Ages;
+use crate::syntax::{Diagnostic, Location, Severity, wording};
 
 /// Of one rule's findings, this many get a snippet and this many more get a line.
 const SNIPPETS: usize = 10;

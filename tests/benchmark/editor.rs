@@ -13,9 +13,10 @@ use crate::measure::{Bench, Sample, finish, median};
 const EDITS: usize = 21;
 
 pub fn edit_to_diagnostics(bench: &Bench, folder: &Path) -> Sample {
-    let module =
-        civmod::modinfo::Module::parse(civmod::source::Source::read(&civmod::load::modinfos_under(folder)[0]).unwrap());
-    let gameplay = civmod::modinfo::ActionKind::Data(civmod::modinfo::Database::Gameplay);
+    let module = civmod::syntax::modinfo::Module::parse(
+        civmod::syntax::Source::read(&civmod::model::load::modinfos_under(folder)[0]).unwrap(),
+    );
+    let gameplay = civmod::syntax::modinfo::ActionKind::Data(civmod::syntax::modinfo::Database::Gameplay);
     let paths = module
         .items()
         .filter(|(_, action, _)| action.kind == gameplay)
@@ -23,7 +24,7 @@ pub fn edit_to_diagnostics(bench: &Bench, folder: &Path) -> Sample {
     let path = paths.into_iter().find(|path| path.is_file()).expect("the mod has a data file");
     let (uri, text) = (
         format!("file:///{}", crate::text(&path).trim_start_matches('/')),
-        civmod::source::Source::read(&path).unwrap().text.to_string(),
+        civmod::syntax::Source::read(&path).unwrap().text.to_string(),
     );
 
     let mut server =
@@ -41,7 +42,7 @@ pub fn edit_to_diagnostics(bench: &Bench, folder: &Path) -> Sample {
         .map(|version| {
             // Each edit makes a mistake of its own, so that no two checks are of the same text.
             let stray = format!("Stray{version}Word");
-            let is_sql = civmod::source::has_extension(&path, "sql");
+            let is_sql = civmod::syntax::has_extension(&path, "sql");
             let edited = if is_sql { format!("{stray};{text}") } else { format!("{text}<{stray}/>") };
             let started = Instant::now();
             send(notify("textDocument/didChange", json!({ "textDocument": { "uri": uri, "version": version }, "contentChanges": [{ "text": edited }] })));

@@ -41,11 +41,11 @@ fn baseline(data: &Path) -> Duration {
 }
 
 fn has_gameplay_data(folder: &Path) -> bool {
-    let is_gameplay = |action: &civmod::modinfo::Action| {
-        action.kind == civmod::modinfo::ActionKind::Data(civmod::modinfo::Database::Gameplay)
+    let is_gameplay = |action: &civmod::syntax::modinfo::Action| {
+        action.kind == civmod::syntax::modinfo::ActionKind::Data(civmod::syntax::modinfo::Database::Gameplay)
     };
-    civmod::load::modinfos_under(folder).iter().any(|modinfo| {
-        let module = civmod::modinfo::Module::parse(civmod::source::Source::read(modinfo).unwrap());
+    civmod::model::load::modinfos_under(folder).iter().any(|modinfo| {
+        let module = civmod::syntax::modinfo::Module::parse(civmod::syntax::Source::read(modinfo).unwrap());
         module.items().any(|(_, action, _)| is_gameplay(action))
     })
 }

@@ -7,7 +7,7 @@ use crate::support::Sandbox;
 const MOD: &str = "--- data/a.sql\nINSERT INTO Yields VALUES ('YIELD_GOLD'), ('YIELD_FAITH');";
 
 fn cache_files(sandbox: &Sandbox) -> Vec<PathBuf> {
-    civmod::source::Folder::walk(&sandbox.cache, false).collect()
+    civmod::syntax::Folder::walk(&sandbox.cache, false).collect()
 }
 
 #[test]

@@ -184,7 +184,7 @@ fn with_no_path_it_takes_the_installed_mods() {
 
 #[test]
 fn each_rules_examples_hold() {
-    for rule in civmod::lint::conflicts::RULES {
+    for rule in civmod::rules::conflicts::RULES {
         let rules =
             |files| found(&Sandbox::builtin(files)).iter().map(|found| found["rule"].clone()).collect::<Vec<_>>();
         assert_eq!((rules(rule.bad), rules(rule.good)), (vec![rule.name.into()], vec![]), "{}", rule.name);

@@ -1,8 +1,8 @@
 //! Inputs big enough to take the paths that exist for speed give the results that small ones would.
 
-use civmod::mirror::{Image, Input, Mirror, OriginFile, Recovery, make_hash};
-use civmod::ops::Script;
-use civmod::source::Source;
+use civmod::db::{Image, Input, Mirror, OriginFile, Recovery, make_hash};
+use civmod::syntax::Source;
+use civmod::syntax::ops::Script;
 use itertools::Itertools;
 
 use crate::support::{Run, Sandbox, group, loads, modinfo};

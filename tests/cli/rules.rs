@@ -1,6 +1,6 @@
 //! Every rule's examples, run against the built-in catalog.
 
-use civmod::lint::Rule;
+use civmod::rules::Rule;
 use rayon::prelude::*;
 
 use crate::support::{Sandbox, repository};

@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use civmod::game::{Cache, Choice, Game};
-use civmod::modinfo::{ActionKind, Module};
-use civmod::source::{Lookup, Source, has_extension};
+use civmod::syntax::modinfo::{ActionKind, Module};
+use civmod::syntax::{Lookup, Source, has_extension};
 
 use crate::support::{Run, Sandbox, real_data, repository};
 

@@ -12,10 +12,10 @@ use serde_json::json;
 use super::Verdict;
 use super::options::Global;
 use super::output::{Output, TextOrJson};
-use crate::config::{self, Config};
-use crate::load::{modinfos_under, owning_modinfos};
+use crate::model::load::{modinfos_under, owning_modinfos};
 use crate::report::{self, display_path, printable};
-use crate::source::{Folder, Source, repository_of, write_atomically};
+use crate::rules::config::{self, Config};
+use crate::syntax::{Folder, Source, repository_of, write_atomically};
 
 const HOOK_FILE: &str = ".pre-commit-config.yaml";
 const HOOK: &str = include_str!("pre-commit-config.yaml");

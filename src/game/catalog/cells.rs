@@ -4,7 +4,7 @@ use anyhow::Result;
 use arcstr::ArcStr;
 use itertools::Itertools;
 
-use crate::ops::Value;
+use crate::syntax::ops::Value;
 
 fn is_bare(text: &str) -> bool {
     text.starts_with(char::is_alphabetic) && !text.contains('\n')

@@ -5,8 +5,8 @@ use std::sync::Arc;
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
-use crate::mirror::{Hashing, Image, OnDelete, Table};
-use crate::ops::sql::{Kind, capture, lex, quote, string};
+use crate::db::{Hashing, Image, OnDelete, Table};
+use crate::syntax::ops::sql::{Kind, capture, lex, quote, string};
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub(super) struct Definition {

@@ -11,10 +11,10 @@ use rayon::prelude::*;
 use super::cells;
 use super::definition::{Behaviour, Definition};
 use super::format::{self, Index, ModuleFacts, Pack, Rows, Section};
+use crate::db::{Column, Image, Row, Table};
 use crate::game::{BaseRequest, Conventions, Data, ENGLISH, Game, engine};
-use crate::mirror::{Column, Image, Row, Table};
-use crate::modinfo::{Database, Module, Scope};
-use crate::ops::Value;
+use crate::syntax::modinfo::{Database, Module, Scope};
+use crate::syntax::ops::Value;
 
 /// Gameplay tables whose figures are kept, by the start of their names: what `eval` and the rules read.
 const FIGURE_TABLES: [&str; 25] = [
@@ -107,7 +107,7 @@ pub fn derive(game: &Game) -> Result<(Vec<u8>, Vec<String>)> {
 }
 
 fn module_facts(module: &Module) -> ModuleFacts {
-    let ids = |ids: &[crate::source::Token]| ids.iter().map(ToString::to_string).collect();
+    let ids = |ids: &[crate::syntax::Token]| ids.iter().map(ToString::to_string).collect();
     ModuleFacts {
         id: module.id.to_string(),
         dlc: module.dlc,

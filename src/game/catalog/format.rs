@@ -9,7 +9,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
-use crate::modinfo::Database;
+use crate::syntax::modinfo::Database;
 
 const MAGIC: &str = "civmod catalog ";
 const VERSION: u32 = 1;

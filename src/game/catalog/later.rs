@@ -6,8 +6,8 @@ use std::sync::LazyLock;
 use serde::Deserialize;
 
 use super::definition::Definition;
-use crate::mirror::{Column, Table};
-use crate::modinfo::Database;
+use crate::db::{Column, Table};
+use crate::syntax::modinfo::Database;
 
 type Columns = BTreeMap<String, Vec<String>>;
 

@@ -18,12 +18,12 @@ use format::{Index, Pack, Rows, Section};
 pub use later::LaterAdditions;
 
 use super::Conventions;
-use crate::mirror::{Builder, OriginFile, Schema};
-use crate::modinfo::{
+use crate::db::{Builder, OriginFile, Schema};
+use crate::syntax::modinfo::{
     Action, ActionKind, Ages, Condition, Criteria, Criterion, Database, Group, Item, Module, Scope, Step,
 };
-use crate::ops::Value;
-use crate::source::{Folder, Source, Span, Token};
+use crate::syntax::ops::Value;
+use crate::syntax::{Folder, Source, Span, Token};
 
 /// The data files carry no version of their own.
 const BUILTIN_VERSION: &str = "about patch 1.3.1";

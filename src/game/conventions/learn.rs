@@ -9,9 +9,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::scan::{self, Kinds, Seen, each_row};
 use super::{Conventions, Signature, Usage};
+use crate::db::{Image, Schema, Table};
 use crate::game::{Game, engine};
-use crate::mirror::{Image, Schema, Table};
-use crate::modinfo::{Database, Scope};
+use crate::syntax::modinfo::{Database, Scope};
 
 /// More distinct words than this are free text, not a fixed choice.
 const MAX_WORDS: usize = 40;

@@ -10,7 +10,7 @@ use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
 use super::{Data, Game, cache};
-use crate::modinfo::Database;
+use crate::syntax::modinfo::Database;
 
 #[derive(Debug, Default, Serialize, Deserialize)]
 pub struct Conventions {

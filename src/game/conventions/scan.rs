@@ -9,8 +9,8 @@ use rusqlite::types::ValueRef;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::Usage;
-use crate::mirror::{Image, Table};
-use crate::ops::sql::quote;
+use crate::db::{Image, Table};
+use crate::syntax::ops::sql::quote;
 
 #[derive(Default)]
 pub struct Seen {

@@ -8,8 +8,8 @@ mod xml;
 
 use std::sync::Arc;
 
-use crate::mirror::Table;
-use crate::source::{Source, Span, has_extension};
+use crate::db::Table;
+use crate::syntax::{Source, Span, has_extension};
 
 #[derive(Debug, PartialEq)]
 pub struct Spot {
@@ -90,7 +90,7 @@ pub fn mentions(source: &Source, name: &str) -> Vec<Span> {
         return found;
     }
     let code: Vec<Span> = if has_extension(&source.path, "sql") {
-        crate::ops::sql::lex(text).map(|lexeme| lexeme.span()).collect()
+        crate::syntax::ops::sql::lex(text).map(|lexeme| lexeme.span()).collect()
     } else {
         let counts = |piece: &tags::Piece| !matches!(piece.kind, tags::Kind::Comment | tags::Kind::Close);
         tags::pieces(text).filter(counts).map(|piece| piece.span).collect()

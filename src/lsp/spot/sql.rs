@@ -1,8 +1,8 @@
 //! The spot at the cursor in SQL, told from the tokens around it.
 
 use super::{Cell, Form, Role, Spot, Tables, is_name_letter, run_at, value_at};
-use crate::ops::sql::{Kind, Lexeme, lex};
-use crate::source::Span;
+use crate::syntax::Span;
+use crate::syntax::ops::sql::{Kind, Lexeme, lex};
 
 /// How far to look past the cursor for the tables of a statement that has no `;` yet.
 const MAX_LOOKAHEAD: usize = 500;

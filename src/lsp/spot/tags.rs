@@ -1,6 +1,6 @@
 //! XML cut into tags and text, where an unfinished tag ends at the next `<`.
 
-use crate::source::Span;
+use crate::syntax::Span;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {

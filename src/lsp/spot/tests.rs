@@ -1,5 +1,5 @@
 use super::*;
-use crate::mirror::Column;
+use crate::db::Column;
 
 fn tables(name: &str) -> Option<Arc<Table>> {
     let columns = match name {

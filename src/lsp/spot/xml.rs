@@ -2,8 +2,8 @@
 
 use super::tags::{Kind, Piece, pieces};
 use super::{Cell, Form, Role, Spot, run_at, value_at};
-use crate::grammar::{Content, GAME_EFFECTS, MODINFO, ROW_OPERATIONS, Shape, UPDATE_PARTS};
-use crate::source::Span;
+use crate::syntax::Span;
+use crate::tools::grammar::{Content, GAME_EFFECTS, MODINFO, ROW_OPERATIONS, Shape, UPDATE_PARTS};
 
 /// Deeper than any file that the game reads.
 const MAX_DEPTH: usize = 16;

@@ -4,8 +4,8 @@ use itertools::Itertools;
 use serde_json::{Map, Value, json};
 
 use super::{NOT_COUNTED, accusation};
-use crate::balance::{Comparison, Measured, Range, Subject, Survey};
 use crate::report::eval::number;
+use crate::sim::balance::{Comparison, Measured, Range, Subject, Survey};
 
 pub fn json(survey: &Survey) -> Value {
     let outliers = survey.outliers().map(|(group, subject)| {

@@ -10,9 +10,9 @@ pub use page::write_page;
 pub use table::write_table;
 
 use super::eval::figure;
-use crate::balance::{Comparison, Finding, Measured, Subject};
-use crate::modinfo::Ages;
-use crate::source::wording::list;
+use crate::sim::balance::{Comparison, Finding, Measured, Subject};
+use crate::syntax::modinfo::Ages;
+use crate::syntax::wording::list;
 
 const TERRAIN: &str = "The terrain is synthetic: civmod makes it, and it is not drawn from the game's map scripts.";
 const MEASURE: &str = "A yield is all that one more would give on its best tile, added up, before upkeep.";

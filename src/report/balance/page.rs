@@ -7,10 +7,10 @@ use itertools::Itertools;
 use super::{
     COLUMNS, MEASURE, TERRAIN, accusation, cells, heading, not_counted, notes, rate, shipped_range, shown, verdict,
 };
-use crate::balance::{Comparison, MARGIN, Measured, Subject, Survey};
 use crate::report::Summary;
 use crate::report::eval::{figure, yield_title};
 use crate::report::html::{Escaped, Page};
+use crate::sim::balance::{Comparison, MARGIN, Measured, Subject, Survey};
 
 /// A histogram has at most about this many bars.
 const BARS: f64 = 24.0;

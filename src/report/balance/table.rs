@@ -3,8 +3,8 @@
 use std::io::{self, Write};
 
 use super::{COLUMNS, MEASURE, TERRAIN, accusation, cells, heading, not_counted, notes, shipped_range, verdict};
-use crate::balance::Survey;
 use crate::report::{Grid, printable};
+use crate::sim::balance::Survey;
 
 /// With `peers`, each shipped constructible has a row too.
 pub fn write_table(out: &mut dyn Write, survey: &Survey, peers: bool) -> io::Result<()> {

@@ -3,10 +3,10 @@
 use std::io::{self, Write};
 
 use super::{Report, contents, edits, heading, key, totals};
-use crate::inspect::diff::{Change, Kind};
 use crate::report::html::{Escaped, Page};
 use crate::report::origin;
-use crate::source::Diagnostic;
+use crate::syntax::Diagnostic;
+use crate::tools::diff::{Change, Kind};
 
 pub(super) fn write(out: &mut dyn Write, report: &Report<'_>) -> io::Result<()> {
     let (diff, title) = (report.diff, report.summary.subject.replace('`', ""));
@@ -116,7 +116,7 @@ fn write_row(out: &mut dyn Write, report: &Report<'_>, change: &Change) -> io::R
     }
     let everywhere = if change.ages.is_empty() { "menus" } else { "every age" };
     let extent = report.extent(change).filter(|_| report.ages > 1);
-    let lone_age = change.ages.first().filter(|_| report.ages == 1).map(|age| crate::modinfo::Ages::short(age));
+    let lone_age = change.ages.first().filter(|_| report.ages == 1).map(|age| crate::syntax::modinfo::Ages::short(age));
     write!(out, "</td> <td><div>{}</div> ", Escaped(extent.or(lone_age).as_deref().unwrap_or(everywhere)))?;
     if let Some(place) = change.origin.as_ref().map(origin::within_module) {
         let lead = if change.cascade { "by cascade from " } else { "" };

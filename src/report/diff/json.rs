@@ -5,11 +5,11 @@ use std::io::{self, Write};
 use serde::Serialize;
 
 use super::Report;
-use crate::inspect::Cells;
-use crate::inspect::diff::{Change, Kind, Redefinition};
-use crate::modinfo::Database;
 use crate::report::origin::Place;
 use crate::report::{Summary, diagnostics_json, write_json};
+use crate::syntax::modinfo::Database;
+use crate::tools::Cells;
+use crate::tools::diff::{Change, Kind, Redefinition};
 
 #[derive(Serialize)]
 struct Document<'a, D> {

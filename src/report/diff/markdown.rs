@@ -5,9 +5,9 @@ use std::io::{self, Write};
 use itertools::Itertools;
 
 use super::{Report, contents, edits, heading, key, totals};
-use crate::inspect::diff::{Change, Kind};
 use crate::report::printable;
-use crate::source::Diagnostic;
+use crate::syntax::Diagnostic;
+use crate::tools::diff::{Change, Kind};
 
 pub(super) fn write(out: &mut dyn Write, report: &Report<'_>) -> io::Result<()> {
     let diff = report.diff;

@@ -8,11 +8,11 @@ mod terminal;
 use std::io::{self, Write};
 
 use super::Summary;
-use crate::inspect::Cells;
-use crate::inspect::diff::{Change, Diff, Kind};
-use crate::modinfo::{Ages, Database};
-use crate::ops::Value;
-use crate::source::wording;
+use crate::syntax::modinfo::{Ages, Database};
+use crate::syntax::ops::Value;
+use crate::syntax::wording;
+use crate::tools::Cells;
+use crate::tools::diff::{Change, Diff, Kind};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
 pub enum Format {

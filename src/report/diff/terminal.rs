@@ -3,9 +3,9 @@
 use std::io::{self, Write};
 
 use super::{Report, contents, counts, edits, heading, key, totals};
-use crate::inspect::diff::{Change, Kind};
 use crate::report::style::{BOLD, FAINT, GREEN, Painter, RED, YELLOW};
 use crate::report::{Grid, origin, printable, terminal};
+use crate::tools::diff::{Change, Kind};
 
 pub(super) fn write(out: &mut dyn Write, report: &Report<'_>, color: bool) -> io::Result<()> {
     let (diff, painter) = (report.diff, Painter { color });

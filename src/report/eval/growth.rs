@@ -6,8 +6,8 @@ use itertools::Itertools;
 use serde_json::{Value, json};
 
 use crate::report::{Grid, printable};
-use crate::scenario::{Claim, Growth, Stage};
-use crate::source::wording::count;
+use crate::sim::scenario::{Claim, Growth, Stage};
+use crate::syntax::wording::count;
 
 pub(super) fn write(out: &mut dyn Write, growth: &Growth, stage: &Stage) -> io::Result<()> {
     let turns = count(growth.turn.into(), "turn");

@@ -4,9 +4,9 @@ use itertools::Itertools;
 use serde_json::{Value, json};
 
 use super::part_name;
-use crate::board::{Board, Guess, Name, Part, Payment, Reason, RowRef, Rules, SettlementId, Yields};
 use crate::report::origin::Place;
-use crate::scenario::{BuildResult, Sites, Stage, State};
+use crate::sim::board::{Board, Guess, Name, Part, Payment, Reason, RowRef, Rules, SettlementId, Yields};
+use crate::sim::scenario::{BuildResult, Sites, Stage, State};
 
 /// The last age's fields at the top, and each earlier age's under `before`.
 pub fn json(stages: &[Stage], sites: Option<&Sites>) -> Value {

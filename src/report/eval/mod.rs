@@ -12,7 +12,7 @@ pub use sites::write_sites;
 pub use svg::{civ6_svg, svg};
 pub use table::write_stages;
 
-use crate::board::{Name, Part, RowRef, Rules, Yields};
+use crate::sim::board::{Name, Part, RowRef, Rules, Yields};
 
 /// At most two decimals, and none for a whole number.
 pub fn figure(amount: f64) -> f64 {

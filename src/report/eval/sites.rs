@@ -6,10 +6,10 @@ use itertools::Itertools;
 
 use super::table::{aligned, mark, write_guesses};
 use super::{cite, figure, yields_text};
-use crate::board::Board;
 use crate::report::printable;
-use crate::scenario::{Site, Sites};
-use crate::source::wording::count;
+use crate::sim::board::Board;
+use crate::sim::scenario::{Site, Sites};
+use crate::syntax::wording::count;
 
 /// The columns that one tile takes.
 const WIDTH: usize = 6;

@@ -5,12 +5,12 @@ use std::io::{self, Write};
 use itertools::Itertools;
 
 use super::{cite, figure, part_name, yield_title, yields_text};
-use crate::board::{Guess, Part, Payment, SettlementId, Units, Yields};
-use crate::modinfo::Ages;
 use crate::report::grid::Grid;
 use crate::report::printable;
-use crate::scenario::{BuildResult, Stage, State};
-use crate::source::wording::{count, list};
+use crate::sim::board::{Guess, Part, Payment, SettlementId, Units, Yields};
+use crate::sim::scenario::{BuildResult, Stage, State};
+use crate::syntax::modinfo::Ages;
+use crate::syntax::wording::{count, list};
 
 /// With `brief`, yields are not opened into their sources.
 pub fn write_stages(out: &mut dyn Write, stages: &[Stage], brief: bool) -> io::Result<()> {

@@ -1,8 +1,8 @@
 //! Scenario files, their mistakes, and the pictures.
 
-use civmod::board::Guess;
-use civmod::scenario::{Scenario, ScenarioFile};
-use civmod::source::Source;
+use civmod::sim::board::Guess;
+use civmod::sim::scenario::{Scenario, ScenarioFile};
+use civmod::syntax::Source;
 
 use super::{FILE, eval, sandbox, yields};
 use crate::support::{Sandbox, brief, real_data, repository};

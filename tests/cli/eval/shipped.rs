@@ -2,12 +2,12 @@
 
 use std::sync::Arc;
 
-use civmod::board::rules::{Class, Constructible, Demand};
-use civmod::board::{Board, Grid, Map, Name, Order, Player, Predicate, Rules, Settlement, Tile, Verdict};
 use civmod::game::catalog::LaterAdditions;
 use civmod::game::{Cache, Choice, Game};
-use civmod::load::{Choices, Inputs, Loaded, Purpose, Workspace};
-use civmod::modinfo::Database;
+use civmod::model::load::{Choices, Inputs, Loaded, Purpose, Workspace};
+use civmod::sim::board::rules::{Class, Constructible, Demand};
+use civmod::sim::board::{Board, Grid, Map, Name, Order, Player, Predicate, Rules, Settlement, Tile, Verdict};
+use civmod::syntax::modinfo::Database;
 
 use crate::support::real_data;
 

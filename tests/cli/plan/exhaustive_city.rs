@@ -3,12 +3,12 @@
 use std::collections::HashSet;
 use std::sync::Arc;
 
-use civmod::board::{Board, Cell, Name, Order, Rules, Yields};
 use civmod::game::{Cache, Choice, Game};
-use civmod::load::{Choices, Inputs, Purpose, Workspace};
-use civmod::modinfo::{Database, Scope};
-use civmod::plan::Limits;
-use civmod::plan::city::{Task, plan};
+use civmod::model::load::{Choices, Inputs, Purpose, Workspace};
+use civmod::sim::board::{Board, Cell, Name, Order, Rules, Yields};
+use civmod::sim::plan::Limits;
+use civmod::sim::plan::city::{Task, plan};
+use civmod::syntax::modinfo::{Database, Scope};
 use fastrand::Rng;
 use itertools::Itertools;
 
@@ -85,7 +85,7 @@ fn random_task(rng: &mut Rng, players: usize, rules: &[Arc<Rules>]) -> Task {
         text += &format!("[[build]]\ntype = '{kind}'\nat = {at:?}\nexisting = true\nspecialists = {specialists}\n");
     }
     let played =
-        civmod::scenario::play(&toml::from_str(&text).unwrap(), ages, &|age| Ok(Arc::clone(&rules[age])), None);
+        civmod::sim::scenario::play(&toml::from_str(&text).unwrap(), ages, &|age| Ok(Arc::clone(&rules[age])), None);
     let mut played = played.unwrap();
     let board = played.stages.pop().unwrap_or_else(|| panic!("{:?}\n{text}", played.problems)).board;
 

@@ -1,9 +1,9 @@
 //! The Civ VI search against trying every district on every tile.
 
-use civmod::board::Cell;
-use civmod::civ6::{CENTER, Kind, Land, Layout, Limit, RULES, Scenario, judge};
-use civmod::plan::Limits;
-use civmod::plan::districts::{Task, plan};
+use civmod::sim::board::Cell;
+use civmod::sim::civ6::{CENTER, Kind, Land, Layout, Limit, RULES, Scenario, judge};
+use civmod::sim::plan::Limits;
+use civmod::sim::plan::districts::{Task, plan};
 use fastrand::Rng;
 use itertools::Itertools;
 

@@ -2,8 +2,8 @@
 
 use std::fmt::Write;
 
-use crate::board::Point;
 use crate::report::printable;
+use crate::sim::board::Point;
 
 /// From a hex's centre to a corner.
 pub const RADIUS: f64 = 56.0;

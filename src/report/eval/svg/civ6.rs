@@ -5,9 +5,9 @@ use itertools::Itertools;
 use super::canvas::{Canvas, HEX_WIDTH, RADIUS, Spot, escaped, spot};
 use super::legend::{CENTER_SIGN, Legend, REFUSED, Sign, URBAN_SIGN, ground_color, yield_color};
 use super::{LEAST_WIDTH, MARGIN, extent, with_legend};
-use crate::board::{Cell, Name, points_within};
-use crate::civ6::{CENTER, Judged, Judgement, Land, RULES, Tile};
 use crate::report::civ6::sources_text;
+use crate::sim::board::{Cell, Name, points_within};
+use crate::sim::civ6::{CENTER, Judged, Judgement, Land, RULES, Tile};
 
 const RIVER: &str = r##"stroke="#1c6fc4" stroke-width="5" stroke-linecap="round""##;
 const MAP_TOP: f64 = MARGIN + 56.0;

@@ -3,8 +3,8 @@
 use std::collections::BTreeSet;
 
 use super::canvas::{Canvas, Spot};
-use crate::board::rules::Geography;
-use crate::board::{Name, Tile};
+use crate::sim::board::rules::Geography;
+use crate::sim::board::{Name, Tile};
 
 const HILL: &str = "M-17 6q8-15 17 0q8-11 16 0z";
 const MOUNTAIN: &str = "M-19 8l12-19l8 11l6-7l12 15z";

@@ -11,9 +11,9 @@ use self::canvas::{Canvas, HEX_WIDTH, INK, RADIUS, spot};
 pub use self::civ6::civ6_svg;
 use self::legend::{BORDER, Legend, Sign};
 use super::yields_text;
-use crate::board::Cell;
-use crate::modinfo::Ages;
-use crate::scenario::{Sites, Stage};
+use crate::sim::board::Cell;
+use crate::sim::scenario::{Sites, Stage};
+use crate::syntax::modinfo::Ages;
 
 const MARGIN: f64 = 24.0;
 const LINE: f64 = 19.0;

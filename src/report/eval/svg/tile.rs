@@ -4,9 +4,9 @@ use itertools::Itertools;
 
 use super::canvas::{Canvas, RADIUS, Spot, escaped};
 use super::legend::{CENTER_SIGN, Legend, OBSOLETE, REFUSED, Sign, URBAN_SIGN, ground, yield_color};
-use crate::board::{Cell, Predicate, Yields};
 use crate::report::eval::{figure, yield_title, yields_text};
-use crate::scenario::{BuildResult, Site, Stage, State};
+use crate::sim::board::{Cell, Predicate, Yields};
+use crate::sim::scenario::{BuildResult, Site, Stage, State};
 
 const TEXT_WIDTH: f64 = 80.0;
 const MOST_LINES: usize = 4;

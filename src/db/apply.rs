@@ -1,0 +1,164 @@
+//! Applying mods on top of the base. Loading goes on after a failure.
+
+use std::sync::Arc;
+
+use super::session::Session;
+use super::{Fault, Image, Input, Journal, OpId, Origin, Resumable};
+use crate::syntax::ops::sql::{Verb, quote};
+use crate::syntax::ops::{Conflict, Op};
+
+/// A probe slows every write to its table, and is slow to make. It stays for this many operations after its last use.
+const PROBE_LIFE: usize = 250;
+
+/// What becomes of a row that the game would refuse.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Recovery {
+    /// Keep as much of it as possible, so that one mistake neither causes nor hides another.
+    Repair,
+    LeaveOut,
+}
+
+/// The base with files applied on top.
+#[derive(Clone)]
+pub struct Mirror {
+    pub base: Image,
+    pub image: Image,
+    pub journal: Arc<Journal>,
+    lost_temporary: bool,
+}
+
+impl Resumable for Mirror {
+    fn can_resume(&self) -> bool {
+        !self.lost_temporary
+    }
+}
+
+impl Mirror {
+    pub fn new(base: Image) -> Self {
+        Self { image: base.clone(), base, journal: Arc::default(), lost_temporary: false }
+    }
+
+    pub fn apply(&self, inputs: &[Input], recovery: Recovery) -> rusqlite::Result<Self> {
+        let mut journal = Journal::clone(&self.journal);
+        let first = journal.inputs.len();
+        journal.inputs.extend_from_slice(inputs);
+        if journal.aborted || inputs.iter().all(|input| input.script.ops.is_empty()) {
+            return Ok(Self { journal: Arc::new(journal), ..self.clone() });
+        }
+        let session = Session::begin(&self.image, true)?;
+        let mut load = Load { session, journal, base: &self.base, recovery, probes: Vec::new(), ops_since_probing: 0 };
+        for (index, input) in inputs.iter().enumerate() {
+            load.script((first + index) as u32, input)?;
+        }
+        if load.journal.aborted {
+            let Journal { inputs, failures, .. } = load.journal;
+            return Ok(Self {
+                journal: Arc::new(Journal { inputs, failures, aborted: true, ..Journal::default() }),
+                ..Self::new(self.base.clone())
+            });
+        }
+        load.drop_probes()?;
+        let (image, lost_temporary) = load.session.finish(Arc::clone(self.base.origins()))?;
+        Ok(Self { base: self.base.clone(), image, journal: Arc::new(load.journal), lost_temporary })
+    }
+
+    /// The operation that last wrote a row, whether the game's or a mod's.
+    pub fn origin(&self, table: &str, rowid: i64) -> Option<Origin> {
+        let table = &self.image.schema().table(table)?.name;
+        let writer = self.journal.history(table, rowid).and_then(|history| history.writers().next());
+        writer.map(|id| self.journal.origin(id)).or_else(|| self.base.origin(table, rowid))
+    }
+}
+
+pub(super) struct Load<'a> {
+    pub session: Session,
+    pub journal: Journal,
+    pub base: &'a Image,
+    pub recovery: Recovery,
+    /// Temporary triggers that show which row a constraint refused.
+    pub probes: Vec<String>,
+    pub ops_since_probing: usize,
+}
+
+impl Load<'_> {
+    fn script(&mut self, input: u32, Input { script, .. }: &Input) -> rusqlite::Result<()> {
+        let mut index = 0;
+        while let Some(op) = script.ops.get(index).filter(|_| !self.journal.aborted) {
+            let id = OpId { input, op: index as u32 };
+            let failures = self.journal.failures.len();
+            self.op(id, op)?;
+            self.ops_since_probing += 1;
+            if self.ops_since_probing == PROBE_LIFE && !self.probes.is_empty() {
+                self.drop_probes()?;
+            }
+            let skipped = match self.journal.failures.get(failures).map(|failure| &failure.fault) {
+                Some(Fault::Duplicate { .. }) => op.followers as usize,
+                // After a missing quote, strings and code have changed places for the rest of the file.
+                Some(Fault::Syntax(_))
+                    if op.statement().is_some_and(|statement| statement.runaway_quote().is_some()) =>
+                {
+                    script.ops.len() - index - 1
+                }
+                _ => 0,
+            };
+            self.journal.lost.extend((1..=skipped as u32).map(|after| OpId { op: id.op + after, ..id }));
+            index += 1 + skipped;
+        }
+        Ok(())
+    }
+
+    fn op(&mut self, id: OpId, op: &Op) -> rusqlite::Result<()> {
+        let partial = self.base.schema().partial;
+        let verb = op.verb();
+        let mut access = None;
+        if op.statement().is_some() && (verb == Verb::Update || partial && op.changes_rows())
+            || partial && self.filters_on_unknown(op)?
+        {
+            access = self.session.access(op).ok();
+        }
+        if let Some(access) = access {
+            if partial && self.depends_on_unknown(&access)? && !self.set_aside(id, verb, &access)? {
+                return Ok(());
+            }
+            self.journal.assigned.extend(op.statement().map(|_| (id, access.updates)));
+        }
+        if partial && self.lacks_unenforced_value(op)? {
+            return if op.conflict() == Conflict::Ignore { Ok(()) } else { self.diagnose(id, op, None) };
+        }
+        match self.session.run(op) {
+            Ok(()) => self.succeeded(id, op),
+            Err(error) if partial && self.allow_for_earlier_patch(id, op, &error)? => return Ok(()),
+            Err(error) => return self.diagnose(id, op, Some(error)),
+        }
+        if partial && op.statement().is_some() && op.conflict() == Conflict::Abort {
+            self.enforce_not_null(id, op)?;
+        }
+        Ok(())
+    }
+
+    pub fn succeeded(&mut self, id: OpId, op: &Op) {
+        let changes = &self.session.changes;
+        if op.conflict() == Conflict::Replace {
+            self.journal.replaced.extend(changes.first().map(|change| (change.table.clone(), id)));
+        }
+        if changes.is_empty()
+            && matches!(op.verb(), Verb::Update | Verb::Delete)
+            && self.session.connection().changes() == 0
+        {
+            self.journal.idle.push(id);
+        }
+        if changes.is_empty() && op.statement().is_some_and(|statement| statement.verb == Verb::Insert) {
+            self.journal.fruitless.push(id);
+        }
+        self.journal.record(id, changes);
+    }
+
+    fn drop_probes(&mut self) -> rusqlite::Result<()> {
+        self.session.schema()?;
+        for probe in std::mem::take(&mut self.probes) {
+            self.session.connection().execute_batch(&format!("DROP TRIGGER IF EXISTS temp.{}", quote(&probe)))?;
+        }
+        self.session.watch().lock().redefined.clear();
+        Ok(())
+    }
+}

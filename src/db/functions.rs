@@ -1,0 +1,83 @@
+//! The SQL functions that the engine adds, and conversions of values.
+
+use rusqlite::Connection;
+use rusqlite::functions::FunctionFlags;
+use rusqlite::types::{Assign, ToSql, ValueRef};
+
+use crate::syntax::ops::Value;
+
+/// The engine's `Make_Hash`: CRC-32 without the final inversion.
+pub fn make_hash(text: &[u8]) -> i32 {
+    !crc32fast::hash(text) as i32
+}
+
+type Maths = (&'static str, i32, fn(f64, f64) -> f64);
+
+/// Whether the game has SQLite's optional maths is not known, so using it must not be an error.
+const MATHS: [Maths; 18] = [
+    ("ceil", 1, |x, _| x.ceil()),
+    ("ceiling", 1, |x, _| x.ceil()),
+    ("floor", 1, |x, _| x.floor()),
+    ("trunc", 1, |x, _| x.trunc()),
+    ("sqrt", 1, |x, _| x.sqrt()),
+    ("exp", 1, |x, _| x.exp()),
+    ("ln", 1, |x, _| x.ln()),
+    ("log", 1, |x, _| x.log10()),
+    ("log10", 1, |x, _| x.log10()),
+    ("log2", 1, |x, _| x.log2()),
+    ("log", 2, |base, x| x.log(base)),
+    ("pow", 2, f64::powf),
+    ("power", 2, f64::powf),
+    ("mod", 2, |x, y| x % y),
+    ("sin", 1, |x, _| x.sin()),
+    ("cos", 1, |x, _| x.cos()),
+    ("tan", 1, |x, _| x.tan()),
+    ("pi", 0, |_, _| std::f64::consts::PI),
+];
+
+pub(super) fn install(connection: &mut Connection) -> rusqlite::Result<()> {
+    let flags = FunctionFlags::SQLITE_UTF8 | FunctionFlags::SQLITE_DETERMINISTIC | FunctionFlags::SQLITE_INNOCUOUS;
+    connection.create_scalar_function("Make_Hash", 1, flags, |call| {
+        Ok(match call.get_raw(0) {
+            ValueRef::Text(bytes) | ValueRef::Blob(bytes) => make_hash(bytes),
+            ValueRef::Null => make_hash(b""),
+            number => make_hash(Value::from(number).to_string().as_bytes()),
+        })
+    })?;
+    for (name, arity, function) in MATHS {
+        connection.create_scalar_function(name, arity, flags, move |call| {
+            let argument =
+                |index| if index < call.len() { Value::from(call.get_raw(index)).as_number() } else { Some(0.0) };
+            Ok(argument(0).zip(argument(1)).map(|(x, y)| function(x, y)))
+        })?;
+    }
+    Ok(())
+}
+
+impl From<ValueRef<'_>> for Value {
+    fn from(value: ValueRef<'_>) -> Self {
+        match value {
+            ValueRef::Null => Self::Null,
+            ValueRef::Integer(integer) => Self::Integer(integer),
+            ValueRef::Real(real) => Self::Real(real),
+            ValueRef::Text(bytes) => match str::from_utf8(bytes) {
+                Ok(text) => text.into(),
+                Err(_) => Self::from(&*String::from_utf8_lossy(bytes)),
+            },
+            ValueRef::Blob(bytes) => Self::Blob(bytes.into()),
+        }
+    }
+}
+
+impl ToSql for Value {
+    fn to_sql(&self, assign: Assign) -> rusqlite::Result<()> {
+        let borrowed = match self {
+            Self::Null => ValueRef::Null,
+            Self::Integer(integer) => ValueRef::Integer(*integer),
+            Self::Real(real) => ValueRef::Real(*real),
+            Self::Text(text) => ValueRef::Text(text.as_bytes()),
+            Self::Blob(bytes) => ValueRef::Blob(bytes),
+        };
+        borrowed.to_sql(assign)
+    }
+}

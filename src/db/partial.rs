@@ -1,0 +1,133 @@
+//! Loading on a base that has the game's keys but not all of its values.
+
+use std::sync::Arc;
+
+use itertools::Itertools;
+use rusqlite::hooks::Action;
+
+use super::apply::Load;
+use super::watch::Access;
+use super::{Fault, Input, Mirror, OpId};
+use crate::syntax::ops::sql::{Verb, quote};
+use crate::syntax::ops::{Change, Conflict, Op};
+
+impl Mirror {
+    /// Gives up on what the triggers in the first `inputs` files change. They should have seen the base's rows go in.
+    pub fn doubt_triggers_in(&mut self, inputs: usize) {
+        let early = self.journal.inputs[..inputs].to_vec();
+        for (input, Input { script, .. }) in (0..).zip(&early) {
+            let statements = (0..).zip(&script.ops).filter_map(|(op, body)| Some((op, body.statement()?)));
+            for (op, trigger) in statements.filter(|(_, sql)| sql.lexemes().take(3).any(|word| word.is("TRIGGER"))) {
+                // The table that it fires on changes only if it turns rows away.
+                let refuses = trigger.lexemes().any(|word| word.is("RAISE"));
+                let journal = Arc::make_mut(&mut self.journal);
+                journal.unjudged.push(OpId { input, op });
+                for (first, second, name) in trigger.lexemes().tuple_windows() {
+                    let table = name.unquoted().to_lowercase();
+                    if second.is("INTO") || second.is("UPDATE") {
+                        journal.incomplete.insert(table);
+                    } else if first.is("DELETE") && second.is("FROM") || refuses && second.is("ON") {
+                        journal.overfull.insert(table);
+                    }
+                }
+            }
+        }
+    }
+}
+
+impl Load<'_> {
+    fn is_unknown(&mut self, table: &str, column: &str) -> rusqlite::Result<bool> {
+        let stale =
+            !self.journal.stale.is_empty() && self.journal.stale.contains(&format!("{table}.{column}").to_lowercase());
+        let Some(table) = self.session.schema()?.table(table) else { return Ok(stale) };
+        // No column is named when a statement only counts rows.
+        let counts_unknown_rows = column.is_empty() && table.columns.iter().all(|column| column.unknown);
+        Ok(stale || counts_unknown_rows || table.column(column).is_some_and(|column| column.unknown))
+    }
+
+    pub fn filters_on_unknown(&mut self, op: &Op) -> rusqlite::Result<bool> {
+        op.filter().iter().try_fold(false, |found, field| Ok(found || self.is_unknown(&op.table, &field.name)?))
+    }
+
+    pub fn depends_on_unknown(&mut self, access: &Access) -> rusqlite::Result<bool> {
+        access.reads.iter().try_fold(false, |found, (table, column)| Ok(found || self.is_unknown(table, column)?))
+    }
+
+    /// Notes what an operation that cannot be judged would have changed, and says whether to run it anyway.
+    pub fn set_aside(&mut self, id: OpId, verb: Verb, access: &Access) -> rusqlite::Result<bool> {
+        self.journal.unjudged.push(id);
+        self.journal.incomplete.extend(access.inserts.iter().map(|table| table.to_lowercase()));
+        self.journal.overfull.extend(access.deletes.iter().map(|table| table.to_lowercase()));
+        let schema = Arc::clone(self.session.schema()?);
+        for (table, column) in &access.updates {
+            self.journal.stale.insert(format!("{table}.{column}").to_lowercase());
+            if verb == Verb::Update && schema.table(table).is_some_and(|table| table.is_key_column(column)) {
+                self.journal.incomplete.insert(table.to_lowercase());
+                self.journal.overfull.insert(table.to_lowercase());
+            }
+        }
+        // Whatever is later read from a table that missed rows is unknown in turn.
+        let filled = access.inserts.iter().filter(|_| verb == Verb::Insert).filter_map(|name| schema.table(name));
+        for table in filled.filter(|table| self.base.schema().table(&table.name).is_none()) {
+            self.journal
+                .stale
+                .extend(table.column_names().map(|column| format!("{}.{column}", table.name).to_lowercase()));
+        }
+        if verb != Verb::Other {
+            return Ok(false);
+        }
+        // `CREATE TABLE … AS SELECT` must still make its table, though not with guessed rows.
+        let before = schema;
+        let op = Arc::clone(self.journal.script(id));
+        if self.session.run(&op.ops[id.op as usize]).is_ok() {
+            let after = Arc::clone(self.session.schema()?);
+            for table in after.tables().filter(|table| !table.view && before.table(&table.name).is_none()) {
+                self.session.statement(&format!("DELETE FROM {}", quote(&table.name)))?;
+                self.journal.incomplete.insert(table.name.to_lowercase());
+                self.journal
+                    .stale
+                    .extend(table.column_names().map(|column| format!("{}.{column}", table.name).to_lowercase()));
+            }
+            return Ok(false);
+        }
+        Ok(true)
+    }
+
+    /// A column whose shipped values are unknown must admit NULL, so SQLite does not guard it.
+    pub fn lacks_unenforced_value(&mut self, op: &Op) -> rusqlite::Result<bool> {
+        let Some(table) = self.session.schema()?.table(&op.table).filter(|_| !op.fields().is_empty()) else {
+            return Ok(false);
+        };
+        let inserts = matches!(op.change, Change::Insert { .. });
+        Ok(table.columns.iter().enumerate().filter(|(_, column)| column.unknown && column.not_null).any(
+            |(index, column)| {
+                let by_position = op.fields().get(index).filter(|field| field.name.is_empty());
+                match by_position.or_else(|| op.field(&column.name)) {
+                    Some(field) => {
+                        field.value.is_null() && (op.conflict() != Conflict::Replace || table.requires(column))
+                    }
+                    None => inserts && table.requires(column),
+                }
+            },
+        ))
+    }
+
+    pub fn enforce_not_null(&mut self, id: OpId, op: &Op) -> rusqlite::Result<()> {
+        let Some(change) = self.session.changes.iter().find(|change| change.action == Action::SQLITE_INSERT) else {
+            return Ok(());
+        };
+        let (name, rowid) = (change.table.clone(), change.rowid);
+        let Some(table) = self.session.schema()?.table(&name).cloned() else { return Ok(()) };
+        let mut columns = Vec::new();
+        for column in table.columns.iter().filter(|column| column.unknown && column.not_null) {
+            let sql = format!("SELECT 1 FROM {} WHERE rowid = ? AND {} IS NULL", quote(&name), quote(&column.name));
+            if self.session.connection().prepare(&sql)?.exists([rowid])? {
+                columns.push(column.name.clone());
+            }
+        }
+        if !columns.is_empty() {
+            self.fail(id, op.head, Fault::Missing { table, columns });
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,199 @@
+//! Reading SQLite's messages: which fault each stands for, and where in the operation it lies.
+
+use std::sync::Arc;
+
+use rusqlite::{ErrorCode, OptionalExtension, params_from_iter};
+
+use super::apply::Load;
+use super::connection::MAX_VALUE_BYTES;
+use super::image::equalities;
+use super::vfs::MAX_DATABASE_BYTES;
+use super::watch::{MAX_ROWS_PER_STATEMENT, MAX_STEPS, MAX_TIME, PROBE_FUNCTION};
+use super::{Fault, OpId, Recovery, Table};
+use crate::syntax::Span;
+use crate::syntax::ops::sql::{Statement, Verb, quote};
+use crate::syntax::ops::{Field, Op, Value};
+
+impl Load<'_> {
+    /// Turns SQLite's message into a fault.
+    pub fn explain(&mut self, id: OpId, op: &Op, fields: &[Field], error: &rusqlite::Error) -> rusqlite::Result<()> {
+        let schema = Arc::clone(self.session.schema()?);
+        let message = message(error);
+        let statement = op.statement().filter(|statement| !statement.generated);
+        let at_error = statement.and_then(|statement| lexeme_at_error(statement, error)).map(|span| op.in_file(span));
+        let word = |name: &str| {
+            let found = statement
+                .and_then(|statement| statement.lexemes().find(|lexeme| lexeme.unquoted().eq_ignore_ascii_case(name)));
+            found.map_or(op.head, |lexeme| op.in_file(lexeme.inner_span()))
+        };
+        let unqualified = |name: &str| {
+            name.split(" - should this be")
+                .next()
+                .unwrap_or(name)
+                .rsplit('.')
+                .next()
+                .unwrap_or(name)
+                .trim_matches('"')
+                .to_owned()
+        };
+        let constraint = |prefix: &str| {
+            let parts: Vec<(&str, &str)> =
+                message.strip_prefix(prefix)?.split(", ").map(|part| part.split_once('.')).collect::<Option<_>>()?;
+            Some((
+                Arc::clone(schema.table(parts[0].0)?),
+                parts.iter().map(|(_, column)| column.to_string()).collect::<Vec<_>>(),
+            ))
+        };
+        let (span, fault) = if let Some(name) = message.strip_prefix("no such table: ").map(unqualified) {
+            (word(&name), Fault::UnknownTable(name))
+        } else if let Some(column) = message
+            .split_once(" has no column named ")
+            .or(message.split_once("no such column: "))
+            .map(|(_, name)| unqualified(name))
+        {
+            let tables = statement
+                .into_iter()
+                .flat_map(Statement::lexemes)
+                .filter_map(|lexeme| schema.table(&lexeme.unquoted()).cloned());
+            let mut tables: Vec<Arc<Table>> = tables.collect();
+            tables.dedup_by(|a, b| a.name == b.name);
+            let exact = at_error.filter(|span| self.journal.at(id, *span).text() == column);
+            (exact.unwrap_or_else(|| word(&column)), Fault::UnknownColumn { tables, column })
+        } else if let Some((table, mut columns)) = constraint("NOT NULL constraint failed: ") {
+            let unnamed = |column: &&super::Column| {
+                op.verb() == Verb::Insert && table.requires(column) && word(&column.name) == op.head
+            };
+            if statement.is_some()
+                && word(&columns[0]) == op.head
+                && table.columns.iter().any(|column| unnamed(&column))
+            {
+                columns = table.columns.iter().filter(unnamed).map(|column| column.name.clone()).collect();
+            }
+            (word(&columns[0]), Fault::Missing { table, columns })
+        } else if let Some((table, columns)) = constraint("UNIQUE constraint failed: ") {
+            self.duplicate(op, fields, table, columns)?
+        } else if let Some(check) = message.strip_prefix("CHECK constraint failed: ") {
+            let named = fields.iter().find(|field| {
+                crate::syntax::ops::sql::lex(check).any(|lexeme| lexeme.unquoted().eq_ignore_ascii_case(&field.name))
+            });
+            (named.map_or(op.head, |field| field.span), Fault::Check(check.to_owned()))
+        } else if message.ends_with("syntax error")
+            || message.starts_with("incomplete input")
+            || message.starts_with("unrecognized token")
+        {
+            (at_error.unwrap_or(Span { start: op.span.end, ..op.span }), Fault::Syntax(message.to_owned()))
+        } else if error.sqlite_error_code() == Some(ErrorCode::AuthorizationForStatementDenied)
+            || message.starts_with("not authorized")
+        {
+            (op.head, Fault::Forbidden)
+        } else {
+            (at_error.unwrap_or(op.head), Fault::Refused(message.to_owned()))
+        };
+        self.fail(id, span, fault);
+        let breaks_constraint = error.sqlite_error_code() == Some(ErrorCode::ConstraintViolation);
+        let lenient = statement
+            .filter(|_| breaks_constraint && self.recovery == Recovery::Repair)
+            .and_then(Statement::ignoring_conflicts);
+        if lenient.is_some_and(|sql| self.session.statement(&sql).is_ok()) {
+            self.succeeded(id, op);
+        }
+        Ok(())
+    }
+
+    fn duplicate(
+        &mut self,
+        op: &Op,
+        fields: &[Field],
+        table: Arc<Table>,
+        columns: Vec<String>,
+    ) -> rusqlite::Result<(Span, Fault)> {
+        let field = |column: &String| fields.iter().find(|field| field.name.eq_ignore_ascii_case(column));
+        let given: Option<Vec<Value>> = columns.iter().map(|column| Some(field(column)?.value.clone())).collect();
+        let values = match given.filter(|_| table.name.eq_ignore_ascii_case(&op.table)) {
+            Some(values) => values,
+            None => self.probe(op, fields, &table, &columns)?,
+        };
+        let sql = equalities(format!("SELECT rowid FROM {} WHERE ", quote(&table.name)), &columns);
+        let found = self
+            .session
+            .connection()
+            .prepare_cached(&sql)
+            .and_then(|mut query| query.query_row(params_from_iter(&values), |row| row.get(0)).optional());
+        let existing = found.unwrap_or(None).and_then(|rowid: i64| {
+            let inserted = self.journal.history(&table.name, rowid).and_then(|history| history.inserted);
+            inserted.map(|id| self.journal.origin(id)).or_else(|| self.base.origin(&table.name, rowid))
+        });
+        let spans = values.iter().filter_map(|value| op.span_of(value)).filter(|span| op.span.contains(*span));
+        Ok((
+            spans.min().unwrap_or(op.head),
+            Fault::Duplicate { table, key: columns.into_iter().zip(values).collect(), existing },
+        ))
+    }
+
+    /// Runs the operation again to see the key of the row that it fails on, through views and triggers.
+    fn probe(&mut self, op: &Op, fields: &[Field], table: &Table, columns: &[String]) -> rusqlite::Result<Vec<Value>> {
+        let name = format!("{PROBE_FUNCTION} {} {}", table.name, columns.join(" "));
+        let arguments: Vec<String> = table
+            .columns
+            .iter()
+            .filter(|column| table.is_key_column(&column.name))
+            .map(|column| column.name.clone())
+            .collect();
+        if !self.probes.contains(&format!("{name} INSERT")) {
+            let call = arguments.iter().map(|column| format!("NEW.{}", quote(column))).collect::<Vec<_>>().join(",");
+            for event in ["INSERT", "UPDATE"] {
+                let trigger = format!("{name} {event}");
+                let sql = format!(
+                    "CREATE TEMP TRIGGER {} BEFORE {event} ON {} BEGIN SELECT {PROBE_FUNCTION}({call}); END",
+                    quote(&trigger),
+                    quote(&table.name)
+                );
+                self.session.connection().execute_batch(&sql)?;
+                self.probes.push(trigger);
+            }
+            self.session.watch().lock().redefined.clear();
+        }
+        self.ops_since_probing = 0;
+        self.session.watch().lock().probed.clear();
+        let _fails_again = if op.statement().is_none() && op.verb() == Verb::Insert {
+            self.session.insert(&op.table, op.conflict(), fields)
+        } else {
+            self.session.run(op)
+        };
+        let probed = std::mem::take(&mut self.session.watch().lock().probed);
+        let value = |column: &String| probed.get(arguments.iter().position(|argument| argument == column)?).cloned();
+        Ok(columns.iter().map(|column| value(column).unwrap_or_default()).collect())
+    }
+}
+
+pub(super) fn message(error: &rusqlite::Error) -> &str {
+    match error {
+        rusqlite::Error::SqliteFailure(_, Some(message)) | rusqlite::Error::SqlInputError { msg: message, .. } => {
+            message
+        }
+        _ => "SQLite refused it",
+    }
+}
+
+/// SQLite may have rolled everything back after these, so loading cannot go on.
+pub(super) fn exceeded_limit(error: &rusqlite::Error) -> Option<String> {
+    Some(match error.sqlite_error_code()? {
+        ErrorCode::OperationInterrupted => {
+            let (steps, rows, seconds) =
+                (MAX_STEPS / 1_000_000, MAX_ROWS_PER_STATEMENT / 1_000_000, MAX_TIME.as_secs());
+            format!("{steps} million steps, {rows} million rows or {seconds} seconds")
+        }
+        ErrorCode::TooBig => format!("{} MB for one row", MAX_VALUE_BYTES >> 20),
+        ErrorCode::DiskFull | ErrorCode::OutOfMemory | ErrorCode::SystemIoFailure => {
+            format!("{} MB for one database", MAX_DATABASE_BYTES >> 20)
+        }
+        _ => return None,
+    })
+}
+
+fn lexeme_at_error(statement: &Statement, error: &rusqlite::Error) -> Option<Span> {
+    let rusqlite::Error::SqlInputError { offset, sql, .. } = error else { return None };
+    // Counting lexemes makes up for line ends that were changed before running.
+    let index = crate::syntax::ops::sql::lex(sql).position(|lexeme| lexeme.end() > *offset as usize)?;
+    statement.lexemes().nth(index).map(|lexeme| lexeme.span())
+}

@@ -1,0 +1,204 @@
+//! SQLite's hooks: what a statement may do, how long it may take, and what it did.
+
+use std::sync::{Arc, Mutex, MutexGuard};
+use std::time::{Duration, Instant};
+
+use arcstr::ArcStr;
+use rusqlite::Connection;
+use rusqlite::functions::FunctionFlags;
+use rusqlite::hooks::{Action, AuthAction, AuthContext, Authorization};
+use rustc_hash::FxHashSet;
+
+use crate::syntax::ops::Value;
+use crate::syntax::ops::sql::SWITCHES;
+
+/// Few, since one step can take as long as making a 16 MB value.
+const STEPS_PER_TICK: u64 = 250;
+/// For all of one load's statements, or one query. The heaviest real mod takes under a thousandth of it.
+pub const MAX_STEPS: u64 = 100_000_000;
+/// What a literal row may spend in triggers beyond the shared limit, so that size alone never reaches it.
+const STEPS_PER_ROW: u64 = 1000;
+/// What another operation, or a deleted row, may take from the reserve: enough to scan all that a cascade reaches.
+const STEPS_PER_SEARCH: u64 = 200_000;
+/// Enough to delete nearly all of the game's types. Runaway SQL in a single statement mostly gets none of it.
+const RESERVE_STEPS: u64 = 300_000_000;
+/// Backs up the step limit when single steps are slow. Like it, it is for all of a load's statements.
+pub const MAX_TIME: Duration = Duration::from_secs(10);
+pub const MAX_ROWS_PER_STATEMENT: usize = 2_000_000;
+/// The function through which a probe trigger shows the row that SQLite is about to write.
+pub const PROBE_FUNCTION: &str = "civmod_probe";
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Trust {
+    /// civmod's own SQL.
+    #[default]
+    Own,
+    /// A data file's statement.
+    Data,
+    /// A query, which may only read.
+    Query,
+}
+
+#[derive(Debug)]
+pub struct RowChange {
+    pub action: Action,
+    pub table: ArcStr,
+    pub rowid: i64,
+}
+
+/// What a statement names, with the triggers that it fires.
+#[derive(Debug, Default)]
+pub struct Access {
+    pub reads: Vec<(String, String)>,
+    pub inserts: Vec<String>,
+    pub updates: Vec<(String, String)>,
+    pub deletes: Vec<String>,
+}
+
+#[derive(Default)]
+pub struct State {
+    pub trust: Trust,
+    pub changes: Vec<RowChange>,
+    /// Filled while it is `Some`.
+    pub access: Option<Access>,
+    /// Tables whose definition, indexes or triggers changed.
+    pub redefined: Vec<String>,
+    /// A data file set one of the `SWITCHES`.
+    pub switched: bool,
+    pub probed: Vec<Value>,
+    steps: u64,
+    /// What this load has taken from the reserve.
+    forgiven: u64,
+    /// What earlier statements of this load took.
+    pub spent: Duration,
+    pub started: Option<Instant>,
+    dropping: bool,
+    names: FxHashSet<ArcStr>,
+}
+
+#[derive(Clone, Default)]
+pub struct Watch(Arc<Mutex<State>>);
+
+impl Watch {
+    pub fn install(connection: &mut Connection) -> rusqlite::Result<Self> {
+        let watch = Self::default();
+        let [on_change, on_prepare, on_tick, on_probe] = std::array::from_fn(|_| watch.clone());
+        connection.update_hook(Some(move |action, database: &str, table: &str, rowid| {
+            on_change.lock().record(action, database, table, rowid)
+        }))?;
+        connection.authorizer(Some(move |context: AuthContext<'_>| on_prepare.lock().authorize(context.action)))?;
+        connection.progress_handler(STEPS_PER_TICK as i32, Some(move || on_tick.lock().is_spent()))?;
+        connection.create_scalar_function(PROBE_FUNCTION, -1, FunctionFlags::SQLITE_UTF8, move |call| {
+            on_probe.lock().probed = (0..call.len()).map(|index| call.get_raw(index).into()).collect();
+            Ok(0)
+        })?;
+        Ok(watch)
+    }
+
+    pub fn lock(&self) -> MutexGuard<'_, State> {
+        self.0.lock().expect("hooks do not panic")
+    }
+}
+
+impl State {
+    pub fn reset_limits(&mut self) {
+        (self.steps, self.forgiven, self.spent) = (0, 0, Duration::ZERO);
+    }
+
+    pub fn forgive_row(&mut self) {
+        self.steps = self.steps.saturating_sub(STEPS_PER_ROW);
+    }
+
+    pub fn forgive_search(&mut self) {
+        let forgiven = self.steps.min(STEPS_PER_SEARCH).min(RESERVE_STEPS - self.forgiven);
+        (self.steps, self.forgiven) = (self.steps - forgiven, self.forgiven + forgiven);
+    }
+
+    pub fn begin(&mut self, trust: Trust) {
+        self.trust = trust;
+        self.dropping = false;
+        self.started = None;
+        self.changes.clear();
+    }
+
+    fn record(&mut self, action: Action, database: &str, table: &str, rowid: i64) {
+        if database != "main" {
+            return;
+        }
+        if action == Action::SQLITE_DELETE {
+            self.forgive_search();
+        }
+        let table = self.names.get(table).cloned().unwrap_or_else(|| {
+            let name = ArcStr::from(table);
+            self.names.insert(name.clone());
+            name
+        });
+        self.changes.push(RowChange { action, table, rowid });
+    }
+
+    fn is_spent(&mut self) -> bool {
+        self.steps += STEPS_PER_TICK;
+        let elapsed = self.spent + self.started.get_or_insert_with(Instant::now).elapsed();
+        self.trust != Trust::Own
+            && (self.steps > MAX_STEPS || elapsed > MAX_TIME || self.changes.len() > MAX_ROWS_PER_STATEMENT)
+    }
+
+    fn authorize(&mut self, action: AuthAction<'_>) -> Authorization {
+        use AuthAction::*;
+        if let Some(access) = &mut self.access {
+            match action {
+                Read { table_name, column_name } => access.reads.push((table_name.into(), column_name.into())),
+                Update { table_name, column_name } => access.updates.push((table_name.into(), column_name.into())),
+                Insert { table_name } => access.inserts.push(table_name.into()),
+                Delete { table_name } => access.deletes.push(table_name.into()),
+                _ => {}
+            }
+        }
+        let allowed_if = |allowed| if allowed { Authorization::Allow } else { Authorization::Deny };
+        match action {
+            Function { function_name } => allowed_if(!function_name.eq_ignore_ascii_case("load_extension")),
+            Read { .. } | Select | Recursive => Authorization::Allow,
+            Pragma { pragma_name, .. } if self.trust == Trust::Data && is_switch(pragma_name) => {
+                self.switched = true;
+                Authorization::Allow
+            }
+            Pragma { pragma_name, .. } => allowed_if(self.trust == Trust::Own || is_descriptive(pragma_name)),
+            // Table-valued functions declare themselves through an update that writes nothing.
+            Update { table_name: "sqlite_master", .. } => Authorization::Allow,
+            _ if self.trust == Trust::Query => Authorization::Deny,
+            Attach { .. } | Detach { .. } | CreateVtable { .. } | Transaction { .. } | Savepoint { .. } => {
+                allowed_if(self.trust == Trust::Own)
+            }
+            // "Ignore" makes SQLite delete row by row, so that the change hook sees each. It would cancel a drop.
+            Delete { table_name } if !self.dropping && !table_name.starts_with("sqlite_") => Authorization::Ignore,
+            Insert { .. } | Update { .. } | Delete { .. } => Authorization::Allow,
+            _ => {
+                self.dropping = true;
+                self.redefined.push(redefined_table(action).to_owned());
+                Authorization::Allow
+            }
+        }
+    }
+}
+
+fn is_switch(pragma: &str) -> bool {
+    SWITCHES.iter().any(|switch| switch.eq_ignore_ascii_case(pragma))
+}
+
+fn is_descriptive(pragma: &str) -> bool {
+    ["table_info", "table_xinfo", "table_list", "index_list", "index_info", "foreign_key_list", "foreign_key_check"]
+        .contains(&pragma)
+}
+
+fn redefined_table(action: AuthAction<'_>) -> &str {
+    use AuthAction::*;
+    match action {
+        CreateTable { table_name }
+        | CreateTempTable { table_name }
+        | DropTable { table_name }
+        | DropTempTable { table_name } => table_name,
+        AlterTable { table_name, .. } | CreateIndex { table_name, .. } | DropIndex { table_name, .. } => table_name,
+        CreateView { view_name } | CreateTempView { view_name } => view_name,
+        _ => "",
+    }
+}

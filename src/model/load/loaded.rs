@@ -1,0 +1,216 @@
+//! One database with mods applied, and which of its operations are those of the mods under test.
+
+use std::collections::HashMap;
+use std::ffi::OsString;
+use std::ops::Deref;
+use std::path::Path;
+use std::sync::{Arc, OnceLock};
+
+use itertools::Itertools;
+use rustc_hash::FxHashSet;
+
+use super::own::{Batch, OwnRow, Written};
+use crate::db::{Deletion, Failure, Fault, History, Image, Input, Journal, Mirror, OpId, Row, Table};
+use crate::syntax::Location;
+use crate::syntax::modinfo::{Database, Step};
+use crate::syntax::ops::sql::Statement;
+use crate::syntax::ops::{Op, Script};
+
+pub struct Loaded {
+    pub database: Database,
+    /// The display language, when it is not English. Then only that language's files count as own.
+    pub locale: Option<String>,
+    pub mirror: Mirror,
+    /// What listed each of the journal's inputs.
+    pub steps: Vec<Step>,
+    own: Vec<bool>,
+    written: OnceLock<Written>,
+    /// For each input, whether it can have a fault here that it does not have in the default configuration.
+    novel: Option<Vec<bool>>,
+    novel_rows: OnceLock<Written>,
+    lost_names: OnceLock<FxHashSet<String>>,
+    own_inputs: OnceLock<HashMap<OsString, Vec<usize>>>,
+}
+
+impl Loaded {
+    pub(super) fn new(
+        database: Database,
+        locale: Option<String>,
+        mirror: Mirror,
+        steps: Vec<Step>,
+        own: Vec<bool>,
+    ) -> Self {
+        Self {
+            database,
+            locale,
+            mirror,
+            steps,
+            own,
+            written: OnceLock::new(),
+            novel: None,
+            novel_rows: OnceLock::new(),
+            lost_names: OnceLock::new(),
+            own_inputs: OnceLock::new(),
+        }
+    }
+
+    /// Notes which inputs `default` has too, if this only adds to it.
+    pub(super) fn beyond(mut self, default: &Self) -> Self {
+        let (own, usual) = (self.journal(), default.journal());
+        let shared: FxHashSet<_> = usual.inputs.iter().map(|input| Arc::as_ptr(&input.script)).collect();
+        let novel = own.inputs.iter().map(|input| !shared.contains(&Arc::as_ptr(&input.script))).collect_vec();
+        let is_novel = |op: OpId| novel[op.input as usize];
+        let removes = own.deletions.values().flatten().any(|deletion| is_novel(deletion.by))
+            || own.replaced.values().any(|&op| is_novel(op));
+        let has_all =
+            own.inputs.iter().zip(&novel).filter(|(_, novel)| !**novel).map(|(input, _)| input).eq(&usual.inputs);
+        // A statement may copy rows that only this configuration has.
+        let copies =
+            |(input, novel): (&Input, &bool)| !novel && input.script.ops.iter().any(|op| op.statement().is_some());
+        let first_novel = novel.iter().position(|novel| *novel).unwrap_or(novel.len());
+        let only_adds = has_all && !removes && !own.inputs.iter().zip(&novel).skip(first_novel).any(copies);
+        self.novel = (only_adds && self.mirror.base.id() == default.mirror.base.id()).then_some(novel);
+        self
+    }
+
+    pub fn journal(&self) -> &Journal {
+        &self.mirror.journal
+    }
+
+    pub fn is_own(&self, op: OpId) -> bool {
+        self.own[op.input as usize]
+    }
+
+    /// The last own operation that wrote a row.
+    pub fn own_writer(&self, history: &History) -> Option<OpId> {
+        history.writers().find(|&op| self.is_own(op))
+    }
+
+    /// The own deletions of the base's rows.
+    pub fn deleted_from_base(&self, table: &str) -> impl Iterator<Item = &Deletion> + use<'_> {
+        let deletions = self.journal().deletions.get(table).into_iter().flatten();
+        deletions.filter(|deletion| deletion.inserted.is_none() && self.is_own(deletion.by))
+    }
+
+    pub fn step(&self, op: OpId) -> &Step {
+        &self.steps[op.input as usize]
+    }
+
+    pub fn own_scripts(&self) -> impl Iterator<Item = (usize, &Script)> {
+        self.journal().inputs.iter().map(|input| &*input.script).enumerate().filter(|(index, _)| self.own[*index])
+    }
+
+    /// What lists one of the own files here.
+    pub fn steps_loading(&self, path: &Path) -> impl Iterator<Item = &Step> + use<'_> {
+        let by_path =
+            || self.own_scripts().map(|(input, script)| (script.source.path.clone().into(), input)).into_group_map();
+        self.own_inputs
+            .get_or_init(by_path)
+            .get(path.as_os_str())
+            .into_iter()
+            .flatten()
+            .map(|&input| &self.steps[input])
+    }
+
+    pub fn has_own_file(&self, path: &Path) -> bool {
+        self.steps_loading(path).next().is_some()
+    }
+
+    pub fn own_ops(&self) -> impl Iterator<Item = (OpId, &Op)> {
+        self.own_scripts().flat_map(|(input, script)| {
+            script.ops.iter().enumerate().map(move |(op, body)| (OpId { input: input as u32, op: op as u32 }, body))
+        })
+    }
+
+    pub fn own_failures(&self) -> impl Iterator<Item = &Failure> {
+        self.journal().failures.iter().filter(|failure| self.is_own(failure.op))
+    }
+
+    /// The table that an update or delete changes.
+    pub fn target(&self, op: &Op) -> Option<&Table> {
+        let named = match op.statement() {
+            Some(statement) => statement.body().take(4).find_map(|word| self.schema().table(&word.unquoted())),
+            None => self.schema().table(&op.table),
+        };
+        named.map(AsRef::as_ref)
+    }
+
+    /// The statements that start with this word and did not run.
+    pub fn lost_statements(&self, verb: &str) -> impl Iterator<Item = &Statement> {
+        let lost = self.journal().lost.iter().filter_map(|&op| self.journal().op(op).statement());
+        lost.filter(move |statement| statement.starts_with(verb))
+    }
+
+    /// The own rows, less any that are the same in the default configuration and judged there.
+    pub fn novel_batches(&self) -> impl Iterator<Item = Batch<'_>> {
+        let written = match &self.novel {
+            Some(novel) => self
+                .novel_rows
+                .get_or_init(|| Written::by(self.journal(), |op| self.is_own(op) && novel[op.input as usize])),
+            None => self.written(),
+        };
+        written.batches(self)
+    }
+
+    pub fn own_rows(&self, table: &str) -> impl Iterator<Item = OwnRow<'_>> + use<'_> {
+        self.written().rows(self, table)
+    }
+
+    /// A row of this database, if it is an own one.
+    pub fn as_own(&self, row: &Row) -> Option<OwnRow<'_>> {
+        self.written().row(self, &row.table.name, row.rowid)
+    }
+
+    /// Where a row was last written, whether by the game or a mod.
+    pub fn location_of(&self, row: &Row) -> Option<Location> {
+        self.mirror.origin(&row.table.name, row.rowid)?.location()
+    }
+
+    /// Whether a name occurs in something that a mistake kept from loading. Its absence is then that mistake's doing.
+    pub fn was_lost(&self, name: &str) -> bool {
+        let names = self.lost_names.get_or_init(|| {
+            let journal = self.journal();
+            let unread = journal
+                .inputs
+                .iter()
+                .flat_map(|input| input.script.unread.iter().map(|span| &input.script.source.text[span.range()]));
+            let lost = journal.lost.iter().map(|&id| (&journal.script(id).source.text, journal.op(id)));
+            let texts = unread.chain(
+                lost.clone().filter(|(_, op)| op.statement().is_some()).map(|(text, op)| &text[op.span.range()]),
+            );
+            let words = texts.flat_map(|text| {
+                text.split(|letter: char| !letter.is_alphanumeric() && letter != '_')
+                    .chain(text.split(['"', '\'', '<', '>']))
+            });
+            let values = lost.flat_map(|(_, op)| op.fields()).filter_map(|field| field.value.as_text());
+            // A repaired row loses the values of the columns that its table lacks.
+            let dropped = journal.failures.iter().filter_map(|failure| match &failure.fault {
+                Fault::UnknownColumn { column, .. } => journal.op(failure.op).field(column)?.value.as_text(),
+                _ => None,
+            });
+            words.chain(values).chain(dropped).map(|word| word.trim().to_owned()).collect()
+        });
+        names.contains(name)
+    }
+
+    /// Whether rows may be missing from a table for reasons that are not the mod's, or are already reported.
+    pub fn is_incomplete(&self, table: &str) -> bool {
+        let journal = self.journal();
+        journal.aborted
+            || self.mirror.base.lacks_files() && self.database == Database::Icons
+            || !journal.incomplete.is_empty() && journal.incomplete.contains(&table.to_lowercase())
+    }
+
+    fn written(&self) -> &Written {
+        self.written.get_or_init(|| Written::by(self.journal(), |op| self.is_own(op)))
+    }
+}
+
+/// Queries go to the merged database.
+impl Deref for Loaded {
+    type Target = Image;
+
+    fn deref(&self) -> &Image {
+        &self.mirror.image
+    }
+}

@@ -1,0 +1,64 @@
+//! Files with no modinfo, made into a mod that loads each into the database that fits it best.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+
+use crate::db::Schema;
+use crate::game::Game;
+use crate::syntax::modinfo::{Action, ActionKind, Database, Group, Item, Module, Scope};
+use crate::syntax::ops::{Format, Op, Script};
+use crate::syntax::{Files, Folder, Source, Span, Token};
+
+pub(super) const ID: &str = "loose-files";
+
+/// `named` are the paths that the user typed. Other XML that is not game data is passed over.
+pub(super) fn module(game: &Game, files: &Files, paths: &[PathBuf], named: &[PathBuf]) -> Result<Module> {
+    let root = paths[0]
+        .ancestors()
+        .skip(1)
+        .find(|folder| paths.iter().all(|path| path.starts_with(folder)))
+        .context("loose files must be on one drive")?;
+    let requests = Database::ALL.map(|database| game.unmodded(database, (database == Database::Gameplay).then_some(0)));
+    let bases = game.bases(&requests)?;
+    let mut module = Module { loose: true, ..Module::empty(ID, Source::new(root, ""), Folder::new(root)) };
+    for path in paths {
+        let script = Script::parse(files.read(path).with_context(|| format!("cannot read {}", path.display()))?);
+        let is_named = || named.iter().any(|named| named.is_file() && named.file_name() == path.file_name());
+        if script.format == Format::Other && !is_named() {
+            continue;
+        }
+        let fits = Database::ALL.into_iter().zip(&bases).map(|(database, base)| {
+            (script.ops.iter().take(1000).map(|op| fit(op, base.schema())).sum::<usize>(), database)
+        });
+        let database = fits.rev().max_by_key(|(fit, _)| *fit).map_or(Database::Gameplay, |(_, database)| database);
+        let item = Item {
+            written: Token::new(
+                path.strip_prefix(root).unwrap_or(Path::new("")).to_string_lossy().into_owned(),
+                Span::default(),
+            ),
+            ..Item::default()
+        };
+        let action = Action { name: Token::default(), kind: ActionKind::Data(database), items: vec![item] };
+        module.groups.push(Group {
+            scope: database.only_scope().or(Some(Scope::Game)),
+            actions: vec![action],
+            ..Group::default()
+        });
+    }
+    Ok(module)
+}
+
+/// How many of an operation's names a schema knows.
+fn fit(op: &Op, schema: &Schema) -> usize {
+    let names: Vec<String> = match op.statement() {
+        Some(statement) => statement.lexemes().take(200).map(|lexeme| lexeme.unquoted().into_owned()).collect(),
+        None => std::iter::once(&op.table)
+            .chain(op.fields().iter().chain(op.filter()).map(|field| &field.name))
+            .map(ToString::to_string)
+            .collect(),
+    };
+    let table =
+        names.iter().take(if op.statement().is_some() { names.len() } else { 1 }).find_map(|name| schema.table(name));
+    table.map_or(0, |table| 1 + names.iter().filter(|name| table.column(name).is_some()).count())
+}

@@ -1,0 +1,151 @@
+//! The game, the mods that were asked about, and the other mods that they may need.
+
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, OnceLock};
+
+use anyhow::{Context, Result, ensure};
+use itertools::Itertools;
+use rayon::prelude::*;
+use rustc_hash::FxHashMap;
+
+use super::discover::{discover, installed_in};
+use super::loose;
+use crate::db::{Input, OriginFile};
+use crate::game::{Data, Game, Machine};
+use crate::syntax::modinfo::{Item, Module};
+use crate::syntax::ops::Script;
+use crate::syntax::{Diagnostic, Files, Lookup, Source};
+
+/// The rule under which a listed file that cannot be read is reported.
+pub const UNREADABLE_RULE: &str = "missing-file";
+
+#[derive(Clone, Default)]
+pub struct Inputs {
+    pub paths: Vec<PathBuf>,
+    /// One mod here is loaded along. A folder of mods is only searched for those that are asked for.
+    pub with: Vec<PathBuf>,
+    pub files: Files,
+}
+
+pub struct Workspace {
+    pub game: Arc<Game>,
+    pub files: Files,
+    /// The mods under the paths.
+    pub subjects: Vec<Arc<Module>>,
+    /// The single mods given with `--with`.
+    pub companions: Vec<Arc<Module>>,
+    searched: Vec<Arc<Module>>,
+    installed: OnceLock<Vec<Arc<Module>>>,
+    scripts: Mutex<FxHashMap<(usize, PathBuf), Input>>,
+}
+
+impl Workspace {
+    pub fn open(game: Arc<Game>, inputs: &Inputs) -> Result<Self> {
+        let files = inputs.files.clone();
+        let found = discover(&inputs.paths)?;
+        let mut subjects = read_all(&files, &found.modinfos)?;
+        if !found.loose.is_empty() {
+            let module = game.with_sound_cache(|game| loose::module(game, &files, &found.loose, &inputs.paths))?;
+            ensure!(
+                !module.groups.is_empty() || !subjects.is_empty(),
+                "found no .modinfo, and no XML or SQL file with game data"
+            );
+            subjects.push(Arc::new(module));
+        }
+        let (mut companions, mut searched) = (Vec::new(), Vec::new());
+        for path in &inputs.with {
+            let modinfos = discover(std::slice::from_ref(path))?.modinfos;
+            ensure!(!modinfos.is_empty(), "{} is not a mod or a folder of mods: found no .modinfo", path.display());
+            let others = modinfos.iter().filter(|modinfo| !found.modinfos.contains(modinfo)).cloned().collect_vec();
+            if modinfos.len() == 1 { &mut companions } else { &mut searched }.extend(read_all(&files, &others)?);
+        }
+        Ok(Self { game, files, subjects, companions, searched, installed: OnceLock::new(), scripts: Mutex::default() })
+    }
+
+    /// Offers more mods in which to find dependencies.
+    pub fn search_also(&mut self, modules: Vec<Arc<Module>>) {
+        self.searched.extend(modules);
+    }
+
+    /// A mod that is not part of the game. Those given on the command line come before installed ones.
+    pub fn find_mod(&self, id: &str) -> Option<&Arc<Module>> {
+        best(self.companions.iter().chain(&self.subjects).chain(&self.searched), id)
+            .or_else(|| best(self.installed().iter(), id))
+    }
+
+    /// The mods in the user's Mods and Workshop folders.
+    pub fn installed(&self) -> &[Arc<Module>] {
+        self.installed.get_or_init(|| {
+            let modinfos = self.mod_folders().into_iter().flat_map(|folder| installed_in(&folder, 4));
+            modinfos.filter_map(|path| read(&self.files, &path).ok()).collect()
+        })
+    }
+
+    pub fn mod_folders(&self) -> Vec<PathBuf> {
+        Machine::this().mod_folders(if let Data::Install(install) = &self.game.data { Some(install) } else { None })
+    }
+
+    /// The subjects that can load together, and each one that lost to another with its id.
+    pub fn distinct_subjects(&self) -> (Vec<Arc<Module>>, Vec<Arc<Module>>) {
+        self.subjects.iter().cloned().partition(|module| {
+            best(self.subjects.iter(), &module.id).is_some_and(|winner| Arc::ptr_eq(winner, module))
+        })
+    }
+
+    /// An item's file, read once. One that is not there gives a script with nothing in it.
+    pub fn script(&self, lister: &Arc<Module>, item: &Item, lookup: Lookup) -> Input {
+        let (path, name) = match lookup {
+            Lookup::Found { path, spelling, .. } => (path, spelling),
+            _ => (PathBuf::new(), String::new()),
+        };
+        let key = (Arc::as_ptr(lister) as usize, path);
+        if let Some(known) = self.scripts().get(&key) {
+            return known.clone();
+        }
+        let script = match (!name.is_empty()).then(|| self.files.read(&key.1)) {
+            Some(Ok(source)) => Script::parse(source),
+            unread => {
+                let mut script = Script::empty(Source::new(&key.1, ""));
+                let report = |error| {
+                    Diagnostic::error(
+                        UNREADABLE_RULE,
+                        lister.at(item.written.span),
+                        format!("cannot read `{name}`: {error}"),
+                    )
+                };
+                script.problems.extend(unread.and_then(Result::err).map(report));
+                script
+            }
+        };
+        let name = item.parts().0.map_or(name.clone(), |holder| format!("{{{holder}}}{name}"));
+        let input = Input { file: OriginFile::loaded(&lister.id, &name, &script.source), script: Arc::new(script) };
+        self.scripts().entry(key).or_insert(input).clone()
+    }
+
+    /// An item's file, looked for in the mod that lists it.
+    pub fn own_script(&self, module: &Arc<Module>, item: &Item) -> Arc<Script> {
+        self.script(module, item, module.folder.find(item.path())).script
+    }
+
+    /// Frees a mod's parsed files. They are read again if they are wanted.
+    pub fn forget(&self, module: &Arc<Module>) {
+        self.scripts().retain(|(lister, _), _| *lister != Arc::as_ptr(module) as usize);
+    }
+
+    fn scripts(&self) -> std::sync::MutexGuard<'_, FxHashMap<(usize, PathBuf), Input>> {
+        self.scripts.lock().expect("remembering a script does not panic")
+    }
+}
+
+/// Of mods with one id, the higher version wins, and then the first.
+fn best<'a>(modules: impl Iterator<Item = &'a Arc<Module>>, id: &str) -> Option<&'a Arc<Module>> {
+    modules.filter(|module| module.id == id).min_by_key(|module| std::cmp::Reverse(module.version()))
+}
+
+fn read(files: &Files, modinfo: &Path) -> Result<Arc<Module>> {
+    Ok(Arc::new(Module::parse(files.read(modinfo).with_context(|| format!("cannot read {}", modinfo.display()))?)))
+}
+
+fn read_all(files: &Files, modinfos: &[PathBuf]) -> Result<Vec<Arc<Module>>> {
+    modinfos.par_iter().map(|path| read(files, path)).collect()
+}

@@ -1,0 +1,3 @@
+//! A mod on a game: its loads, names and things. Knows no rule and prints nothing.
+
+pub mod load;

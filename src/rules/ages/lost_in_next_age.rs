@@ -1,0 +1,111 @@
+use itertools::Itertools;
+
+use super::AGELESS;
+use crate::db::Row;
+use crate::model::load::World;
+use crate::rules::{Check, Context, Findings, Rule};
+use crate::syntax::Severity;
+use crate::syntax::modinfo::{Ages, Database};
+use crate::syntax::ops::Value;
+
+pub static RULE: Rule = Rule {
+    name: "lost-in-next-age",
+    severity: Severity::Warning,
+    what: "A constructible that can stand on the map when an age ends, but is not defined, or no longer `AGELESS`, in the next.",
+    why: "Each age has its own database. The game keeps its own constructibles defined in every later age, so that what was built carries over.",
+    bad: r#"--- example.modinfo
+<Mod id="example" version="1" xmlns="ModInfo">
+  <ActionCriteria>
+    <Criteria id="when"><AgeInUse>AGE_ANTIQUITY</AgeInUse></Criteria>
+  </ActionCriteria>
+  <ActionGroups>
+    <ActionGroup id="main" scope="game" criteria="when">
+      <Actions>
+        <UpdateDatabase><Item>data/example.sql</Item></UpdateDatabase>
+      </Actions>
+    </ActionGroup>
+  </ActionGroups>
+</Mod>
+--- data/example.sql
+INSERT INTO Types (Type, Kind) VALUES ('BUILDING_SILO', 'KIND_CONSTRUCTIBLE');
+INSERT INTO Constructibles (ConstructibleType, ConstructibleClass, Name, Cost, Population, Age)
+VALUES ('BUILDING_SILO', 'BUILDING', 'Silo', 60, 1, 'AGE_ANTIQUITY');
+INSERT INTO Buildings (ConstructibleType, Movable) VALUES ('BUILDING_SILO', 0);
+"#,
+    good: r#"--- example.modinfo
+<Mod id="example" version="1" xmlns="ModInfo">
+  <ActionCriteria>
+    <Criteria id="when"><AlwaysMet/></Criteria>
+  </ActionCriteria>
+  <ActionGroups>
+    <ActionGroup id="main" scope="game" criteria="when">
+      <Actions>
+        <UpdateDatabase><Item>data/example.sql</Item></UpdateDatabase>
+      </Actions>
+    </ActionGroup>
+  </ActionGroups>
+</Mod>
+--- data/example.sql
+INSERT INTO Types (Type, Kind) VALUES ('BUILDING_SILO', 'KIND_CONSTRUCTIBLE');
+INSERT INTO Constructibles (ConstructibleType, ConstructibleClass, Name, Cost, Population, Age)
+VALUES ('BUILDING_SILO', 'BUILDING', 'Silo', 60, 1, 'AGE_ANTIQUITY');
+INSERT INTO Buildings (ConstructibleType, Movable) VALUES ('BUILDING_SILO', 0);
+"#,
+    check: Check::World(check),
+};
+
+fn check(context: &Context<'_>, world: &World, findings: &mut Findings) {
+    let (Some(now), Some(age)) = (world.get(Database::Gameplay), world.configuration.setting.age) else { return };
+    let later = context
+        .every(Database::Gameplay)
+        .filter(|(other, _)| other.configuration.setting.age == Some(age + 1))
+        .map(|(_, loaded)| loaded)
+        .collect_vec();
+    let Some(next_age) = context.game.ages.0.get(age + 1).filter(|_| !later.is_empty()).map(|age| Ages::short(age))
+    else {
+        return;
+    };
+    let in_next = |table: &str, columns: &[&str], values: &[Value]| {
+        later.iter().any(|loaded| loaded.is_incomplete(table) || loaded.has_all(table, columns, values))
+    };
+    let stays = |name: &str| {
+        !now.has("Constructible_TransitionRemoves", "ConstructibleType", name) && !context.is_in_doubt(name)
+    };
+    let loss = |row: &Row| {
+        let is_defined = |name: &str| in_next("Constructibles", &["ConstructibleType"], &[name.into()]);
+        if row.table.name == "Constructibles" {
+            let name = row.text("ConstructibleType").filter(|_| !row.flag("Discovery"))?;
+            // Something that belongs to a later age cannot have been built yet.
+            let is_due = row.text("Age").and_then(|own| context.game.ages.index(own)).is_none_or(|own| own <= age);
+            return (is_due && !is_defined(name) && stays(name)).then(|| {
+                format!("`{name}` is not defined in the {next_age} age, though it may stand on the map then")
+            });
+        }
+        let name = row.text("Type").filter(|_| row.text("Tag") == Some(AGELESS))?;
+        (is_defined(name) && !in_next("TypeTags", &["Type", "Tag"], &[name.into(), AGELESS.into()]) && stays(name))
+            .then(|| format!("`{name}` loses its `{AGELESS}` tag in the {next_age} age, just when it matters"))
+    };
+    for (table, column) in [("Constructibles", "ConstructibleType"), ("TypeTags", "Tag")] {
+        for row in now.own_rows(table) {
+            let Some((op, message)) = row.inserted().and_then(|op| Some((op, loss(&row)?))) else { continue };
+            let step = now.step(op);
+            let criteria = step.group.criteria.as_ref().map(|id| step.module().at(id.span));
+            let finding = RULE.at(row.at(column), message).related(criteria, "its file loads under these criteria");
+            let cause = format!("{} {age}", step.item().written);
+            findings.push(finding.help("Load this file in the later ages too.").cause(cause));
+        }
+        let next = later[0];
+        for deletion in next.deleted_from_base(table) {
+            let Some(deleted) = next.mirror.base.row(table, deletion.rowid) else { continue };
+            let key = &deleted.table.primary_key;
+            let still_here = now
+                .matching(table, key, &deleted.values_in(key))
+                .pop()
+                .filter(|row| now.as_own(row).is_none_or(|own| own.inserted().is_none()));
+            let Some(message) = still_here.and_then(|row| loss(&row)) else { continue };
+            let place = next.journal().head(deletion.by);
+            let finding = RULE.at(place.clone(), message).help("Delete it in the earlier ages too, or in none.");
+            findings.push(finding.cause(format!("{place:?}")));
+        }
+    }
+}

@@ -1,0 +1,11 @@
+//! What lasts from one age to the next.
+
+rules! {
+    ageless_tag,
+    lost_in_next_age,
+    transition_removes,
+    wrong_age,
+}
+
+const AGELESS: &str = "AGELESS";
+const PERSISTENT: &str = "PERSISTENT";

@@ -1,0 +1,22 @@
+//! What the board's engine can tell about a mod's constructibles.
+
+rules! {
+    unplaceable,
+    dead_adjacency,
+    invalid_scenario,
+    failed_expectation,
+    definitions,
+}
+
+use crate::model::load::{Loaded, World};
+
+/// Whether something that is missing may be missing for a reason that is reported elsewhere.
+fn is_unsettled(world: &World, loaded: &Loaded) -> bool {
+    let journal = loaded.journal();
+    let has_unread = loaded.own_scripts().any(|(_, script)| !script.unread.is_empty());
+    journal.aborted
+        || has_unread
+        || !journal.incomplete.is_empty()
+        || loaded.own_failures().next().is_some()
+        || !world.configuration.unavailable.is_empty()
+}

@@ -1,0 +1,116 @@
+//! A whole check as users see it: each mod alone, the project's settings applied, one diagnostic per cause.
+
+mod fix;
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use anyhow::Result;
+pub use fix::Repairs;
+use indexmap::IndexMap;
+use rayon::prelude::*;
+
+use crate::model::load::Workspace;
+use crate::rules::config::{Baseline, Config, Level, Suppressions};
+use crate::rules::{self, Outcome, Rule};
+use crate::syntax::modinfo::Module;
+use crate::syntax::{Diagnostic, Severity};
+
+#[derive(Clone, Copy, Default)]
+pub struct Options<'a> {
+    /// Report only this age.
+    pub age: Option<usize>,
+    pub notes: bool,
+    /// In place of the baseline that the settings name.
+    pub baseline: Option<&'a Path>,
+    /// Accept every finding into the baseline.
+    pub update_baseline: bool,
+}
+
+struct Checked<'a> {
+    module: &'a Arc<Module>,
+    config: Config,
+    outcome: Outcome,
+}
+
+/// `config` serves the mods that have no `civmod.toml` in or above their folder.
+pub fn run(workspace: &Workspace, config: &Config, options: Options<'_>) -> Result<Outcome> {
+    let mut all = Outcome::default();
+    let mut baselines: IndexMap<PathBuf, Baseline> = IndexMap::new();
+    let checked = workspace.game.with_sound_cache(|_| check_each(workspace, config, options))?;
+    let paths: Vec<Option<PathBuf>> = checked.iter().map(|checked| baseline_path(checked, options)).collect();
+    for (checked, path) in checked.iter().zip(&paths).filter_map(|(checked, path)| Some((checked, path.as_ref()?))) {
+        if !baselines.contains_key(path) {
+            let is_new = options.update_baseline && !path.exists();
+            baselines.insert(path.clone(), if is_new { Baseline::empty(path)? } else { Baseline::read(path)? });
+        }
+        if options.update_baseline {
+            baselines[path].forget(&checked.module.folder.root);
+        }
+    }
+    for (Checked { mut outcome, .. }, path) in checked.into_iter().zip(paths) {
+        if let Some(baseline) = path.and_then(|path| baselines.get_mut(&path)) {
+            let found = outcome.diagnostics.len();
+            outcome.diagnostics.sort_by(|a, b| a.location.key().cmp(&b.location.key()));
+            if options.update_baseline {
+                outcome.diagnostics.drain(..).for_each(|diagnostic| baseline.accept(&diagnostic));
+            }
+            outcome.diagnostics.retain(|diagnostic| !baseline.excuse(diagnostic));
+            *all.baselined.entry(baseline.path.clone()).or_default() += found - outcome.diagnostics.len();
+        }
+        all.absorb(outcome);
+    }
+    baselines.values().filter(|_| options.update_baseline).try_for_each(Baseline::write)?;
+    all.diagnostics = rules::merge_causes(all.diagnostics);
+    Ok(all)
+}
+
+fn check_each<'a>(workspace: &'a Workspace, shared: &Config, options: Options<'_>) -> Result<Vec<Checked<'a>>> {
+    let several = workspace.subjects.len() > 1;
+    if several {
+        workspace.game.prepare()?;
+        workspace.game.conventions()?;
+    }
+    let check = |module: &'a Arc<Module>| {
+        let config = Config::find(&module.folder.root)?.unwrap_or_else(|| shared.clone());
+        let is_shown = |severity| options.notes || severity != Severity::Note;
+        let is_wanted =
+            |rule: &Rule| config.level(rule.name).map_or(Some(rule.severity), Level::severity).is_some_and(is_shown);
+        let mut outcome = Outcome::default();
+        if !config.excludes(&module.source.path) {
+            outcome = rules::check(workspace, std::slice::from_ref(module), options.age, &is_wanted)?;
+        }
+        outcome.diagnostics =
+            apply_settings(outcome.diagnostics, &config).filter(|diagnostic| is_shown(diagnostic.severity)).collect();
+        for cause in outcome.diagnostics.iter_mut().filter_map(|diagnostic| diagnostic.cause.as_mut()) {
+            cause.push_str(&module.source.path.to_string_lossy());
+        }
+        if several {
+            workspace.forget(module);
+        }
+        Ok(Checked { module, config, outcome })
+    };
+    workspace.subjects.par_iter().map(check).collect()
+}
+
+pub fn apply_settings(diagnostics: Vec<Diagnostic>, config: &Config) -> impl Iterator<Item = Diagnostic> {
+    let mut comments: HashMap<PathBuf, Suppressions> = HashMap::new();
+    diagnostics.into_iter().filter(|diagnostic| !config.excludes(diagnostic.location.path())).filter_map(
+        move |mut diagnostic| {
+            if let Some(level) = config.level(diagnostic.rule) {
+                diagnostic.severity = level.severity()?;
+            }
+            let source = Arc::clone(&diagnostic.location.source);
+            comments.entry(source.path.clone()).or_insert_with(|| Suppressions::of(&source)).filter(diagnostic)
+        },
+    )
+}
+
+/// The file asked for, or the usual one beside the settings or the modinfo if it is there or is to be written.
+fn baseline_path(Checked { module, config, .. }: &Checked<'_>, options: Options<'_>) -> Option<PathBuf> {
+    let named = options.baseline.map(Path::to_owned).or_else(|| Some(config.folder.join(config.baseline.as_ref()?)));
+    let in_project = config.folder.is_absolute() && module.folder.root.starts_with(&config.folder);
+    let usual = if in_project { &config.folder } else { &module.folder.root }.join(Baseline::FILE_NAME);
+    named.or_else(|| (options.update_baseline || usual.is_file()).then_some(usual))
+}

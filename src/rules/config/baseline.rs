@@ -1,0 +1,111 @@
+//! The findings that a project has accepted for now. They are known by their text, so lines may move.
+
+use std::collections::BTreeMap;
+use std::io::Write;
+use std::path::{Component, Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+use itertools::Itertools;
+use serde::{Deserialize, Serialize};
+
+use crate::syntax::wording::excerpt;
+use crate::syntax::{Diagnostic, Source, write_atomically};
+
+const VERSION: u32 = 1;
+
+pub struct Baseline {
+    pub path: PathBuf,
+    counts: BTreeMap<Key, usize>,
+}
+
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+struct Key {
+    file: String,
+    rule: String,
+    /// The underlined text.
+    at: String,
+    /// Its line, with spaces evened out.
+    line: String,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Stored {
+    version: u32,
+    findings: Vec<Entry>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Entry {
+    #[serde(flatten)]
+    key: Key,
+    count: usize,
+}
+
+impl Baseline {
+    pub const FILE_NAME: &str = "civmod-baseline.json";
+
+    pub fn empty(path: &Path) -> Result<Self> {
+        let folder = Path::new(".").join(path.parent().unwrap_or(path));
+        let folder =
+            dunce::canonicalize(folder).with_context(|| format!("cannot open the folder of {}", path.display()))?;
+        Ok(Self { path: folder.join(path.file_name().unwrap_or_default()), counts: BTreeMap::new() })
+    }
+
+    pub fn read(path: &Path) -> Result<Self> {
+        let parse = || -> Result<Stored> {
+            let content: serde_json::Value = serde_json::from_str(&Source::read(path)?.text)?;
+            ensure!(
+                content["version"].as_u64().is_none_or(|version| version == u64::from(VERSION)),
+                "a newer civmod wrote it; update civmod"
+            );
+            Ok(serde_json::from_value(content)?)
+        };
+        let stored = parse().with_context(|| format!("cannot use the baseline {}", path.display()))?;
+        Ok(Self {
+            counts: stored.findings.into_iter().map(|entry| (entry.key, entry.count)).collect(),
+            ..Self::empty(path)?
+        })
+    }
+
+    /// Whether the finding was accepted. Each entry excuses as many as it counted.
+    pub fn excuse(&mut self, diagnostic: &Diagnostic) -> bool {
+        let key = self.key(diagnostic);
+        self.counts.get_mut(&key).filter(|count| **count > 0).map(|count| *count -= 1).is_some()
+    }
+
+    /// Replaces the entries for one mod's folder, and keeps those of any other.
+    pub fn forget(&mut self, folder: &Path) {
+        let folder = self.relative(folder);
+        self.counts.retain(|key, _| !Path::new(&key.file).starts_with(&folder));
+    }
+
+    pub fn accept(&mut self, diagnostic: &Diagnostic) {
+        *self.counts.entry(self.key(diagnostic)).or_default() += 1;
+    }
+
+    pub fn write(&self) -> Result<()> {
+        let findings = self.counts.iter().map(|(key, &count)| Entry { key: key.clone(), count }).collect();
+        let text = serde_json::to_string_pretty(&Stored { version: VERSION, findings })?;
+        write_atomically(&self.path, |file| writeln!(file, "{text}"))
+            .with_context(|| format!("cannot write {}", self.path.display()))
+    }
+
+    fn key(&self, diagnostic: &Diagnostic) -> Key {
+        let (location, source) = (&diagnostic.location, &diagnostic.location.source);
+        let even = |text: &str| text.split_whitespace().take(100).join(" ");
+        let line = source.line_span(location.line()).map_or("", |span| &source.text[span.range()]);
+        Key {
+            file: self.relative(location.path()),
+            rule: diagnostic.rule.to_owned(),
+            at: excerpt(&even(location.text())),
+            line: even(line),
+        }
+    }
+
+    fn relative(&self, path: &Path) -> String {
+        let folder = self.path.parent().unwrap_or(&self.path);
+        let shared = folder.components().zip(path.components()).take_while(|(a, b)| a == b).count();
+        let up = folder.components().skip(shared).map(|_| Component::ParentDir);
+        up.chain(path.components().skip(shared)).map(|part| part.as_os_str().to_string_lossy()).join("/")
+    }
+}

@@ -1,0 +1,57 @@
+use super::super::modifiers::owner_type;
+use super::{is_built_by_players, is_settled};
+use crate::rules::{Check, Context, Findings, Rule, Sighting};
+use crate::syntax::Severity;
+
+pub static RULE: Rule = Rule {
+    name: "never-unlocked",
+    severity: Severity::Warning,
+    what: "A constructible with `RequiresUnlock` that nothing unlocks.",
+    why: "No player can ever build it.",
+    bad: r#"--- data/example.sql
+INSERT INTO Types (Type, Kind) VALUES ('BUILDING_SILO', 'KIND_CONSTRUCTIBLE');
+INSERT INTO Constructibles (ConstructibleType, ConstructibleClass, Name, Cost, Population, Age)
+VALUES ('BUILDING_SILO', 'BUILDING', 'Silo', 60, 1, 'AGE_ANTIQUITY');
+INSERT INTO Buildings (ConstructibleType, Movable) VALUES ('BUILDING_SILO', 0);
+UPDATE Constructibles SET RequiresUnlock = 1 WHERE ConstructibleType = 'BUILDING_SILO';
+"#,
+    good: r#"--- data/example.sql
+INSERT INTO Types (Type, Kind) VALUES ('BUILDING_SILO', 'KIND_CONSTRUCTIBLE');
+INSERT INTO Constructibles (ConstructibleType, ConstructibleClass, Name, Cost, Population, Age)
+VALUES ('BUILDING_SILO', 'BUILDING', 'Silo', 60, 1, 'AGE_ANTIQUITY');
+INSERT INTO Buildings (ConstructibleType, Movable) VALUES ('BUILDING_SILO', 0);
+UPDATE Constructibles SET RequiresUnlock = 1 WHERE ConstructibleType = 'BUILDING_SILO';
+INSERT INTO ProgressionTreeNodeUnlocks (ProgressionTreeNodeType, TargetKind, TargetType, UnlockDepth)
+SELECT min(ProgressionTreeNodeType), 'KIND_CONSTRUCTIBLE', 'BUILDING_SILO', 1 FROM ProgressionTreeNodes;
+"#,
+    check: Check::Once(check),
+};
+
+fn check(context: &Context<'_>, findings: &mut Findings) {
+    for sighting in
+        context.rows("Constructibles").filter(|sighting| sighting.is_new() && sighting.flag("RequiresUnlock"))
+    {
+        let Some(name) = sighting.name("ConstructibleType") else { continue };
+        let unlocks = |(other, _): (&Sighting<'_>, &str)| match other.table.name.as_str() {
+            "ModifierArguments" => owner_type(context, other).is_none_or(|effect| provides(&effect)),
+            table => table.contains("Unlock") || table.contains("Unit"),
+        };
+        let is_unlocked = context.mentions(name).any(unlocks)
+            || !context.find("ProgressionTreeNodeUnlocks", "TargetType", name).is_empty();
+        if !is_unlocked
+            && is_built_by_players(context, sighting)
+            && is_settled(context, "ProgressionTreeNodeUnlocks", name)
+        {
+            let finding =
+                RULE.at(sighting.at("RequiresUnlock"), format!("`{name}` requires an unlock, and nothing unlocks it"));
+            findings.push(finding.help("Add a row to `ProgressionTreeNodeUnlocks`, or drop `RequiresUnlock`."));
+        }
+    }
+}
+
+/// Whether an effect, by its name, gives a player the constructible that it names.
+fn provides(effect: &str) -> bool {
+    let says = |words: &[&str]| words.iter().any(|word| effect.contains(word));
+    says(&["UNLOCK", "REPLACE_CONSTRUCTIBLE", "PLACE_"])
+        || says(&["GRANT"]) && says(&["BUILDING", "CONSTRUCTIBLE", "WALLS"]) && !says(&["YIELD"])
+}

@@ -1,0 +1,43 @@
+use super::YIELD_RULES;
+use crate::rules::{Check, Context, Findings, Rule, Sighting};
+use crate::syntax::{Severity, wording};
+
+pub static RULE: Rule = Rule {
+    name: "unused-yield-rule",
+    severity: Severity::Warning,
+    what: "An adjacency or warehouse rule that nothing receives.",
+    why: "A rule pays only through a row that links it to a constructible, or a modifier that grants it.",
+    bad: r#"--- data/example.sql
+INSERT INTO Adjacency_YieldChanges (ID, YieldType, YieldChange, AdjacentLake) VALUES ('LakeFood', 'YIELD_FOOD', 1, 1);
+"#,
+    good: r#"--- data/example.sql
+INSERT INTO Adjacency_YieldChanges (ID, YieldType, YieldChange, AdjacentLake) VALUES ('LakeFood', 'YIELD_FOOD', 1, 1);
+INSERT INTO Constructible_Adjacencies (ConstructibleType, YieldChangeId) VALUES ('BUILDING_GRANARY', 'LakeFood');
+"#,
+    check: Check::Once(check),
+};
+
+fn check(context: &Context<'_>, findings: &mut Findings) {
+    for kind in YIELD_RULES {
+        for sighting in context.rows(kind.table).filter(|sighting| sighting.is_new()) {
+            let Some(id) = sighting.name("ID") else { continue };
+            // Activating an adjacency does nothing without a link, whereas a warehouse rule can be granted outright.
+            let receives = |(other, _): (&Sighting<'_>, &str)| {
+                kind.links.contains(&other.table.name.as_str())
+                    || other.table.name == "ModifierArguments" && kind.can_be_granted
+            };
+            if context.columns_with(id).any(receives)
+                || kind.links.iter().any(|table| {
+                    !context.is_complete(table, id) || !context.find(table, "YieldChangeId", id).is_empty()
+                })
+            {
+                continue;
+            }
+            let is_granted = kind.can_be_granted && context.others_refer_to(sighting.loaded, kind.table, id);
+            if !is_granted && !context.is_misspelt_somewhere(id, kind.table) {
+                let help = format!("Link it with a row in {}.", wording::names(kind.links, "or"));
+                findings.push(RULE.at(sighting.at("ID"), format!("nothing receives the rule `{id}`")).help(help));
+            }
+        }
+    }
+}

@@ -1,0 +1,94 @@
+use std::sync::Arc;
+
+use crate::model::load::{UNREADABLE_RULE, World};
+use crate::rules::{Check, Context, Findings, Rule, Withheld};
+use crate::syntax::modinfo::{ActionKind, Item, Module};
+use crate::syntax::{Diagnostic, Lookup, Severity};
+
+pub static RULE: Rule = Rule {
+    name: UNREADABLE_RULE,
+    severity: Severity::Error,
+    what: "A file that the modinfo lists and that is not in the mod.",
+    why: "A missing data file makes the game refuse the age. A missing image or script only leaves a gap, which is a warning.",
+    bad: r#"--- example.modinfo
+<Mod id="example" version="1" xmlns="ModInfo">
+  <ActionGroups>
+    <ActionGroup id="main" scope="game">
+      <Actions><UpdateDatabase><Item>data/unit.xml</Item></UpdateDatabase></Actions>
+    </ActionGroup>
+  </ActionGroups>
+</Mod>
+--- data/units.xml
+<Database/>
+"#,
+    good: r#"--- example.modinfo
+<Mod id="example" version="1" xmlns="ModInfo">
+  <ActionGroups>
+    <ActionGroup id="main" scope="game">
+      <Actions><UpdateDatabase><Item>data/units.xml</Item></UpdateDatabase></Actions>
+    </ActionGroup>
+  </ActionGroups>
+</Mod>
+--- data/units.xml
+<Database/>
+"#,
+    check: Check::World(check),
+};
+
+fn check(context: &Context<'_>, world: &World, findings: &mut Findings) {
+    let configuration = &world.configuration;
+    let groups: Vec<_> =
+        configuration.groups.iter().filter(|group| context.is_subject(&group.module)).cloned().collect();
+    let kinds = world
+        .databases
+        .iter()
+        .filter(|loaded| loaded.locale.is_none())
+        .map(|loaded| ActionKind::Data(loaded.database))
+        .chain([ActionKind::Import, ActionKind::Files]);
+    for kind in kinds {
+        for step in configuration.lineup.steps(&groups, kind) {
+            match step.holder() {
+                None => findings.withhold(
+                    Withheld::Unavailable(step.item().parts().0.into_iter().map(Into::into).collect()),
+                    step.location(),
+                ),
+                Some(holder) if holder.shipped && context.game.catalog().is_some() => {
+                    findings.withhold(Withheld::Catalog, step.location())
+                }
+                // An install may lack the game's own scripts and art, or pack them.
+                Some(holder) if holder.shipped && !matches!(kind, ActionKind::Data(_)) => {}
+                Some(holder) => {
+                    let ceiling = if matches!(kind, ActionKind::Data(_)) { Severity::Error } else { Severity::Warning };
+                    findings.extend(
+                        report(context, step.module(), holder, step.item()).map(|finding| finding.at_most(ceiling)),
+                    );
+                }
+            }
+        }
+    }
+    for module in context.subjects {
+        let browser_text = module.browser_text.iter().filter(|item| !item.written.is_empty());
+        findings.extend(
+            browser_text
+                .filter_map(|item| report(context, module, module, item))
+                .map(|finding| finding.at_most(Severity::Warning)),
+        );
+    }
+}
+
+fn report(context: &Context<'_>, lister: &Module, holder: &Arc<Module>, item: &Item) -> Option<Diagnostic> {
+    let (path, location) = (item.path(), || lister.at(item.written.span));
+    let finding = match holder.folder.find(path) {
+        Lookup::Found { .. } => return None,
+        Lookup::Outside => RULE
+            .at(location(), format!("`{path}` leads out of the mod's folder"))
+            .help("civmod does not read it, and other players will not have it. Copy the file into the mod."),
+        Lookup::Missing if holder.folder.find_folder(path).is_some() => {
+            RULE.at(location(), format!("`{path}` is a folder, not a file")).help("List each file in it.")
+        }
+        Lookup::Missing => RULE
+            .at(location(), format!("the file `{path}` does not exist"))
+            .suggest(path, context.file_meant(holder, path)),
+    };
+    Some(finding.cause(format!("{:?} {path}", lister.source)))
+}

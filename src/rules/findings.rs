@@ -1,0 +1,198 @@
+//! Collecting what rules find, and reducing it to one diagnostic per cause.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::Path;
+
+use arcstr::ArcStr;
+use indexmap::IndexMap;
+use indexmap::map::Entry;
+use itertools::Itertools;
+
+use crate::model::load::World;
+use crate::syntax::{Diagnostic, Location, Related, Severity};
+
+/// Why a possible finding was not reported.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Withheld {
+    /// These declared mods were not found, and could explain it.
+    Unavailable(Vec<ArcStr>),
+    /// It depends on values that the catalog does not hold.
+    Catalog,
+}
+
+/// What one run of one rule found.
+#[derive(Default)]
+pub struct Findings {
+    pub(super) found: Vec<(Diagnostic, Extent)>,
+    pub(super) withheld: Vec<(Withheld, Location)>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Extent {
+    Anywhere,
+    Everywhere,
+}
+
+#[derive(Default)]
+pub struct Outcome {
+    /// In file and line order.
+    pub diagnostics: Vec<Diagnostic>,
+    pub withheld: BTreeMap<Withheld, usize>,
+    /// How many findings each baseline file excused.
+    pub baselined: BTreeMap<std::path::PathBuf, usize>,
+}
+
+impl Findings {
+    pub fn push(&mut self, diagnostic: Diagnostic) {
+        self.found.push((diagnostic, Extent::Anywhere));
+    }
+
+    /// Reports it only if it is found in every configuration that loads its file.
+    pub fn push_if_everywhere(&mut self, diagnostic: Diagnostic) {
+        self.found.push((diagnostic, Extent::Everywhere));
+    }
+
+    pub fn withhold(&mut self, reason: Withheld, location: Location) {
+        self.withheld.push((reason, location));
+    }
+}
+
+impl Extend<Diagnostic> for Findings {
+    fn extend<I: IntoIterator<Item = Diagnostic>>(&mut self, diagnostics: I) {
+        diagnostics.into_iter().for_each(|diagnostic| self.push(diagnostic));
+    }
+}
+
+impl Outcome {
+    /// Joins findings from several worlds. Each batch comes with the worlds that it holds for.
+    pub(super) fn gather(worlds: &[World], batches: Vec<(Findings, Vec<usize>)>) -> Self {
+        let place = |location: &Location| (location.path().as_os_str().to_owned(), location.span);
+        let mut merged: IndexMap<_, (Diagnostic, Extent, BTreeSet<usize>)> = IndexMap::new();
+        let mut withheld = BTreeMap::new();
+        for (findings, holders) in batches {
+            for (diagnostic, extent) in findings.found {
+                let key = (diagnostic.rule, place(&diagnostic.location), diagnostic.message.clone());
+                match merged.entry(key) {
+                    Entry::Vacant(slot) => {
+                        slot.insert((diagnostic, extent, holders.iter().copied().collect()));
+                    }
+                    Entry::Occupied(mut slot) => {
+                        let (known, _, found_in) = slot.get_mut();
+                        known.severity = known.severity.min(diagnostic.severity);
+                        add_related(known, diagnostic.related);
+                        found_in.extend(&holders);
+                    }
+                }
+            }
+            for (reason, location) in findings.withheld {
+                withheld.entry(place(&location)).or_insert(reason);
+            }
+        }
+        let mut outcome = Self::default();
+        for ((_, place, _), (mut diagnostic, extent, mut found_in)) in merged {
+            let file = Path::new(&place.0);
+            let loads_file = |world: &World| world.databases.iter().any(|loaded| loaded.has_own_file(file));
+            let loaders = worlds.iter().positions(loads_file).collect_vec();
+            if extent == Extent::Everywhere && found_in.len() < loaders.len() {
+                continue;
+            }
+            if found_in.is_empty() {
+                found_in.extend(loaders);
+            }
+            withheld.remove(&place);
+            let configurations = || found_in.iter().map(|&world| &worlds[world].configuration);
+            diagnostic.ages = configurations()
+                .filter_map(|found| Some((found.setting.age?, found.age()?)))
+                .sorted()
+                .dedup()
+                .map(|(_, age)| age.to_string())
+                .collect();
+            let difference = |&world: &usize| {
+                let World { configuration, databases } = &worlds[world];
+                configuration.difference.as_ref()?;
+                configuration
+                    .difference_for(&databases.iter().flat_map(|loaded| loaded.steps_loading(file)).collect_vec())
+            };
+            let differences = found_in.iter().map(difference);
+            diagnostic.configurations = differences.unique().collect::<Option<_>>().unwrap_or_default();
+            outcome.diagnostics.push(diagnostic);
+        }
+        // A name that is an error where it stands has other faults only in consequence.
+        let errors = outcome.diagnostics.iter().filter(|found| found.severity == Severity::Error);
+        let errors: rustc_hash::FxHashSet<_> = errors.map(|found| place(&found.location)).collect();
+        outcome
+            .diagnostics
+            .retain(|found| found.severity == Severity::Error || !errors.contains(&place(&found.location)));
+        withheld.into_values().for_each(|reason| *outcome.withheld.entry(reason).or_default() += 1);
+        outcome
+    }
+
+    pub fn absorb(&mut self, other: Self) {
+        self.diagnostics.extend(other.diagnostics);
+        other.withheld.into_iter().for_each(|(reason, count)| *self.withheld.entry(reason).or_default() += count);
+    }
+
+    pub fn count(&self, severity: Severity) -> usize {
+        self.diagnostics.iter().filter(|diagnostic| diagnostic.severity == severity).count()
+    }
+}
+
+/// Sorts diagnostics, and folds those of one rule and cause into the gravest and first of them.
+pub fn merge_causes(mut diagnostics: Vec<Diagnostic>) -> Vec<Diagnostic> {
+    let order = |a: &Diagnostic, b: &Diagnostic| {
+        (a.location.key(), a.rule, &a.message).cmp(&(b.location.key(), b.rule, &b.message))
+    };
+    diagnostics.sort_by(|a, b| a.severity.cmp(&b.severity).then_with(|| order(a, b)));
+    let mut first_of = rustc_hash::FxHashMap::default();
+    let mut merged: Vec<Diagnostic> = Vec::new();
+    for mut diagnostic in diagnostics {
+        let first = diagnostic
+            .cause
+            .take()
+            .map_or(merged.len(), |cause| *first_of.entry((diagnostic.rule, cause)).or_insert(merged.len()));
+        match merged.get_mut(first) {
+            Some(first) => fold(first, diagnostic),
+            None => merged.push(diagnostic),
+        }
+    }
+    merged.sort_by(order);
+    merged
+}
+
+/// Keeps folding thousands of findings linear.
+const MAX_COMPARED: usize = 50;
+
+fn add_related(diagnostic: &mut Diagnostic, others: Vec<Related>) {
+    for other in others {
+        let is_same = |earlier: &Related| earlier.location.key() == other.location.key();
+        if !diagnostic.related.iter().rev().take(MAX_COMPARED).any(is_same) {
+            diagnostic.related.push(other);
+        }
+    }
+}
+
+fn fold(first: &mut Diagnostic, other: Diagnostic) {
+    if other.location.key() == first.location.key() {
+        add_related(first, other.related);
+    } else {
+        let message = if other.message == first.message { "also here".to_owned() } else { other.message };
+        first.related.push(Related { location: other.location, message });
+        if let (Some(fix), Some(same)) = (&mut first.fix, other.fix) {
+            fix.edits.extend(same.edits.into_iter().filter(|_| same.title == fix.title && same.certain == fix.certain));
+        }
+    }
+    if other.ages.iter().any(|age| !first.ages.contains(age)) {
+        // The longer list keeps the ages' order.
+        let (long, short) = if other.ages.len() > first.ages.len() {
+            (other.ages, std::mem::take(&mut first.ages))
+        } else {
+            (std::mem::take(&mut first.ages), other.ages)
+        };
+        first.ages = long.into_iter().chain(short).unique().collect();
+    }
+    if first.configurations.is_empty() || other.configurations.is_empty() {
+        first.configurations.clear();
+    } else {
+        first.configurations = first.configurations.drain(..).chain(other.configurations).unique().collect();
+    }
+}

@@ -1,0 +1,33 @@
+//! The rules, and running them over loaded worlds. Prints nothing.
+
+#[macro_use]
+mod registry;
+
+mod absence;
+mod ages;
+mod board;
+pub mod check;
+pub mod config;
+pub mod conflicts;
+mod constructibles;
+mod context;
+mod files;
+mod findings;
+mod guess;
+mod mentions;
+mod misnamed;
+mod modifiers;
+mod modinfo;
+mod rows;
+mod rule;
+mod run;
+mod seen;
+mod survey;
+mod text;
+mod values;
+
+pub use context::Context;
+pub use findings::{Findings, Outcome, Withheld, merge_causes};
+pub use rule::{Check, Rule};
+pub use run::{Selection, age_for, check, check_worlds, load_errors};
+pub use survey::Sighting;

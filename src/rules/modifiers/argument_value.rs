@@ -1,0 +1,88 @@
+use super::{Call, calls, references};
+use crate::game::Usage;
+use crate::rules::{Check, Context, Findings, Rule, Sighting};
+use crate::syntax::{Diagnostic, Severity, nearest, wording};
+
+pub static RULE: Rule = Rule {
+    name: "argument-value",
+    severity: Severity::Warning,
+    what: "An argument that is empty, names nothing, names the wrong kind of thing, or is not the number that it should be.",
+    why: "The modifier loads and does nothing. What each argument takes is read from the game's own uses of it. A name counts as defined if any age has it.",
+    bad: r#"--- data/effects.xml
+<GameEffects>
+  <Modifier id="MOD_TOLL" collection="COLLECTION_OWNER" effect="EFFECT_CITY_ADJUST_YIELD">
+    <Argument name="YieldType">YIELD_COINS</Argument>
+    <Argument name="Amount">1</Argument>
+  </Modifier>
+</GameEffects>
+"#,
+    good: r#"--- data/effects.xml
+<GameEffects>
+  <Modifier id="MOD_TOLL" collection="COLLECTION_OWNER" effect="EFFECT_CITY_ADJUST_YIELD">
+    <Argument name="YieldType">YIELD_GOLD</Argument>
+    <Argument name="Amount">1</Argument>
+  </Modifier>
+</GameEffects>
+"#,
+    check: Check::Once(check),
+};
+
+fn check(context: &Context<'_>, findings: &mut Findings) {
+    for Call { owner, arguments, .. } in calls(context) {
+        let signature = context.conventions.signatures.get(&owner);
+        for argument in arguments {
+            let (Some(name), Some(value)) = (argument.name("Name"), argument.own_text("Value")) else { continue };
+            if value.trim().is_empty() {
+                findings.push(
+                    RULE.at(argument.at("Name"), format!("the argument `{name}` is empty"))
+                        .help("Give it a value, or delete it."),
+                );
+                continue;
+            }
+            let (own, pooled) = (
+                signature.and_then(|signature| signature.arguments.get(name)),
+                context.conventions.arguments.get(name),
+            );
+            // A few uses show less than all the arguments of that name do, as long as the two agree.
+            let agrees = |pooled: &&Usage| {
+                own.is_none_or(|own| {
+                    own.targets.iter().all(|target| pooled.targets.contains(target))
+                        && own.targets.is_empty() == pooled.targets.is_empty()
+                })
+            };
+            // An argument that the type does not take is reported by its name.
+            let is_foreign = own.is_none()
+                && signature.is_some()
+                && !argument.loaded.has_all(
+                    "GameEffectArguments",
+                    &["Type", "Name"],
+                    &[owner.as_str().into(), name.into()],
+                );
+            let Some(usage) = pooled.filter(agrees).or(own).filter(|_| !is_foreign) else { continue };
+            let subject = format!("the argument `{name}`");
+            if usage.names == 0 && usage.tags == 0 {
+                findings.extend(
+                    not_a_figure(argument, &subject, value, usage)
+                        .filter(|_| pooled.is_some_and(|pooled| pooled.rows >= MIN_ROWS)),
+                );
+            } else {
+                references::judge(context, argument, "Value", &subject, usage, &RULE, findings);
+            }
+        }
+    }
+}
+
+/// With fewer shipped values, a word may well be allowed too.
+const MIN_ROWS: u32 = 6;
+
+fn not_a_figure(argument: &Sighting<'_>, subject: &str, value: &str, usage: &Usage) -> Option<Diagnostic> {
+    let is_figure = |part: &str| {
+        part.parse::<f64>().is_ok() || ["true", "false"].iter().any(|word| part.eq_ignore_ascii_case(word))
+    };
+    let word = value.split(',').map(str::trim).find(|part| !part.is_empty() && !is_figure(part))?;
+    let wanted = if usage.numbers { "a number" } else { "`true` or `false`" };
+    Some(
+        RULE.at(argument.at_part("Value", word), format!("{subject} takes {wanted}, not `{}`", wording::excerpt(word)))
+            .suggest(word, nearest(word, ["true", "false"])),
+    )
+}

@@ -1,0 +1,102 @@
+use itertools::Itertools;
+
+use super::{Call, calls, is_essential, owner_type};
+use crate::db::Row;
+use crate::game::Signature;
+use crate::model::load::Loaded;
+use crate::rules::{Check, Context, Findings, Rule};
+use crate::syntax::{Severity, wording};
+
+pub static RULE: Rule = Rule {
+    name: "missing-argument",
+    severity: Severity::Warning,
+    what: "A modifier or requirement without an argument that every one of the game's many uses gives.",
+    why: "It loads and does nothing. A tech or civic requirement with no `MinDepth`, for one, is never met.",
+    bad: r#"--- data/effects.xml
+<GameEffects>
+  <Modifier id="MOD_TOLL" collection="COLLECTION_OWNER" effect="EFFECT_CITY_ADJUST_YIELD">
+    <Argument name="Amount">1</Argument>
+  </Modifier>
+</GameEffects>
+"#,
+    good: r#"--- data/effects.xml
+<GameEffects>
+  <Modifier id="MOD_TOLL" collection="COLLECTION_OWNER" effect="EFFECT_CITY_ADJUST_YIELD">
+    <Argument name="YieldType">YIELD_GOLD</Argument>
+    <Argument name="Amount">1</Argument>
+  </Modifier>
+</GameEffects>
+"#,
+    check: Check::Once(check),
+};
+
+fn check(context: &Context<'_>, findings: &mut Findings) {
+    for Call { id, owner, definition, arguments } in calls(context) {
+        let Some((definition, column)) = definition.filter(|(definition, _)| definition.is_new()) else { continue };
+        let Some(signature) = context.conventions.signatures.get(&owner) else { continue };
+        let given = arguments.iter().filter_map(|argument| argument.name("Name")).collect_vec();
+        // A name that the game never uses is either a slip, which is reported, or another way to say it.
+        if given.iter().any(|name| !signature.arguments.contains_key(*name))
+            || arguments.iter().any(|argument| argument.repaired)
+        {
+            continue;
+        }
+        let table = if column == "ModifierId" { "ModifierArguments" } else { "RequirementArguments" };
+        let has_unread = || {
+            definition.inserted().is_some_and(|op| {
+                let journal = definition.loaded.journal();
+                journal.script(op).problems.iter().any(|problem| journal.op(op).span.contains(problem.location.span))
+            })
+        };
+        if let Some(message) =
+            lack(&owner, signature, &given).filter(|_| context.is_complete(table, id) && !has_unread())
+        {
+            findings
+                .push(RULE.at(definition.at(if column == "ModifierId" { column } else { "RequirementType" }), message));
+        }
+    }
+    check_retyped(context, findings);
+}
+
+/// The game's modifiers and requirements that an update gives another type, while their arguments stay.
+fn check_retyped(context: &Context<'_>, findings: &mut Findings) {
+    for (table, column) in
+        [("DynamicModifiers", "EffectType"), ("Modifiers", "ModifierType"), ("Requirements", "RequirementType")]
+    {
+        for sighting in context.rows(table).filter(|row| row.history.inserted.is_none() && row.own(column).is_some()) {
+            let loaded = sighting.loaded;
+            let (owner, users) = if table == "DynamicModifiers" {
+                let modifiers = loaded.find("Modifiers", "ModifierType", sighting.get("ModifierType").clone());
+                (sighting.text(column).map(str::to_owned), modifiers)
+            } else {
+                (owner_type(context, sighting), vec![sighting.row.row.clone()])
+            };
+            // The mods' own are judged where they are defined.
+            let shipped = users.iter().filter(|user| loaded.as_own(user).is_none_or(|own| !own.is_new()));
+            for message in shipped.filter_map(|user| lack_once_retyped(context, loaded, owner.as_ref()?, user)) {
+                let help = "The arguments are still those of the old type. Change them too.";
+                findings.push(RULE.at(sighting.at(column), message).help(help));
+            }
+        }
+    }
+}
+
+fn lack_once_retyped(context: &Context<'_>, loaded: &Loaded, owner: &str, user: &Row) -> Option<String> {
+    let (table, key) = match user.table.name.as_str() {
+        "Requirements" => ("RequirementArguments", "RequirementId"),
+        _ => ("ModifierArguments", "ModifierId"),
+    };
+    let (signature, id) = (context.conventions.signatures.get(owner)?, user.text(key)?);
+    let arguments = loaded.find(table, key, id);
+    let mut own_names = arguments.iter().filter_map(|row| loaded.as_own(row)?.own_text("Name"));
+    let is_judged = own_names.all(|name| signature.arguments.contains_key(name)) && context.is_complete(table, id);
+    lack(owner, signature, &arguments.iter().filter_map(|row| row.text("Name")).collect_vec()).filter(|_| is_judged)
+}
+
+/// Says which essential arguments are not among those given, if any.
+fn lack(owner: &str, signature: &Signature, given: &[&str]) -> Option<String> {
+    let essential = signature.arguments.iter().filter(|(name, usage)| is_essential(signature, name, usage));
+    let missing = essential.map(|(name, _)| name.as_str()).filter(|name| !given.contains(name)).collect_vec();
+    let names = (!missing.is_empty()).then(|| wording::names(&missing, "or"))?;
+    Some(format!("`{owner}` is given no {names}, as it is everywhere in the game"))
+}

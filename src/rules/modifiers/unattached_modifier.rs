@@ -1,0 +1,89 @@
+use std::cell::OnceCell;
+
+use itertools::Itertools;
+use rustc_hash::FxHashSet;
+
+use crate::model::load::Loaded;
+use crate::rules::{Check, Context, Findings, Rule, Sighting};
+use crate::syntax::Severity;
+use crate::syntax::modinfo::Database;
+use crate::syntax::ops::Format;
+
+pub static RULE: Rule = Rule {
+    name: "unattached-modifier",
+    severity: Severity::Warning,
+    what: "A modifier that nothing attaches.",
+    why: "A modifier does nothing until a row in a table such as `TraitModifiers`, or another modifier's argument, names it. One whose attaching row is commented out is only a note.",
+    bad: r#"--- data/effects.xml
+<GameEffects>
+  <Modifier id="MOD_TOLL" collection="COLLECTION_OWNER" effect="EFFECT_CITY_ADJUST_YIELD">
+    <Argument name="YieldType">YIELD_GOLD</Argument>
+    <Argument name="Amount">1</Argument>
+  </Modifier>
+</GameEffects>
+"#,
+    good: r#"--- data/effects.xml
+<GameEffects>
+  <Modifier id="MOD_TOLL" collection="COLLECTION_OWNER" effect="EFFECT_CITY_ADJUST_YIELD">
+    <Argument name="YieldType">YIELD_GOLD</Argument>
+    <Argument name="Amount">1</Argument>
+  </Modifier>
+</GameEffects>
+--- data/links.sql
+INSERT INTO ConstructibleModifiers (ConstructibleType, ModifierId) VALUES ('BUILDING_GRANARY', 'MOD_TOLL');
+"#,
+    check: Check::Once(check),
+};
+
+fn check(context: &Context<'_>, findings: &mut Findings) {
+    let commented = OnceCell::new();
+    for sighting in context.rows("Modifiers").filter(|sighting| sighting.inserted().is_some()) {
+        let Some(id) = sighting.name("ModifierId").filter(|id| is_unattached(context, id)) else { continue };
+        let finding = RULE.at(sighting.at("ModifierId"), format!("nothing attaches the modifier `{id}`"));
+        let finding =
+            finding.help("Name it in a table such as `TraitModifiers` or `ConstructibleModifiers`, or delete it.");
+        let is_off_on_purpose = commented.get_or_init(|| commented_out(context)).contains(id);
+        findings.push(if is_off_on_purpose { finding.at_most(Severity::Note) } else { finding });
+    }
+}
+
+/// Whether a modifier is the mods' own, and surely nothing attaches it or was meant to.
+pub fn is_unattached(context: &Context<'_>, id: &str) -> bool {
+    // `Modifiers`, `ModifierArguments.ModifierId`, `ModifierStrings` and the like describe a modifier and attach nothing.
+    let attaches = |(other, column): (&Sighting<'_>, &str)| {
+        let table = other.table.name.as_str();
+        column == "Value"
+            || !table.starts_with("Modifier")
+                && !["Types", "DynamicModifiers"].contains(&table)
+                && !table.starts_with("Requirement")
+    };
+    let is_complete = || context.versions(Database::Gameplay).all(|loaded| loaded.journal().incomplete.is_empty());
+    if context.columns_with(id).any(attaches) || context.is_in_doubt(id) || !is_complete() {
+        return false;
+    }
+    let has_it = context.versions(Database::Gameplay).filter(|loaded| loaded.has("Modifiers", "ModifierId", id));
+    let is_the_games = |loaded: &Loaded| loaded.mirror.base.has("Modifiers", "ModifierId", id);
+    let others_attach = has_it
+        .unique_by(|loaded| loaded.mirror.base.id())
+        .any(|loaded| is_the_games(loaded) || context.others_refer_to(loaded, "Modifiers", id));
+    !others_attach && !waits_for_absent_mod(context, id) && !context.is_misspelt_somewhere(id, "Modifiers")
+}
+
+/// Whether a query names it, and may have found no rows only because a mod is not there.
+fn waits_for_absent_mod(context: &Context<'_>, id: &str) -> bool {
+    let lacking = context.every(Database::Gameplay).filter(|(world, _)| !world.configuration.unavailable.is_empty());
+    let mut idle = lacking.flat_map(|(_, loaded)| loaded.journal().fruitless.iter().map(move |&op| (loaded, op)));
+    idle.any(|(loaded, op)| {
+        loaded.journal().op(op).span_of(&id.into()).is_some() && !context.loads_with_all_at_hand(loaded.step(op))
+    })
+}
+
+/// The quoted values in rows that are commented out.
+fn commented_out<'a>(context: &Context<'a>) -> FxHashSet<&'a str> {
+    let scripts = context.versions(Database::Gameplay).flat_map(Loaded::own_scripts).map(|(_, script)| script);
+    let comments = scripts.unique_by(|script| std::ptr::from_ref(*script)).flat_map(|script| {
+        let (start, end) = if script.format == Format::Sql { ("--", "\n") } else { ("<!--", "-->") };
+        script.source.text.split(start).skip(1).filter_map(move |rest| rest.split(end).next())
+    });
+    comments.flat_map(|comment| comment.split(['"', '\''])).collect()
+}

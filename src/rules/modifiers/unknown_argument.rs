@@ -1,0 +1,97 @@
+use itertools::Itertools;
+
+use super::{Call, calls, is_essential};
+use crate::rules::{Check, Context, Findings, Rule};
+use crate::syntax::{Severity, nearest, wording};
+
+pub static RULE: Rule = Rule {
+    name: "unknown-argument",
+    severity: Severity::Warning,
+    what: "An argument name that its effect or requirement does not take, or takes in another letter case.",
+    why: "The engine ignores it. The known names are those that the engine declares and those that the game's own modifiers use; a name that resembles none of them, on a type with few shipped uses, is only a note.",
+    bad: r#"--- data/effects.xml
+<GameEffects>
+  <Modifier id="MOD_TOLL" collection="COLLECTION_OWNER" effect="EFFECT_CITY_ADJUST_YIELD">
+    <Argument name="Yield">YIELD_GOLD</Argument>
+    <Argument name="Amount">1</Argument>
+  </Modifier>
+</GameEffects>
+"#,
+    good: r#"--- data/effects.xml
+<GameEffects>
+  <Modifier id="MOD_TOLL" collection="COLLECTION_OWNER" effect="EFFECT_CITY_ADJUST_YIELD">
+    <Argument name="YieldType">YIELD_GOLD</Argument>
+    <Argument name="Amount">1</Argument>
+  </Modifier>
+</GameEffects>
+"#,
+    check: Check::Once(check),
+};
+
+/// The interface reads these from any modifier.
+const UNIVERSAL: [&str; 2] = ["Tooltip", "Description"];
+/// With this many shipped uses, a name that none of them has is unlikely to exist.
+const WELL_USED: u32 = 30;
+
+fn check(context: &Context<'_>, findings: &mut Findings) {
+    for Call { owner, arguments, .. } in calls(context) {
+        let signature = context.conventions.signatures.get(&owner);
+        let is_shipped = |name: &str| {
+            UNIVERSAL.contains(&name) || signature.is_some_and(|signature| signature.arguments.contains_key(name))
+        };
+        let given = arguments.iter().filter_map(|argument| argument.name("Name")).collect_vec();
+        for (argument, name) in arguments
+            .iter()
+            .filter_map(|argument| Some((argument, argument.own_text("Name")?)))
+            .filter(|(_, name)| !is_shipped(name))
+        {
+            let declared = argument.loaded.find("GameEffectArguments", "Type", owner.as_str());
+            let shipped = signature.into_iter().flat_map(|signature| signature.arguments.keys().map(String::as_str));
+            let known = shipped
+                .chain(declared.iter().filter_map(|row| row.text("Name")))
+                .filter(|name| !UNIVERSAL.contains(name))
+                .sorted()
+                .dedup()
+                .collect_vec();
+            if known.contains(&name) || signature.is_none() && declared.is_empty() {
+                continue;
+            }
+            let unused = || known.iter().copied().filter(|known| !given.contains(known));
+            let same_stem = |known: &&str| stem(known) == stem(name);
+            let meant = nearest(name, unused()).or_else(|| unused().filter(same_stem).exactly_one().ok());
+            let finding = RULE
+                .at(argument.at("Name"), format!("`{owner}` has no argument `{name}`"))
+                .cause(format!("{owner} {name}"));
+            findings.push(if meant.is_some() {
+                finding.suggest(name, meant)
+            } else if let Some(twin) = given.iter().find(|other| **other != name && other.eq_ignore_ascii_case(name)) {
+                finding.help(format!("`{twin}` is given as well."))
+            } else {
+                let is_well_known = !declared.is_empty()
+                    && signature.is_some_and(|signature| signature.uses >= WELL_USED)
+                    && !context.targets_newer_game();
+                // It stands in for an argument that is needed.
+                let lacks_needed = signature.is_some_and(|signature| {
+                    signature
+                        .arguments
+                        .iter()
+                        .any(|(name, usage)| is_essential(signature, name, usage) && !given.contains(&name.as_str()))
+                });
+                let is_sure = is_well_known || lacks_needed;
+                let takes = if known.is_empty() {
+                    "The game gives it none.".to_owned()
+                } else {
+                    format!("It takes {}.", wording::names(&known, "and"))
+                };
+                finding.help(takes).at_most(if is_sure { Severity::Warning } else { Severity::Note })
+            });
+        }
+    }
+}
+
+/// `Yield`, `YieldType` and `YieldTypes` are one stem.
+fn stem(name: &str) -> String {
+    let name = name.to_lowercase();
+    let name = name.trim_end_matches('s');
+    name.strip_suffix("type").or(name.strip_suffix("id")).unwrap_or(name).to_owned()
+}

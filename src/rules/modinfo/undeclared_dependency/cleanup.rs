@@ -1,0 +1,60 @@
+//! Deletes that take a mod's rows away again where what they refer to is absent.
+
+use itertools::Itertools;
+use rustc_hash::FxHashSet;
+
+use crate::db::OpId;
+use crate::rules::{Context, Sighting};
+use crate::syntax::ops::sql::{Kind, Verb};
+use crate::syntax::ops::{Change, Op};
+
+/// For one column of one table.
+#[derive(Default)]
+pub(super) struct Cleanup {
+    /// The last delete of all the rows that dangle.
+    last_sweep: Option<OpId>,
+    /// Only another setup has such a delete.
+    sweeps_elsewhere: bool,
+    /// What only another setup deletes by name.
+    names: FxHashSet<String>,
+}
+
+impl Cleanup {
+    pub fn of(context: &Context<'_>, row: &Sighting<'_>, column: &str) -> Self {
+        let (mut cleanup, here) = (Self::default(), row.loaded);
+        for loaded in context.versions(here.database) {
+            let deletes = loaded.own_ops().filter(|(_, op)| op.verb() == Verb::Delete || sweeps(op, column));
+            for (id, op) in
+                deletes.filter(|(_, op)| loaded.target(op).is_some_and(|table| table.name == row.table.name))
+            {
+                if std::ptr::eq(loaded, here) && sweeps(op, column) {
+                    cleanup.last_sweep = Some(id);
+                } else if !here.has_own_file(&loaded.journal().script(id).source.path) {
+                    cleanup.sweeps_elsewhere |= sweeps(op, column);
+                    let strings = op.statement().into_iter().flat_map(|statement| statement.lexemes());
+                    let strings =
+                        strings.filter(|word| word.kind == Kind::String).map(|word| word.unquoted().into_owned());
+                    cleanup.names.extend(strings.chain(op.filter().iter().map(|field| field.value.to_string())));
+                }
+            }
+        }
+        cleanup
+    }
+
+    pub fn removes(&self, written_by: OpId, name: &str) -> bool {
+        self.last_sweep > Some(written_by) || self.sweeps_elsewhere || self.names.contains(name)
+    }
+}
+
+/// Whether it deletes the rows whose value in the column some other table lacks.
+fn sweeps(op: &Op, column: &str) -> bool {
+    match &op.change {
+        Change::DeleteDangling { column: checked } => checked.eq_ignore_ascii_case(column),
+        Change::Statement(statement) if statement.verb == Verb::Delete => {
+            statement.lexemes().tuple_windows().any(|(before, not, test)| {
+                not.is("NOT") && (test.is("EXISTS") || test.is("IN") && before.unquoted().eq_ignore_ascii_case(column))
+            })
+        }
+        _ => false,
+    }
+}

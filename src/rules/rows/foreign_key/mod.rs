@@ -1,0 +1,162 @@
+mod listing;
+mod orphans;
+
+use itertools::Itertools;
+use rustc_hash::FxHashMap;
+
+use super::NEEDS_NEWER_GAME;
+use crate::db::{ForeignKey, Row, is_placeholder};
+use crate::game::catalog::LaterAdditions;
+use crate::model::load::{Batch, Loaded, OwnRow, World};
+use crate::rules::absence::Absent;
+use crate::rules::{Check, Context, Findings, Rule};
+use crate::syntax::modinfo::Database;
+use crate::syntax::ops::Value;
+use crate::syntax::ops::sql::quote;
+use crate::syntax::{Severity, is_near, wording};
+
+pub static RULE: Rule = Rule {
+    name: "foreign-key",
+    severity: Severity::Error,
+    what: "A value that must name a row of another table, and does not.",
+    why: "After everything has loaded, the game validates these and refuses to start the age. Each age has its own database, so a name can exist in one and not in the next.",
+    bad: r#"--- data/example.xml
+<Database>
+  <Constructible_YieldChanges>
+    <Row ConstructibleType="BUILDING_GRANERY" YieldType="YIELD_GOLD" YieldChange="1"/>
+  </Constructible_YieldChanges>
+</Database>
+"#,
+    good: r#"--- data/example.xml
+<Database>
+  <Constructible_YieldChanges>
+    <Row ConstructibleType="BUILDING_GRANARY" YieldType="YIELD_GOLD" YieldChange="1"/>
+  </Constructible_YieldChanges>
+</Database>
+"#,
+    check: Check::Database(check),
+};
+
+/// From here on a query of its own is quicker than a look-up for each row.
+const MANY_ROWS: usize = 40;
+
+struct Dangling<'a> {
+    row: OwnRow<'a>,
+    key: &'a ForeignKey,
+    values: Vec<Value>,
+}
+
+fn check(context: &Context<'_>, world: &World, loaded: &Loaded, findings: &mut Findings) {
+    let dangling = own_dangling(loaded);
+    // When a definition's id is misspelt, it dangles and so does everything that spells it right. That is one mistake.
+    let misspelt_ids = dangling
+        .iter()
+        .filter(|found| found.row.table.primary_key == found.key.columns)
+        .into_group_map_by(|found| found.row.table.name.as_str());
+    for Dangling { row, key, values } in &dangling {
+        let Some((parent, columns)) = loaded.schema().target(key) else { continue };
+        let name = values.iter().join(", ");
+        let mut misspelt = misspelt_ids.get(parent.name.as_str()).into_iter().flatten().take(100);
+        let relaxed = LaterAdditions::known().relaxed(loaded.database, &row.table.name, &key.columns[0])
+            && context.targets_newer_game();
+        if misspelt.any(|id| {
+            is_near(&name, &id.values[0].to_string())
+                && loaded.has(&id.key.parent, &id.key.parent_columns.concat(), name.as_str())
+        }) {
+            continue;
+        }
+        // The engine's names are known from a list. A game that uses one beyond the list may have others.
+        let is_engine_name = row.table.name == "DynamicModifiers" && key.columns != ["ModifierType"];
+        if is_engine_name && context.conventions.ships(&name) {
+            continue;
+        }
+        let column = key.columns.iter().find(|column| row.writer(column).is_some()).unwrap_or(&key.columns[0]);
+        let message = format!(
+            "`{}` is not in `{}`, as `{}.{column}` requires",
+            wording::excerpt(&name),
+            parent.name,
+            row.table.name
+        );
+        let absent = Absent { world, loaded, table: &parent.name, columns, values };
+        let Some(mut finding) = absent.explain(context, RULE.at(row.at(column), message).cause(name.clone()), findings)
+        else {
+            continue;
+        };
+        if relaxed && context.is_outdated() {
+            finding = finding.help("The latest patches no longer validate this column.");
+        } else if relaxed && !context.may_be_newer(&name, None) {
+            finding = finding.help(NEEDS_NEWER_GAME);
+        } else if is_engine_name {
+            let what = if column == "EffectType" { "effect" } else { "collection" };
+            finding.message = format!("the game has no {what} `{name}`");
+        } else if finding.help.is_none() && parent.name == "Types" {
+            finding = finding.help(declare_it(context, loaded, row, column, &name));
+        }
+        // Whether the game validates the smaller databases is not known.
+        let validated = matches!(loaded.database, Database::Gameplay | Database::Frontend)
+            && !(relaxed && context.is_outdated())
+            && !(is_engine_name && context.conventions.newer_engine && finding.fix.is_none());
+        findings.push(listing::blame(context, &absent, row, column, finding).at_most(if validated {
+            Severity::Error
+        } else {
+            Severity::Warning
+        }));
+    }
+    orphans::check(context, world, loaded, findings);
+}
+
+pub(super) fn key_values(row: &Row, columns: &[String]) -> Option<Vec<Value>> {
+    columns
+        .iter()
+        .map(|column| Some(row.get(column).clone()).filter(|value| !value.is_null() && !is_placeholder(value)))
+        .collect()
+}
+
+fn own_dangling(loaded: &Loaded) -> Vec<Dangling<'_>> {
+    let mut dangling = Vec::new();
+    let mut known: FxHashMap<(&str, &[String], Vec<Value>), bool> = FxHashMap::default();
+    for batch in loaded.novel_batches() {
+        for key in loaded.schema().table(batch.table).into_iter().flat_map(|table| &table.foreign_keys) {
+            let Some((parent, columns)) = loaded.schema().target(key) else { continue };
+            let is_indexed = || parent.keys().any(|key| key == columns);
+            if batch.count() > MANY_ROWS && is_indexed() && all_resolve(loaded, batch, key, columns) {
+                continue;
+            }
+            for row in batch.rows() {
+                let is_own = |_: &Vec<Value>| key.columns.iter().any(|column| row.writer(column).is_some());
+                let Some(values) = key_values(&row, &key.columns).filter(is_own) else { continue };
+                let look_up = || loaded.has_all(&parent.name, columns, &values);
+                if !*known.entry((&parent.name, columns, values.clone())).or_insert_with(look_up) {
+                    dangling.push(Dangling { row, key, values });
+                }
+            }
+        }
+    }
+    dangling
+}
+
+/// Asks SQLite, so that the rows need not be read.
+fn all_resolve(loaded: &Loaded, batch: Batch<'_>, key: &ForeignKey, parent_columns: &[String]) -> bool {
+    let given = key.columns.iter().map(|column| format!("child.{} IS NOT NULL", quote(column))).join(" AND ");
+    // The plus makes the value compare as a bound one does.
+    let equal = |(parent, own): (&String, &String)| format!("parent.{} = +child.{}", quote(parent), quote(own));
+    let sql = format!(
+        "SELECT 1 FROM {} child WHERE rowid BETWEEN ? AND ? AND {given} AND NOT EXISTS (SELECT 1 FROM {} parent WHERE {})",
+        quote(batch.table),
+        quote(&key.parent),
+        parent_columns.iter().zip(&key.columns).map(equal).join(" AND ")
+    );
+    let any_dangles = loaded.read(|connection| {
+        let mut statement = connection.prepare_cached(&sql)?;
+        batch.bounds().try_fold(false, |found, [first, last]| Ok(found || statement.exists([first, last])?))
+    });
+    any_dangles.is_ok_and(|any| !any)
+}
+
+fn declare_it(context: &Context<'_>, loaded: &Loaded, row: &Row, column: &str, name: &str) -> String {
+    match context.conventions.column(loaded.database, &row.table.name, column).map(|usage| &usage.kinds[..]) {
+        _ if row.table.primary_key != [column] => "Check the spelling against the game's files.".to_owned(),
+        Some([kind]) => format!("Declare it: `<Types><Row Type=\"{name}\" Kind=\"{kind}\"/></Types>`."),
+        _ => "Declare it with a row in `Types`.".to_owned(),
+    }
+}

@@ -1,0 +1,107 @@
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::misplaced::{home_of, send_home};
+use super::{NEEDS_NEWER_GAME, same_name_in_file};
+use crate::db::{Fault, OpId};
+use crate::game::catalog::LaterAdditions;
+use crate::model::load::{Loaded, World};
+use crate::rules::{Check, Context, Findings, Rule, Withheld};
+use crate::syntax::{Severity, nearest};
+
+pub static RULE: Rule = Rule {
+    name: "unknown-table",
+    severity: Severity::Error,
+    what: "A table that this database does not have.",
+    why: "The game refuses to start the age. Often the table is real, and its file is listed under the wrong action or scope.",
+    bad: r#"--- data/example.xml
+<Database>
+  <ConstructibleYieldChanges>
+    <Row ConstructibleType="BUILDING_GRANARY" YieldType="YIELD_GOLD" YieldChange="1"/>
+  </ConstructibleYieldChanges>
+</Database>
+"#,
+    good: r#"--- data/example.xml
+<Database>
+  <Constructible_YieldChanges>
+    <Row ConstructibleType="BUILDING_GRANARY" YieldType="YIELD_GOLD" YieldChange="1"/>
+  </Constructible_YieldChanges>
+</Database>
+"#,
+    check: Check::Database(check),
+};
+
+fn check(context: &Context<'_>, world: &World, loaded: &Loaded, findings: &mut Findings) {
+    // With no schema files for this database, nothing is known about its tables.
+    if loaded.mirror.base.schema().tables().next().is_none() {
+        return;
+    }
+    let (mut judged, mut guesses) = (FxHashSet::default(), FxHashMap::default());
+    let uncreated = names_of_lost_creations(loaded);
+    for failure in loaded.own_failures() {
+        let Fault::UnknownTable(table) = &failure.fault else { continue };
+        if !judged.insert((failure.op.input, failure.span)) || uncreated.contains(&table.to_lowercase()) {
+            continue;
+        }
+        let location = loaded.journal().at(failure.op, failure.span);
+        let finding = RULE
+            .at(location.clone(), format!("the {} database has no table `{table}`", loaded.database.name()))
+            .cause(same_name_in_file(&location, table));
+        let known = loaded.schema().tables().map(|known| known.name.as_str());
+        let meant = *guesses.entry(table).or_insert_with(|| nearest(table, known));
+        let mut unavailable = world.configuration.unavailable.clone();
+        let references = loaded.step(failure.op).module().references.iter();
+        unavailable.extend(
+            references
+                .filter(|id| !world.configuration.setting.mods.contains_key(id.as_str()))
+                .map(|id| id.as_str().into()),
+        );
+        if LaterAdditions::known().has_table(loaded.database, table) {
+            findings.push(finding.help(NEEDS_NEWER_GAME));
+        } else if loaded.schema().table(table).is_some() {
+            findings
+                .push(finding.help(
+                    "It is created later in the load. Create it first, or give this group a higher `LoadOrder`.",
+                ));
+        } else if let Some(home) = context
+            .worlds
+            .iter()
+            .map(World::main)
+            .find(|other| other.database != loaded.database && other.schema().table(table).is_some())
+        {
+            findings.push(send_home(finding, loaded, failure.op, home.database));
+        } else if let Some(home) = home_of(context, loaded, table, |_| true) {
+            findings.push(send_home(finding, loaded, failure.op, home));
+        } else if !unavailable.is_empty() && meant.is_none() {
+            findings.withhold(
+                Withheld::Unavailable(itertools::Itertools::unique(unavailable.into_iter()).collect()),
+                location,
+            );
+        } else {
+            let guess = meant.or_else(|| by_columns(loaded, failure.op));
+            let finding = match guess {
+                Some(_) => finding.suggest(table, guess),
+                None => finding.help("If another mod creates it, name that mod under `<Dependencies>`, or load this file only when it is in use."),
+            };
+            findings.push(context.allow_for_newer_game(finding, table, meant));
+        }
+    }
+}
+
+/// In lower case. A table among them would be there but for a mistake that is reported.
+fn names_of_lost_creations(loaded: &Loaded) -> FxHashSet<String> {
+    let heads = loaded
+        .lost_statements("CREATE")
+        .flat_map(|statement| statement.lexemes().take_while(|word| !word.is("(") && !word.is("AS") && !word.is("ON")));
+    heads.map(|word| word.unquoted().to_lowercase()).collect()
+}
+
+/// The one table that has all of an operation's columns.
+fn by_columns(loaded: &Loaded, op: OpId) -> Option<&str> {
+    let op = loaded.journal().op(op);
+    let fields = || op.fields().iter().chain(op.filter());
+    let fitting = loaded
+        .schema()
+        .tables()
+        .filter(|table| fields().count() > 1 && fields().all(|field| table.column(&field.name).is_some()));
+    itertools::Itertools::exactly_one(fitting).ok().map(|table| table.name.as_str())
+}

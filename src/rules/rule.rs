@@ -1,0 +1,69 @@
+//! What a rule is.
+
+use std::sync::Arc;
+
+use super::{Context, Findings, files, registry, rows};
+use crate::model::load::{Loaded, World};
+use crate::syntax::modinfo::Module;
+use crate::syntax::{Diagnostic, Location, Severity};
+
+pub struct Rule {
+    pub name: &'static str,
+    /// The highest that it reports. A finding that is less sure may be lower.
+    pub severity: Severity,
+    /// One sentence: what it reports.
+    pub what: &'static str,
+    pub why: &'static str,
+    /// Files that it reports, each after a line `--- path`. They run as tests, as `good` does.
+    pub bad: &'static str,
+    pub good: &'static str,
+    pub check: Check,
+}
+
+#[derive(Clone, Copy)]
+pub enum Check {
+    /// Reported while files are read.
+    Reading,
+    /// Reported by `conflicts`, and never by `check`.
+    Together,
+    /// Runs once for each mod.
+    Mod(fn(&Context<'_>, &Arc<Module>, &mut Findings)),
+    /// Runs once, with every configuration in view. A finding holds in the ages that load its file.
+    Once(fn(&Context<'_>, &mut Findings)),
+    /// Runs for each configuration.
+    World(fn(&Context<'_>, &World, &mut Findings)),
+    /// Runs for each distinct database that a mod wrote to, with the first world that has it.
+    Database(fn(&Context<'_>, &World, &Loaded, &mut Findings)),
+}
+
+impl Rule {
+    pub fn all() -> impl Iterator<Item = &'static Self> + Clone {
+        registry::FAMILIES.iter().copied().flatten().copied()
+    }
+
+    /// Whether it reports a file that cannot be found or read, which no other game data would change.
+    pub fn is_about_files(&self) -> bool {
+        files::RULES.iter().any(|rule| rule.name == self.name)
+    }
+
+    /// Whether it reports what keeps a mod from loading.
+    pub(super) fn is_about_loading(&self) -> bool {
+        self.is_about_files() || rows::RULES.iter().any(|rule| rule.name == self.name)
+    }
+
+    pub fn named(name: &str) -> Option<&'static Self> {
+        Self::all().find(|rule| rule.name == name)
+    }
+
+    /// What to say of a name that is no rule's.
+    pub fn unknown(name: &str) -> String {
+        let meant = crate::syntax::nearest(name, Self::all().map(|rule| rule.name));
+        let hint =
+            meant.map_or_else(|| "`civmod explain` lists them.".to_owned(), |meant| format!("Did you mean `{meant}`?"));
+        format!("there is no rule `{name}`. {hint}")
+    }
+
+    pub fn at(&self, location: Location, message: impl Into<String>) -> Diagnostic {
+        Diagnostic::new(self.name, self.severity, location, message)
+    }
+}

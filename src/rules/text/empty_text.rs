@@ -1,0 +1,45 @@
+use crate::game::ENGLISH;
+use crate::rules::{Check, Context, Findings, Rule};
+use crate::syntax::Severity;
+use crate::syntax::modinfo::Database;
+
+pub static RULE: Rule = Rule {
+    name: "empty-text",
+    severity: Severity::Warning,
+    what: "A text row that has no text.",
+    why: "Players see nothing where it is used. An empty `<Text/>` that was written out is taken as meant, and is only a note.",
+    bad: r#"--- text/example.xml
+<Database>
+  <EnglishText>
+    <Row Tag="LOC_SILO_NAME">Silo</Row>
+  </EnglishText>
+</Database>
+"#,
+    good: r#"--- text/example.xml
+<Database>
+  <EnglishText>
+    <Row Tag="LOC_SILO_NAME"><Text>Silo</Text></Row>
+  </EnglishText>
+</Database>
+"#,
+    check: Check::Once(check),
+};
+
+fn check(context: &Context<'_>, findings: &mut Findings) {
+    for sighting in context.rows_in(Database::Text, "LocalizedText").iter().filter(|sighting| !sighting.repaired) {
+        let (Some(op), Some(tag)) = (sighting.inserted(), sighting.text("Tag")) else { continue };
+        if sighting.text("Text").is_some_and(|text| !text.trim().is_empty())
+            || sighting.loaded.journal().op(op).statement().is_some()
+        {
+            continue;
+        }
+        let finding = RULE.at(sighting.at("Tag"), format!("`{tag}` has no text"));
+        let is_a_name =
+            context.columns_with(tag).any(|(_, column)| column == "Name") && sighting.text("Language") == Some(ENGLISH);
+        findings.push(match sighting.field("Text") {
+            None => finding.help("Put it in a `<Text>` element or a `Text` attribute."),
+            Some(_) if is_a_name => finding.help("It is used as a name."),
+            Some(_) => finding.at_most(Severity::Note),
+        });
+    }
+}

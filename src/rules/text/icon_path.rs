@@ -1,0 +1,190 @@
+use std::cell::LazyCell;
+use std::sync::Arc;
+
+use itertools::Itertools;
+
+use crate::model::load::{Batch, Loaded, World};
+use crate::rules::guess::is_slip;
+use crate::rules::{Check, Context, Findings, Rule};
+use crate::syntax::has_extension;
+use crate::syntax::modinfo::{ActionKind, Database, Scope, Step};
+use crate::syntax::{Diagnostic, Location, Lookup, Severity};
+
+pub static RULE: Rule = Rule {
+    name: "icon-path",
+    severity: Severity::Warning,
+    what: "An `fs://game/` image path that matches no file imported in that scope.",
+    why: "The icon is blank. An image must be listed under `ImportFiles` in each scope that shows it, and named with its extension. A path that is not under the mod's id may be the game's packaged art, so it is reported only when it nearly matches an import.",
+    bad: r#"--- icons/example.xml
+<Database>
+  <IconDefinitions>
+    <Replace ID="BUILDING_GRANARY" Path="fs://game/silo"/>
+  </IconDefinitions>
+</Database>
+--- art/silo.png
+"#,
+    good: r#"--- icons/example.xml
+<Database>
+  <IconDefinitions>
+    <Replace ID="BUILDING_GRANARY" Path="fs://game/silo.png"/>
+  </IconDefinitions>
+</Database>
+--- art/silo.png
+"#,
+    check: Check::World(check),
+};
+
+const PREFIX: &str = "fs://game/";
+
+/// A file that the game serves, in lower case.
+struct Import {
+    path: String,
+    step: Step,
+}
+
+fn check(context: &Context<'_>, world: &World, findings: &mut Findings) {
+    let icons = world.get(Database::Icons).into_iter().flat_map(|icons| icons.own_rows("IconDefinitions"));
+    let rows = icons.chain(world.main().novel_batches().filter(|batch| batch.may_hold(PREFIX)).flat_map(Batch::rows));
+    let uses = rows
+        .flat_map(|row| {
+            row.row
+                .columns()
+                .filter_map(move |(column, value)| Some((row, column, value.as_text()?.strip_prefix(PREFIX)?)))
+        })
+        .collect_vec();
+    if uses.is_empty() || context.subjects.iter().any(|module| module.loose || module.damaged) {
+        return;
+    }
+    let imports = imports_of(world);
+    let (same_scope, other_scope): (Vec<&World>, Vec<&World>) =
+        context.worlds.iter().partition(|other| other.configuration.scope == world.configuration.scope);
+    let elsewhere = other_scope.into_iter().take(1).flat_map(imports_of).collect_vec();
+    let in_any_age = LazyCell::new(|| same_scope.into_iter().flat_map(imports_of).collect_vec());
+    for (row, column, written) in
+        uses.into_iter().filter(|(row, column, path)| is_image(path) && row.writer(&column.name).is_some())
+    {
+        let wanted = file_name(written).to_lowercase();
+        let is_the_games =
+            |icons: &Arc<Loaded>| icons.mirror.base.has("IconDefinitions", "Path", row.get(&column.name).clone());
+        if imports.iter().any(|import| import.name() == wanted) || world.get(Database::Icons).is_some_and(is_the_games)
+        {
+            continue;
+        }
+        let location = row.at(&column.name);
+        // A file that another age imports belongs to content of that age.
+        if let Some(import) = in_any_age.iter().find(|import| import.name() == wanted) {
+            let finding = RULE.at(location, format!("`{PREFIX}{written}` is imported only in another age or setup"));
+            findings
+                .push(finding.related(import.step.location(), "imported here").cause(written).at_most(Severity::Note));
+            continue;
+        }
+        match elsewhere.iter().find(|import| import.name() == wanted) {
+            Some(import) => findings.push(in_other_scope(world, import, location)),
+            None => findings.extend(unmatched(context, world, &imports, written, location)),
+        }
+    }
+}
+
+impl Import {
+    fn name(&self) -> &str {
+        file_name(&self.path)
+    }
+}
+
+/// Working mods name the wrong folder as often as the right one, so the game must go by the file's name.
+fn file_name(path: &str) -> &str {
+    path.rsplit(['/', '\\']).next().unwrap_or(path)
+}
+
+/// Movies and subtitles come from the game's packages under the same prefix.
+fn is_image(path: &str) -> bool {
+    !["webm", "vtt", "js", "html", "css"].iter().any(|extension| has_extension(path, extension))
+}
+
+fn imports_of(world: &World) -> Vec<Import> {
+    let configuration = &world.configuration;
+    let groups = configuration.groups.iter().filter(|group| !group.module.shipped).cloned().collect_vec();
+    let steps =
+        [ActionKind::Import, ActionKind::Files].into_iter().flat_map(|kind| configuration.lineup.steps(&groups, kind));
+    let path = |step: &Step| step.item().path().replace('\\', "/").trim_start_matches("./").to_lowercase();
+    steps.map(|step| Import { path: path(&step), step }).collect()
+}
+
+fn in_other_scope(world: &World, import: &Import, used: Location) -> Diagnostic {
+    let (scope, file) = (world.configuration.scope.name(), &import.step.item().written);
+    let finding =
+        RULE.at(import.step.location(), format!("`{file}` is used in the {scope} scope, but is not imported there"));
+    let finding = finding
+        .related(used, "used here")
+        .help(format!("List it under `<ImportFiles>` in a `scope=\"{scope}\"` group too."));
+    // The menus show only some of a mod's icons, and modders load one icon file in both scopes.
+    finding.at_most(if world.configuration.scope == Scope::Game { Severity::Warning } else { Severity::Note })
+}
+
+fn unmatched(
+    context: &Context<'_>,
+    world: &World,
+    imports: &[Import],
+    written: &str,
+    location: Location,
+) -> Option<Diagnostic> {
+    let wanted = written.to_lowercase();
+    let (first, rest) = written.split_once('/').unwrap_or(("", written));
+    let own = context.subjects.iter().find(|module| module.id.eq_ignore_ascii_case(first));
+    if own.is_none() && world.configuration.setting.mods.keys().any(|id| id.eq_ignore_ascii_case(first)) {
+        return None;
+    }
+    let stem = |path: &str| path.rsplit_once('.').map_or(path, |(stem, _)| stem).to_owned();
+    let name = file_name(&wanted);
+    let same_stem = imports.iter().find(|import| stem(import.name()) == stem(name));
+    let slip = || {
+        let lacks_slash =
+            |import: &Import| stem(&wanted).replace('/', "").ends_with(&stem(&import.path).replace('/', ""));
+        let is_misspelt =
+            |import: &Import| strsim::osa_distance(import.name(), name) <= 1 && is_slip(name, import.name());
+        imports.iter().find(|import| import.path.contains('/') && lacks_slash(import) || is_misspelt(import))
+    };
+    let on_disk =
+        own.and_then(
+            |module| if let Lookup::Found { spelling, .. } = module.folder.find(rest) { Some(spelling) } else { None },
+        );
+    let finding = RULE.at(location, format!("`{PREFIX}{written}` matches no imported file")).cause(written);
+    if let Some(file) = on_disk {
+        // A file that is listed may be imported in a setup that was not loaded.
+        let is_listed =
+            own.is_some_and(|module| module.items().any(|(.., item)| item.path().eq_ignore_ascii_case(&file)));
+        return Some(finding.help(format!("List `{file}` under `<ImportFiles>`.")).at_most(if is_listed {
+            Severity::Note
+        } else {
+            Severity::Warning
+        }));
+    }
+    let near = same_stem.or_else(slip);
+    let shorter = imports.iter().filter_map(|import| Some((import, extra_word(name, import.name())?)));
+    let shorter = shorter.unique_by(|(import, _)| import.name()).exactly_one().ok().filter(|_| own.is_some());
+    let (import, finding) = match (near, shorter) {
+        (Some(import), _) => (import, finding),
+        // One replacement takes the word out of every path that has it.
+        (None, Some((import, word))) => (import, finding.cause(format!("stray {word}"))),
+        (None, None) => return own.map(|_| finding.help("The mod has no such file.")),
+    };
+    let (module, path) = (&import.step.module().id, import.step.item().path().replace('\\', "/"));
+    let meant =
+        if first.is_empty() { path.rsplit('/').next().unwrap_or(&path).to_owned() } else { format!("{module}/{path}") };
+    // Only a bare name is known to need its extension. Under the mod's id, many published mods leave it off.
+    let finding = if same_stem.is_some() && own.is_some() && !name.contains('.') {
+        finding.at_most(Severity::Note)
+    } else {
+        finding
+    };
+    // A listed file that is not there is reported as missing.
+    matches!(import.step.find(), Lookup::Found { .. })
+        .then(|| finding.suggest(&format!("{PREFIX}{written}"), Some(format!("{PREFIX}{meant}"))))
+}
+
+/// The word by which `a_x_b_c.png` is longer than `a_b_c.png`. A word at either end usually names a variant.
+fn extra_word<'a>(longer: &'a str, shorter: &str) -> Option<&'a str> {
+    let (long, short) = (longer.split('_').collect_vec(), shorter.split('_').collect_vec());
+    let at = long.iter().zip(&short).take_while(|(a, b)| a == b).count();
+    (short.len() >= 3 && (1..short.len()).contains(&at) && long.get(at + 1..)? == &short[at..]).then(|| long[at])
+}

@@ -1,0 +1,29 @@
+//! Whether players would ever see a row's text.
+
+use crate::model::load::{OwnRow, World};
+use crate::rules::Context;
+use crate::rules::modifiers::unattached_modifier::is_unattached;
+use crate::syntax::ops::Value;
+
+pub(super) fn is_shown(context: &Context<'_>, world: &World, row: &OwnRow<'_>, column: &str) -> bool {
+    let usage = context.conventions.column(world.main().database, &row.table.name, column);
+    // Where the game leaves its own keys undefined, nothing shows them.
+    let is_unused_by_game = usage.is_some_and(|usage| usage.undefined_tags * 20 > usage.tags);
+    // A map's type, for one, is the key of its name.
+    let is_identifier = column.ends_with("Type");
+    !is_unused_by_game && !is_identifier && !is_out_of_sight(context, row)
+}
+
+fn is_out_of_sight(context: &Context<'_>, row: &OwnRow<'_>) -> bool {
+    match row.table.name.as_str() {
+        "Parameters" => *row.get("Hidden") == Value::from(1),
+        "ModifierStrings" => row.text("ModifierId").is_some_and(|id| is_unattached(context, id)),
+        "Traits" => row.is_new() && row.text("TraitType").is_some_and(|name| is_held_by_none(context, name)),
+        _ => false,
+    }
+}
+
+fn is_held_by_none(context: &Context<'_>, name: &str) -> bool {
+    let describes = |table: &str| table == "Types" || table.starts_with("Trait");
+    context.columns_with(name).all(|(other, _)| describes(&other.table.name)) && !context.is_in_doubt(name)
+}

@@ -1,0 +1,136 @@
+mod excuses;
+mod slips;
+
+use itertools::Itertools;
+
+use self::excuses::Excuses;
+use super::truth_of;
+use crate::db::{Image, OpId, Table};
+use crate::game::ENGLISH;
+use crate::model::load::{Loaded, World};
+use crate::rules::guess::is_slip;
+use crate::rules::{Check, Context, Findings, Rule, Withheld};
+use crate::syntax::modinfo::Database;
+use crate::syntax::ops::Value;
+use crate::syntax::ops::sql::{Kind, Lexeme, Verb};
+use crate::syntax::{Severity, Span};
+
+pub static RULE: Rule = Rule {
+    name: "matches-nothing",
+    severity: Severity::Warning,
+    what: "An update or delete that matches no row in any age or setup, or a misspelt name in any SQL condition.",
+    why: "The change never happens. A delete that only clears the way for the mod's own rows is not reported.",
+    bad: r#"--- data/example.xml
+<Database>
+  <Constructibles>
+    <Update>
+      <Where ConstructibleType="BUILDING_GRANERY"/>
+      <Set Cost="90"/>
+    </Update>
+  </Constructibles>
+</Database>
+"#,
+    good: r#"--- data/example.xml
+<Database>
+  <Constructibles>
+    <Update>
+      <Where ConstructibleType="BUILDING_GRANARY"/>
+      <Set Cost="90"/>
+    </Update>
+  </Constructibles>
+</Database>
+"#,
+    check: Check::Database(check),
+};
+
+fn check(context: &Context<'_>, world: &World, loaded: &Loaded, findings: &mut Findings) {
+    slips::check(context, loaded, findings);
+    let journal = loaded.journal();
+    let excuses = Excuses::new(context, world, loaded);
+    for &id in journal.idle.iter().filter(|&&id| loaded.is_own(id)) {
+        let (op, conditions) = (journal.op(id), conditions(loaded, id));
+        let Some(table) = loaded.target(op).filter(|table| {
+            !loaded.is_incomplete(&table.name) && loaded.mirror.base.schema().table(&table.name).is_some()
+        }) else {
+            continue;
+        };
+        // The game's translations are not loaded, and a quoted boolean is reported as such.
+        let asks = |name: &str| conditions.iter().any(|(column, ..)| column.eq_ignore_ascii_case(name));
+        let takes_english = conditions.iter().any(|(_, value, _)| value == ENGLISH) || asks("Tag") && !asks("Language");
+        let is_translation = loaded.database == Database::Text && !takes_english;
+        if is_translation
+            || conditions.iter().any(|(_, value, _)| loaded.was_lost(value) || truth_of(value).is_some())
+            || excuses.cover(id, table, &conditions)
+        {
+            continue;
+        }
+        let what = if op.verb() == Verb::Delete { "delete" } else { "update" };
+        let message = format!("this {what} matches no row of `{}`", table.name);
+        let is_nowhere = |(column, value, _): &&Equality| {
+            table.column(column).is_some_and(|column| !column.unknown)
+                && !context.every(loaded.database).any(|(_, other)| other.has(&table.name, column, value.as_str()))
+        };
+        let (finding, is_slip) = match conditions.iter().find(is_nowhere) {
+            Some((column, value, span)) => {
+                let meant = context.nearest(
+                    loaded,
+                    &table.name,
+                    &table.column(column).map_or(column.clone(), |column| column.name.clone()),
+                    value,
+                );
+                let finding =
+                    RULE.at(journal.at(id, *span), message).help(format!("No row has `{value}` as its `{column}`."));
+                let finding =
+                    if value.contains('%') { finding.help("A pattern needs `LIKE` in SQL, not `=`.") } else { finding };
+                (
+                    finding.suggest(value, meant.as_ref()).cause(format!("{} {value}", table.name)),
+                    meant.is_some_and(|meant| is_slip(value, &meant)),
+                )
+            }
+            None if has_match(loaded, table, &conditions) && what == "update" => (
+                RULE.at(journal.head(id), message).help("The row is there later in the load. Move this after it."),
+                true,
+            ),
+            None => (RULE.at(journal.head(id), message), false),
+        };
+        let unavailable = &world.configuration.unavailable;
+        let module = loaded.step(id).module();
+        let is_unconditional = context.loads_with_all_at_hand(loaded.step(id));
+        let may_be_others =
+            module.references.iter().any(|id| context.game.module(id).is_none()) || context.targets_newer_game();
+        if !unavailable.is_empty() && !is_slip && !is_unconditional {
+            findings.withhold(Withheld::Unavailable(unavailable.clone()), finding.location);
+        } else {
+            // A query or pattern is often written to catch whatever may be there.
+            let is_sure = is_slip || !conditions.is_empty() && !may_be_others;
+            findings.push_if_everywhere(if is_sure { finding } else { finding.at_most(Severity::Note) });
+        }
+    }
+}
+
+/// A column, the text that it must equal, and where that is written.
+type Equality = (String, String, Span);
+
+/// Empty unless the whole condition is equalities joined by AND.
+fn conditions(loaded: &Loaded, id: OpId) -> Vec<Equality> {
+    let op = loaded.journal().op(id);
+    let Some(statement) = op.statement() else {
+        return op.filter().iter().map(|field| (field.name.to_string(), field.value.to_string(), field.span)).collect();
+    };
+    let lexemes = statement.body().skip_while(|word| !word.is("WHERE")).collect_vec();
+    let equality = |part: &[Lexeme<'_>]| match part {
+        [joint, column, equals, value]
+            if (joint.is("WHERE") || joint.is("AND")) && equals.is("=") && value.kind != Kind::Word =>
+        {
+            Some((column.unquoted().into_owned(), value.unquoted().into_owned(), op.in_file(value.inner_span())))
+        }
+        _ => None,
+    };
+    lexemes.chunks(4).map(equality).collect::<Option<_>>().unwrap_or_default()
+}
+
+fn has_match(image: &Image, table: &Table, conditions: &[Equality]) -> bool {
+    let (columns, values): (Vec<&String>, Vec<Value>) =
+        conditions.iter().map(|(column, value, _)| (column, value.as_str().into())).unzip();
+    !conditions.is_empty() && image.has_all(&table.name, &columns, &values)
+}

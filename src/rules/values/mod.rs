@@ -1,0 +1,17 @@
+//! Values and conditions that are not what they seem.
+
+rules! {
+    boolean_as_text,
+    matches_nothing,
+    not_a_number,
+    not_in_setup,
+    replaced_parent,
+    unconditional_change,
+}
+
+fn truth_of(text: &str) -> Option<bool> {
+    [("true", true), ("false", false)]
+        .into_iter()
+        .find(|(word, _)| text.eq_ignore_ascii_case(word))
+        .map(|(_, truth)| truth)
+}

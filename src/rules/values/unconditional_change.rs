@@ -1,0 +1,76 @@
+use itertools::Itertools;
+
+use crate::model::load::{Loaded, World};
+use crate::rules::{Check, Context, Findings, Rule};
+use crate::syntax::Severity;
+use crate::syntax::ops::sql::{Kind, Verb, quote};
+
+pub static RULE: Rule = Rule {
+    name: "unconditional-change",
+    severity: Severity::Warning,
+    what: "An update or delete with no condition, which changes every row of its table.",
+    why: "A forgotten `Where` gives every building one cost, or empties a table. A change that computes from the old value, SQL on a small table, and a table that the mod then fills again are only notes.",
+    bad: r#"--- data/example.xml
+<Database>
+  <Constructibles>
+    <Update>
+      <Set Cost="90"/>
+    </Update>
+  </Constructibles>
+</Database>
+"#,
+    good: r#"--- data/example.xml
+<Database>
+  <Constructibles>
+    <Update>
+      <Where ConstructibleType="BUILDING_GRANARY"/>
+      <Set Cost="90"/>
+    </Update>
+  </Constructibles>
+</Database>
+"#,
+    check: Check::Database(check),
+};
+
+const MANY_ROWS: usize = 30;
+
+fn check(_: &Context<'_>, _: &World, loaded: &Loaded, findings: &mut Findings) {
+    for (id, op) in
+        loaded.own_ops().filter(|(_, op)| matches!(op.verb(), Verb::Update | Verb::Delete) && op.filter().is_empty())
+    {
+        let words = op.statement().into_iter().flat_map(|statement| statement.lexemes()).collect_vec();
+        let Some(table) = loaded.target(op).filter(|table| loaded.mirror.base.schema().table(&table.name).is_some())
+        else {
+            continue;
+        };
+        let assigned = table.column_names().filter(|column| loaded.journal().assigns(id, &table.name, column));
+        let is_own = |column| loaded.mirror.base.schema().column(&table.name, column).is_none();
+        let fills_own_column = assigned.map(is_own).all_equal_value() == Ok(true);
+        if words.iter().any(|word| word.is("WHERE")) || fills_own_column || loaded.journal().lost.contains(&id) {
+            continue;
+        }
+        let rows =
+            loaded.mirror.base.select(&format!("SELECT 1 FROM {} LIMIT {MANY_ROWS}", quote(&table.name)), &[]).len();
+        // People who write SQL mean it more often than not, unless the table is large or others rest on it.
+        let is_drastic = match op.verb() {
+            _ if op.statement().is_none() => rows > 1,
+            Verb::Delete => loaded.schema().children(&table.name).next().is_some(),
+            _ => rows == MANY_ROWS,
+        };
+        let computes =
+            words.iter().tuple_windows().any(|(word, next)| table.column(&word.unquoted()).is_some() && !next.is("="))
+                || words.last().is_some_and(|word| word.kind == Kind::Word && table.column(word.text).is_some());
+        let is_refilled = || loaded.own_rows(&table.name).any(|row| row.inserted() > Some(id));
+        let (message, is_deliberate) = match op.verb() {
+            Verb::Delete => (format!("this deletes every row of `{}`", table.name), is_refilled()),
+            _ => (format!("this changes every row of `{}`", table.name), computes),
+        };
+        let help = match (op.statement(), op.verb()) {
+            (Some(_), _) => "Add a `WHERE`, or write `WHERE 1` to say that all are meant.",
+            (None, Verb::Delete) => "Name the rows by their columns, as attributes of `<Delete>`.",
+            (None, _) => "Name the rows in a `<Where>` inside the `<Update>`.",
+        };
+        let finding = RULE.at(loaded.journal().head(id), message).help(help);
+        findings.push(if is_deliberate || !is_drastic { finding.at_most(Severity::Note) } else { finding });
+    }
+}

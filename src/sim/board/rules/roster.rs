@@ -1,0 +1,79 @@
+//! Civilizations, leaders and research.
+
+use itertools::Itertools;
+
+use super::{Reader, RowRef};
+use crate::sim::board::{Name, Named};
+
+pub struct Roster {
+    pub civilizations: Named<Civilization>,
+    /// Each leader's traits, inherited ones included.
+    pub leaders: Named<Vec<Name>>,
+    /// The traits of a player with no civilization named: those that most have.
+    pub usual_civilization_traits: Vec<Name>,
+    /// The age's technology and civic trees.
+    pub main_trees: Vec<Name>,
+    /// Each node's tree.
+    pub nodes: Named<Name>,
+    pub unlocks: Vec<Unlock>,
+    /// Town focuses are among these.
+    pub projects: Vec<Name>,
+}
+
+pub struct Civilization {
+    pub traits: Vec<Name>,
+    pub civic_tree: Option<Name>,
+}
+
+pub struct Unlock {
+    pub row: RowRef,
+    pub node: Name,
+    pub target: Name,
+    pub with_trait: Option<Name>,
+    pub without_trait: Option<Name>,
+}
+
+impl Roster {
+    pub(super) fn read(reader: &Reader<'_>, age: &str) -> Self {
+        let mut traits = reader.pairs("CivilizationTraits", &["CivilizationType", "TraitType"]).into_group_map();
+        let civilizations = reader.rows("Civilizations", &["CivilizationType", "UniqueCultureProgressionTree"]);
+        let civilizations = civilizations.iter().filter_map(|record| {
+            let traits = traits.remove(&record.key()?).unwrap_or_default();
+            Some((record.key()?, Civilization { traits, civic_tree: record.name("UniqueCultureProgressionTree") }))
+        });
+        let civilizations: Named<Civilization> = civilizations.collect();
+        let holders = civilizations.values().flat_map(|civilization| &civilization.traits).counts();
+        let usual = holders.into_iter().filter(|(_, holders)| holders * 2 > civilizations.len());
+        let trees = ["MainTechProgressionTreeType", "MainCultureProgressionTreeType"];
+        let ages =
+            reader.rows_of("Ages", &["AgeType", "MainTechProgressionTreeType", "MainCultureProgressionTreeType"], age);
+        let columns = &["ProgressionTreeNodeType", "TargetType", "RequiredTraitType", "NotTraitType"];
+        let unlocks = reader.rows("ProgressionTreeNodeUnlocks", columns).into_iter().filter_map(|record| {
+            let (node, target) = record.pair()?;
+            let (with_trait, without_trait) = (record.name("RequiredTraitType"), record.name("NotTraitType"));
+            Some(Unlock { row: record.row, node, target, with_trait, without_trait })
+        });
+        Self {
+            usual_civilization_traits: usual.map(|(name, _)| *name).sorted().collect(),
+            civilizations,
+            leaders: read_leaders(reader),
+            main_trees: ages.iter().flat_map(|age| trees.map(|column| age.name(column))).flatten().collect(),
+            nodes: reader.pairs("ProgressionTreeNodes", &["ProgressionTreeNodeType", "ProgressionTree"]).collect(),
+            unlocks: unlocks.collect(),
+            projects: reader.rows("Projects", &["ProjectType"]).iter().filter_map(|record| record.key()).collect(),
+        }
+    }
+}
+
+fn read_leaders(reader: &Reader<'_>) -> Named<Vec<Name>> {
+    let traits = reader.pairs("LeaderTraits", &["LeaderType", "TraitType"]).into_group_map();
+    let leaders = reader.rows("Leaders", &["LeaderType", "InheritFrom"]);
+    let parents: Named<Option<Name>> =
+        leaders.iter().filter_map(|record| Some((record.key()?, record.name("InheritFrom")))).collect();
+    let inherited = |leader: Name| {
+        // The bound ends a mod's circle of parents.
+        let line = std::iter::successors(Some(leader), |child| *parents.get(child)?).take(16);
+        line.filter_map(|ancestor| traits.get(&ancestor)).flatten().copied().unique().collect()
+    };
+    parents.keys().map(|&leader| (leader, inherited(leader))).collect()
+}

@@ -1,0 +1,8 @@
+//! Hex maps, scenarios, plans, generation and balance, for both rulesets. Reads no files and prints nothing.
+
+pub mod balance;
+pub mod board;
+pub mod civ6;
+pub mod generate;
+pub mod plan;
+pub mod scenario;

@@ -1,0 +1,238 @@
+//! What a scenario file says. The comments here are the descriptions in its JSON Schema.
+
+use std::collections::BTreeMap;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::sim::board::{Point, Units};
+
+fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
+}
+
+/// A map with settlements and builds, for `civmod eval`. Names are full types or their short forms, in any case.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+#[schemars(title = "civmod scenario")]
+pub struct Scenario {
+    /// The age that it starts in. The first, if left out.
+    pub age: Option<String>,
+    pub civilization: Option<String>,
+    pub leader: Option<String>,
+    /// Modifiers to switch on, or what holds them: traditions, beliefs, mementos, legacies, attribute nodes.
+    #[serde(skip_serializing_if = "is_default")]
+    pub modifiers: Vec<String>,
+    /// The only technologies and civics that are researched. All are, if left out.
+    pub researched: Option<Vec<String>>,
+    /// Technologies and civics that are not researched.
+    #[serde(skip_serializing_if = "is_default")]
+    pub unresearched: Vec<String>,
+    /// In place of the limit that the data gives.
+    pub settlement_limit: Option<u16>,
+    /// Specialists on one tile, in place of the limit that the data gives.
+    pub specialist_limit: Option<u16>,
+    /// Settlements off this map, which count toward the limit.
+    #[serde(skip_serializing_if = "is_default")]
+    pub other_settlements: u16,
+    /// The units at the end of the first age, to see which are kept.
+    pub units: Option<Units>,
+    pub map: MapSpec,
+    /// Borders grow by culture, and builds claim no tiles. An optional model: Civilization VII does not grow this way.
+    pub growth: Option<GrowthSpec>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub tile: Vec<TileSpec>,
+    pub settlement: Vec<SettlementSpec>,
+    /// Built in this order. Yields are those of the finished layout.
+    #[serde(skip_serializing_if = "is_default")]
+    pub build: Vec<BuildSpec>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub transition: Vec<TransitionSpec>,
+}
+
+/// Every tile that is not listed.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct MapSpec {
+    /// Flat, if left out.
+    pub terrain: Option<String>,
+    /// Grassland, if left out.
+    pub biome: Option<String>,
+    /// Width and height, counted from [0, 0]. If left out, the map has no edge.
+    pub size: Option<[u8; 2]>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct TileSpec {
+    /// [x, y], with odd rows half a hex to the right.
+    pub at: Point,
+    /// More tiles that are the same.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub also: Vec<Point>,
+    pub terrain: Option<String>,
+    pub biome: Option<String>,
+    pub feature: Option<String>,
+    pub natural_wonder: Option<String>,
+    pub resource: Option<String>,
+    pub river: Option<River>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub lake: bool,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub route: bool,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub distant_lands: bool,
+    /// In place of the appeal that its neighbours give it.
+    pub appealing: Option<bool>,
+    /// The tile becomes this at the start of a later age.
+    pub age: Option<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(untagged, expecting = "a river is \"minor\", \"navigable\", true or false")]
+pub enum River {
+    /// True is a minor river.
+    Present(bool),
+    /// "minor" or "navigable".
+    Kind(String),
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct SettlementSpec {
+    pub name: Option<String>,
+    #[serde(alias = "centre")]
+    pub center: Point,
+    /// It holds the Palace. Any other settlement holds a City Hall.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub capital: bool,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub town: bool,
+    /// A town's focus, such as "urban_center".
+    pub focus: Option<String>,
+    /// It owns every free tile this near from the start. 1, if left out.
+    pub radius: Option<u8>,
+    /// More tiles that it owns from the start.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub owns: Vec<Point>,
+    /// In place of the count of what is built.
+    pub population: Option<u16>,
+    /// True, if left out.
+    pub rail_network: Option<bool>,
+    /// With `growth`: its culture each turn, in place of its own net Culture.
+    pub culture: Option<f64>,
+    /// On the centre tile.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub specialists: u8,
+    /// It is founded in this later age.
+    pub age: Option<String>,
+    /// About its Palace or City Hall.
+    pub expect: Option<Expect>,
+    /// The same, at the end of later ages.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub expect_in: BTreeMap<String, Expect>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct BuildSpec {
+    /// A building, wonder or improvement; or "rural" for the improvement that working the tile gives.
+    #[serde(rename = "type")]
+    pub kind: String,
+    pub at: Point,
+    /// A settlement's name. The tile's owner or the nearest, if left out.
+    pub settlement: Option<String>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub specialists: u8,
+    /// The obsolete building to overbuild, even where a slot is free.
+    pub replaces: Option<String>,
+    /// It is left from before the scenario, so age, civilization, research and towns do not matter.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub existing: bool,
+    /// With `growth`: it is built at the end of this turn, and 0 is before the first. After the last, if left out.
+    pub turn: Option<u16>,
+    /// It is built in this later age.
+    pub age: Option<String>,
+    /// What must hold at the end of the age in which it is built.
+    pub expect: Option<Expect>,
+    /// What must hold at the end of later ages, by age.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub expect_in: BTreeMap<String, Expect>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(untagged, expecting = "an expectation is a word such as \"invalid\", or numbers such as { science = 6 }")]
+pub enum Expect {
+    /// "valid", "invalid", "obsolete", "current" or "gone".
+    State(String),
+    /// Yields before upkeep. Those that are not listed may be anything.
+    Yields(BTreeMap<String, f64>),
+}
+
+/// The player's choices on entering an age.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct TransitionSpec {
+    pub to: String,
+    pub civilization: Option<String>,
+    /// If left out, the last age's that this age has too.
+    pub modifiers: Option<Vec<String>>,
+    pub researched: Option<Vec<String>>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub unresearched: Vec<String>,
+    /// The centre to which the capital moves.
+    pub capital: Option<Point>,
+    /// The centres of towns that are made cities in this age.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub cities: Vec<Point>,
+    /// The units at the end of this age.
+    pub units: Option<Units>,
+    /// With `growth`: how many turns this age lasts. None, if left out.
+    pub turns: Option<u16>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct GrowthSpec {
+    /// How many turns the first age lasts.
+    pub turns: u16,
+    /// Standard, if left out.
+    pub speed: Option<Speed>,
+    /// Tiles cost half as much again.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub city_state: bool,
+    /// Changes to the cost of tiles. They multiply.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub modifiers: Vec<GrowthModifier>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(untagged, expecting = "a speed is a word such as \"epic\", or a number such as 1.5")]
+pub enum Speed {
+    /// "quick", "standard", "epic" or "marathon".
+    Named(String),
+    /// What costs are multiplied by.
+    Factor(f64),
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct GrowthModifier {
+    /// -25 makes tiles a quarter cheaper.
+    pub percent: f64,
+    /// "all", "capital", "non-capital", "cities", "towns", "coastal" or a settlement's name. All, if left out.
+    #[serde(rename = "in")]
+    pub within: Option<String>,
+}
+
+impl Scenario {
+    /// As `schemas/scenario.schema.json` holds it.
+    pub fn json_schema() -> String {
+        let settings = schemars::generate::SchemaSettings::draft07();
+        format!("{:#}\n", settings.into_generator().into_root_schema_for::<Self>().as_value())
+    }
+
+    pub fn to_toml(&self) -> String {
+        toml::to_string(self).expect("TOML holds every value of a scenario")
+    }
+}

@@ -1,0 +1,84 @@
+//! Finding the game's name for what a scenario writes.
+
+use itertools::Itertools;
+
+use super::{Key, Problem};
+use crate::sim::board::Name;
+use crate::syntax::{nearest, wording};
+
+/// A list of known names is shown only when it is this short.
+const FEW: usize = 8;
+
+/// Takes the full type or its end, in any case and with spaces for underscores. `what` completes "is not …".
+pub fn resolve(written: &str, known: &[Name], what: &str, key: &Key) -> Result<Name, Box<Problem>> {
+    if let Some(exact) = known.iter().find(|name| name.as_str() == written) {
+        return Ok(*exact);
+    }
+    let plain = written.split([' ', '-', '\u{a0}', '\t']).filter(|word| !word.is_empty()).join("_").to_uppercase();
+    let ending = format!("_{plain}");
+    // Only research and projects have prefixes of several words, so only they are found by their ends.
+    let has_long_prefix = |name: &Name| name.starts_with("NODE_") || name.starts_with("PROJECT_");
+    let forms: [&dyn Fn(&Name) -> bool; 3] =
+        [&|name| name.eq_ignore_ascii_case(&plain), &|name| name.short().eq_ignore_ascii_case(&plain), &|name| {
+            has_long_prefix(name) && name.ends_with(&ending)
+        }];
+    let written = wording::excerpt(written);
+    for form in forms {
+        match known.iter().copied().filter(form).sorted().dedup().collect_vec()[..] {
+            [] => {}
+            [only] => return Ok(only),
+            ref several => {
+                let message = format!("`{written}` could be {}", wording::names(several, "or"));
+                return Err(Problem::invalid(key.clone(), message).help("Write the full name.").into());
+            }
+        }
+    }
+    let mut problem = Problem::invalid(key.clone(), format!("`{written}` is not {what}"));
+    let in_full = nearest(&plain, known.iter().map(|name| name.as_str())).map(str::to_owned);
+    problem.meant = in_full.or_else(|| nearest(&plain, known.iter().map(|name| name.short())).map(str::to_lowercase));
+    if problem.meant.is_none() && (1..=FEW).contains(&known.len()) {
+        let shorts = known.iter().map(|name| name.short().to_lowercase());
+        problem = problem.help(format!("There are {}.", wording::names(shorts, "and")));
+    }
+    Err(problem.into())
+}
+
+/// The same for the value of a command-line option.
+pub fn resolve_option(option: &str, written: &str, known: &[Name], what: &str) -> anyhow::Result<Name> {
+    resolve(written, known, what, &Key::default()).map_err(|problem| {
+        let hint = problem.meant.map(|meant| format!("; did you mean `{meant}`?"));
+        let hint = hint.or(problem.help.map(|help| format!(". {help}"))).unwrap_or_default();
+        anyhow::anyhow!("{option}: {}{hint}", problem.message)
+    })
+}
+
+/// Gathers problems while a scenario is played.
+#[derive(Default)]
+pub(super) struct Problems(pub Vec<Problem>);
+
+impl Problems {
+    pub fn invalid(&mut self, key: Key, message: impl Into<String>) {
+        self.0.push(Problem::invalid(key, message));
+    }
+
+    pub fn name<'a>(
+        &mut self,
+        written: Option<&String>,
+        known: impl IntoIterator<Item = &'a Name>,
+        what: &str,
+        key: Key,
+    ) -> Option<Name> {
+        let written = written?;
+        resolve(written, &known.into_iter().copied().collect_vec(), what, &key).map_err(|bad| self.0.push(*bad)).ok()
+    }
+
+    pub fn names(&mut self, written: &[String], known: impl Fn() -> Vec<Name>, what: &str, key: Key) -> Vec<Name> {
+        let known = if written.is_empty() { Vec::new() } else { known() };
+        let each = written.iter().enumerate();
+        each.filter_map(|(index, name)| self.name(Some(name), &known, what, key.then(index))).collect()
+    }
+
+    pub fn has_errors(&self) -> bool {
+        self.0.iter().any(|problem| problem.severity == crate::syntax::Severity::Error)
+    }
+}

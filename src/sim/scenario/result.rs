@@ -1,0 +1,118 @@
+//! What playing a scenario gives.
+
+use itertools::Itertools;
+
+use super::{Growth, Problem};
+use crate::sim::board::{
+    Board, Change, Effects, Guess, Name, Part, Payment, PieceId, Point, Reason, SettlementId, Units, Yields,
+};
+
+#[derive(Default)]
+pub struct Evaluation {
+    /// One for each age played. None if the scenario has mistakes.
+    pub stages: Vec<Stage>,
+    /// Mistakes and failed expectations.
+    pub problems: Vec<Problem>,
+    /// How many expectations were judged.
+    pub expectations: usize,
+}
+
+/// The end of one age.
+pub struct Stage {
+    pub board: Board,
+    /// By settlement.
+    pub names: Vec<String>,
+    /// What the transition into this age did.
+    pub changes: Vec<Change>,
+    /// The units before and after that transition.
+    pub units: Option<[Units; 2]>,
+    /// Centres and builds in order. Each keeps its index in later stages.
+    pub builds: Vec<BuildResult>,
+    /// Only where borders grow by culture.
+    pub growth: Option<Growth>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum State {
+    Refused,
+    Current,
+    Obsolete,
+    ReplacedBy(Name),
+    Removed,
+}
+
+#[derive(Clone)]
+pub struct BuildResult {
+    pub kind: Name,
+    pub at: Point,
+    /// The age in which it was tried.
+    pub age: usize,
+    pub piece: Option<PieceId>,
+    pub settlement: Option<SettlementId>,
+    pub state: State,
+    pub reasons: Vec<Reason>,
+    pub payments: Vec<Payment>,
+    /// Those that work.
+    pub specialists: usize,
+}
+
+impl BuildResult {
+    pub(super) fn new(kind: Name, at: Point, age: usize, placed: Result<PieceId, Vec<Reason>>) -> Self {
+        let (piece, reasons) = placed.map_or_else(|reasons| (None, reasons), |piece| (Some(piece), Vec::new()));
+        Self {
+            kind,
+            at,
+            age,
+            piece,
+            settlement: None,
+            state: State::Refused,
+            reasons,
+            payments: Vec::new(),
+            specialists: 0,
+        }
+    }
+
+    /// Brings it up to date. `effects` is by settlement.
+    pub(super) fn score(&mut self, board: &Board, effects: &[Effects]) {
+        let Some(id) = self.piece else { return };
+        let piece = board.pieces()[id];
+        (self.kind, self.settlement) = (piece.kind, Some(piece.settlement));
+        self.state = match (board.constructible(id), piece.replaced_by) {
+            (Some(built), _) if built.obsolete => State::Obsolete,
+            (Some(_), _) => State::Current,
+            (None, Some(other)) => State::ReplacedBy(board.pieces()[other].kind),
+            (None, None) => State::Removed,
+        };
+        self.payments = board.payments(id, &effects[piece.settlement]);
+        self.specialists = board.specialists(id, &effects[piece.settlement]);
+    }
+
+    pub fn stands(&self) -> bool {
+        matches!(self.state, State::Current | State::Obsolete)
+    }
+
+    pub fn sum(&self, wanted: impl Fn(Part) -> bool) -> Yields {
+        Yields::of(self.payments.iter().filter(|payment| wanted(payment.part)))
+    }
+
+    /// Before upkeep.
+    pub fn yields(&self) -> Yields {
+        self.sum(|part| !part.is_upkeep())
+    }
+
+    pub fn guesses(&self) -> Vec<Guess> {
+        let of_reasons = self.reasons.iter().map(|reason| reason.guess);
+        self.payments.iter().map(|payment| payment.guess).chain(of_reasons).flatten().sorted().dedup().collect()
+    }
+}
+
+impl Stage {
+    /// Every guess that something in it rests on.
+    pub fn guesses(&self) -> Vec<Guess> {
+        let of_builds = self.builds.iter().flat_map(BuildResult::guesses);
+        let is_over_limit = self.board.settlement_count() > self.board.settlement_limit();
+        let others = [self.units.map(|_| Guess::Units), is_over_limit.then_some(Guess::SettlementLimit)];
+        let of_changes = self.changes.iter().map(|change| change.guess);
+        of_builds.chain(of_changes.chain(others).flatten()).sorted().dedup().collect()
+    }
+}

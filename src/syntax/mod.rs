@@ -1,0 +1,21 @@
+//! Files, text and spans, and the one diagnostic type. Knows nothing of the game.
+
+mod diagnostic;
+pub mod encoding;
+mod file;
+mod folder;
+pub mod modinfo;
+mod nearest;
+pub mod ops;
+mod repository;
+pub mod uri;
+pub mod wording;
+mod write;
+pub mod xml;
+
+pub use diagnostic::{Diagnostic, Edit, Fix, Related, Severity};
+pub use file::{Files, Location, MAX_FILE_BYTES, Source, Span, Token};
+pub use folder::{Folder, Lookup, has_extension};
+pub use nearest::{Names, is_near, nearest};
+pub use repository::repository_of;
+pub use write::write_atomically;

@@ -1,0 +1,125 @@
+//! `INSERT … VALUES` with only literals, read as one operation per tuple.
+//! Each row then has its own line, and a bad one does not take the others with it.
+
+use super::{Kind, Lexeme, SYNTAX_RULE};
+use crate::syntax::ops::{Change, Conflict, Field, Op, Script, Value};
+use crate::syntax::wording::count;
+use crate::syntax::{Diagnostic, Source, Span, Token};
+
+struct Insert {
+    conflict: Conflict,
+    table: Token,
+    columns: Vec<Token>,
+    tuples: Vec<(Span, Vec<Field>)>,
+}
+
+/// Reads the statement if it has that form.
+pub(super) fn read(script: &mut Script, lexemes: &[Lexeme<'_>]) -> bool {
+    let Some(Insert { conflict, table, columns, tuples }) = (Parser { source: &script.source, rest: lexemes }).insert()
+    else {
+        return false;
+    };
+    let column_list = columns.first().zip(columns.last()).map(|(first, last)| first.span.to(last.span));
+    for (span, mut fields) in tuples {
+        if let Some(column_list) = column_list.filter(|_| fields.len() != columns.len()) {
+            let message =
+                format!("this row has {} for {}", count(fields.len(), "value"), count(columns.len(), "column"));
+            let finding = Diagnostic::error(SYNTAX_RULE, script.at(span), message)
+                .related(script.at(column_list), "the columns are listed here");
+            script.problems.push(finding.cause(format!("{:?} {column_list:?} {}", script.source, fields.len())));
+            script.unread.push(span);
+            continue;
+        }
+        fields.iter_mut().zip(&columns).for_each(|(field, column)| field.name = column.clone());
+        script.ops.push(Op {
+            table: table.clone(),
+            head: span,
+            span,
+            change: Change::Insert { conflict, fields },
+            followers: 0,
+        });
+    }
+    true
+}
+
+struct Parser<'a> {
+    source: &'a Source,
+    rest: &'a [Lexeme<'a>],
+}
+
+impl<'a> Parser<'a> {
+    fn insert(mut self) -> Option<Insert> {
+        let conflict = if self.eat("REPLACE").is_some() {
+            Conflict::Replace
+        } else {
+            self.eat("INSERT")?;
+            match self.eat("OR") {
+                None => Conflict::Abort,
+                Some(_) if self.eat("REPLACE").is_some() => Conflict::Replace,
+                Some(_) if self.eat("IGNORE").is_some() => Conflict::Ignore,
+                Some(_) => {
+                    ["ABORT", "FAIL", "ROLLBACK"].iter().find_map(|word| self.eat(word)).map(|_| Conflict::Abort)?
+                }
+            }
+        };
+        self.eat("INTO")?;
+        let table = self.name()?;
+        let columns = if self.rest.first()?.is("(") { self.parenthesised(Self::name)?.1 } else { Vec::new() };
+        self.eat("VALUES")?;
+        let mut tuples = vec![self.parenthesised(Self::literal)?];
+        while self.eat(",").is_some() {
+            tuples.push(self.parenthesised(Self::literal)?);
+        }
+        self.rest.is_empty().then_some(Insert { conflict, table, columns, tuples })
+    }
+
+    fn eat(&mut self, word: &str) -> Option<&'a Lexeme<'a>> {
+        self.rest.first().filter(|next| next.is(word))?;
+        self.rest.split_off_first()
+    }
+
+    fn parenthesised<T>(&mut self, item: impl Fn(&mut Self) -> Option<T>) -> Option<(Span, Vec<T>)> {
+        let open = self.eat("(")?;
+        let mut items = vec![item(self)?];
+        while self.eat(",").is_some() {
+            items.push(item(self)?);
+        }
+        Some((open.span().to(self.eat(")")?.span()), items))
+    }
+
+    fn token(&self, lexeme: &Lexeme<'_>) -> Token {
+        let (span, text) = (lexeme.inner_span(), lexeme.unquoted());
+        if text.len() == span.range().len() && !text.contains('\r') {
+            self.source.token(span)
+        } else {
+            Token::new(text.replace("\r\n", "\n"), span)
+        }
+    }
+
+    /// A bare keyword is left for SQLite to refuse.
+    fn name(&mut self) -> Option<Token> {
+        const RESERVED: [&str; 12] =
+            ["Add", "All", "Check", "Default", "From", "Group", "Index", "Limit", "Order", "Set", "To", "Unique"];
+        let lexeme = self.rest.split_off_first()?;
+        (lexeme.is_quoted() || lexeme.kind == Kind::Word && !RESERVED.iter().any(|word| lexeme.is(word)))
+            .then(|| self.token(lexeme))
+    }
+
+    fn literal(&mut self) -> Option<Field> {
+        let minus = self.eat("-");
+        let lexeme = self.rest.split_off_first()?;
+        let mut span = lexeme.inner_span();
+        let value = match (lexeme.kind, minus) {
+            (Kind::Number, _) => {
+                span = minus.map_or(span, |minus| minus.span().to(span));
+                let number = if minus.is_some() { format!("-{}", lexeme.text) } else { lexeme.text.to_owned() };
+                number.parse().map(Value::Integer).or_else(|_| number.parse().map(Value::Real)).ok()?
+            }
+            (Kind::String, None) => Value::Text(self.token(lexeme).text),
+            (Kind::Word, None) if lexeme.is("NULL") => Value::Null,
+            (Kind::Word, None) if lexeme.is("TRUE") || lexeme.is("FALSE") => Value::Integer(lexeme.is("TRUE").into()),
+            _ => return None,
+        };
+        Some(Field { name: Token { span, ..Token::default() }, value, span })
+    }
+}

@@ -1,0 +1,199 @@
+//! What goes wrong only because mods load together. A mod's own mistakes are left to `check`.
+//!
+//! The game does not define the order of unrelated mods, so they are loaded twice: as given, and reversed.
+
+mod deletions;
+mod files;
+mod keys;
+mod ledger;
+mod manifests;
+mod precedence;
+mod tables;
+mod translations;
+mod values;
+
+use std::sync::Arc;
+
+use anyhow::{Result, bail};
+use indexmap::IndexMap;
+use itertools::Itertools;
+use rayon::prelude::*;
+use rustc_hash::FxHashSet;
+
+use super::configurations;
+use crate::db::{Fault, OpId};
+use crate::game::Game;
+use crate::model::load::{Choices, Configuration, Loaded, Purpose, Workspace};
+use crate::rules::{self, Outcome, Withheld};
+use crate::syntax::modinfo::{Database, Module};
+use crate::syntax::{Diagnostic, Location, Severity};
+use ledger::Ledger;
+use precedence::Precedence;
+
+/// A diagnostic, and what it is about whichever mod loads first.
+struct Finding {
+    diagnostic: Diagnostic,
+    subject: String,
+}
+
+/// One database with every mod applied.
+#[derive(Clone, Copy)]
+struct Scene<'a> {
+    game: &'a Game,
+    configuration: &'a Configuration,
+    loaded: &'a Loaded,
+}
+
+impl<'a> Scene<'a> {
+    fn module(self, op: OpId) -> &'a Arc<Module> {
+        self.loaded.step(op).module()
+    }
+
+    /// Whether two operations come from two different mods, neither of them the game.
+    fn are_rivals(self, a: OpId, b: OpId) -> bool {
+        let (a, b) = (self.module(a), self.module(b));
+        !a.shipped && !b.shipped && !Arc::ptr_eq(a, b)
+    }
+
+    fn head(self, op: OpId) -> Location {
+        self.loaded.journal().head(op)
+    }
+
+    fn precedence(self, earlier: OpId, later: OpId) -> Precedence<'a> {
+        Precedence::of(&self.configuration.lineup, self.loaded.step(earlier), self.loaded.step(later))
+    }
+}
+
+pub fn find(workspace: &Workspace, age: Option<usize>, choices: &Choices) -> Result<Outcome> {
+    let subjects = workspace.distinct_subjects().0;
+    let as_given = configurations(workspace, &subjects, age, None, choices)?;
+    let reversed = configurations(workspace, &subjects.into_iter().rev().collect_vec(), age, None, choices)?;
+    let (given, reverse) = rayon::join(
+        || Pass::run(workspace, &as_given, Order::Given),
+        || Pass::run(workspace, &reversed, Order::Reversed),
+    );
+    let (given, reverse) = (given?, reverse?);
+    let mut diagnostics = join_orders(merge_ages(given.findings), merge_ages(reverse.findings));
+    let in_listings = as_given.par_iter().flat_map_iter(|configuration| {
+        let findings =
+            files::find(&workspace.game, configuration).into_iter().chain(translations::find(workspace, configuration));
+        findings.map(move |finding| (finding, configuration))
+    });
+    diagnostics.extend(merge_ages(in_listings.collect()).into_iter().map(|finding| finding.diagnostic));
+    diagnostics.extend(manifests::find(workspace, &as_given[0].lineup));
+    let mut outcome = Outcome { diagnostics: rules::merge_causes(diagnostics), ..Outcome::default() };
+    let unjudged = given.unjudged.iter().unique_by(|place| place.key()).count();
+    outcome.withheld.extend((unjudged > 0).then_some((Withheld::Catalog, unjudged)));
+    Ok(outcome)
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Order {
+    Given,
+    Reversed,
+}
+
+/// What loading the mods in one order shows.
+#[derive(Default)]
+struct Pass<'a> {
+    findings: Vec<(Finding, &'a Configuration)>,
+    /// Statements that depend on values which the catalog lacks.
+    unjudged: Vec<Location>,
+}
+
+impl<'a> Pass<'a> {
+    fn run(workspace: &Workspace, configurations: &'a [Configuration], order: Order) -> Result<Self> {
+        let each_database = |configuration: &'a Configuration| {
+            configuration.scope.databases().map(|database| (configuration, database))
+        };
+        let mut databases = configurations.iter().flat_map(each_database).collect_vec();
+        databases.retain(|(configuration, database)| {
+            let steps = configuration.lineup.data_steps(&configuration.groups, *database);
+            !steps.iter().map(|step| step.module()).filter(|module| !module.shipped).map(Arc::as_ptr).all_equal()
+        });
+        let examine = |(configuration, database)| Self::in_database(workspace, configuration, database, order);
+        let passes: Vec<Self> = databases.into_par_iter().with_max_len(1).map(examine).collect::<Result<_>>()?;
+        let mut all = Self::default();
+        for pass in passes {
+            all.findings.extend(pass.findings);
+            all.unjudged.extend(pass.unjudged);
+        }
+        Ok(all)
+    }
+
+    fn in_database(
+        workspace: &Workspace,
+        configuration: &'a Configuration,
+        database: Database,
+        order: Order,
+    ) -> Result<Self> {
+        // A dependency that was found elsewhere takes part like any other mod.
+        let mods = configuration.lineup.modules.iter().filter(|module| !module.shipped).cloned().collect_vec();
+        let loaded = &workspace.merge(&mods, configuration.clone(), database, Purpose::Read)?.loaded;
+        ensure_finished(loaded)?;
+        let scene = Scene { game: &workspace.game, configuration, loaded };
+        let mut findings = keys::find(scene);
+        findings.extend(tables::find(scene));
+        // Text is the slowest to load, and what only its other order overwrites is a matter of wording.
+        if order == Order::Given || database != Database::Text {
+            let ledger = Ledger::replay(loaded)?;
+            findings.extend(values::find(scene, &ledger));
+            findings.extend(deletions::find(scene, &ledger)?);
+        }
+        Ok(Self {
+            findings: findings.into_iter().map(|finding| (finding, configuration)).collect(),
+            unjudged: loaded.journal().unjudged.iter().map(|&op| scene.head(op)).collect(),
+        })
+    }
+}
+
+fn ensure_finished(loaded: &Loaded) -> Result<()> {
+    for failure in &loaded.journal().failures {
+        if let Fault::Limit(limit) = &failure.fault {
+            let step = loaded.step(failure.op);
+            bail!(
+                "loading stopped in `{}` of `{}`: {limit}. Leave that mod out",
+                step.item().written,
+                step.module().id
+            );
+        }
+    }
+    Ok(())
+}
+
+fn merge_ages(findings: Vec<(Finding, &Configuration)>) -> Vec<Finding> {
+    let mut merged: IndexMap<_, Finding> = IndexMap::new();
+    for (finding, configuration) in findings {
+        let Diagnostic { rule, location, message, .. } = &finding.diagnostic;
+        let identity = (*rule, location.path().to_owned(), location.span, message.clone());
+        let ages = &mut merged.entry(identity).or_insert(finding).diagnostic.ages;
+        let age = configuration.age().map(ToString::to_string).filter(|age| !ages.contains(age));
+        ages.extend(age);
+    }
+    merged.into_values().collect()
+}
+
+/// Keeps what the given order shows, and adds what only the reverse shows.
+fn join_orders(as_given: Vec<Finding>, in_reverse: Vec<Finding>) -> Vec<Diagnostic> {
+    let identity = |finding: &Finding| (finding.diagnostic.rule, finding.subject.clone());
+    let [given, reversed] = [&as_given, &in_reverse].map(|found| found.iter().map(identity).collect::<FxHashSet<_>>());
+    let is_refusal = |finding: &Finding| {
+        [rules::conflicts::conflicting_key::RULE.name, rules::conflicts::conflicting_table::RULE.name]
+            .contains(&finding.diagnostic.rule)
+    };
+    let by_chance = |mut diagnostic: Diagnostic| {
+        diagnostic.cause.iter_mut().for_each(|cause| cause.push_str(" by chance"));
+        if diagnostic.severity == Severity::Error {
+            diagnostic = diagnostic.help("This fails in one order of the mods only, and the order is undefined.");
+        }
+        diagnostic.at_most(Severity::Warning)
+    };
+    let mut diagnostics = Vec::new();
+    for finding in as_given {
+        let is_certain = !is_refusal(&finding) || reversed.contains(&identity(&finding));
+        diagnostics.push(if is_certain { finding.diagnostic } else { by_chance(finding.diagnostic) });
+    }
+    let only_reversed = in_reverse.into_iter().filter(|finding| !given.contains(&identity(finding)));
+    diagnostics.extend(only_reversed.map(|finding| by_chance(finding.diagnostic)));
+    diagnostics
+}

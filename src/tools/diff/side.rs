@@ -1,0 +1,105 @@
+//! One side of a comparison: some mods, loaded on some game.
+
+use std::sync::Arc;
+
+use anyhow::Result;
+use itertools::Itertools;
+use rustc_hash::FxHashSet;
+
+use crate::db::{Origin, Recovery};
+use crate::model::load::{Configuration, Merged, Workspace, World};
+use crate::syntax::modinfo::{ActionKind, ActiveGroup, IMPLICIT_DEPENDENCIES, Lineup, Module};
+
+pub struct Side<'a> {
+    pub workspace: &'a Workspace,
+    pub subjects: Vec<Arc<Module>>,
+    pub worlds: Vec<World>,
+}
+
+impl<'a> Side<'a> {
+    pub fn load(
+        workspace: &'a Workspace,
+        subjects: Vec<Arc<Module>>,
+        configurations: Vec<Configuration>,
+    ) -> Result<Self> {
+        let worlds = workspace.worlds(&subjects, configurations, Recovery::LeaveOut)?;
+        Ok(Self { workspace, subjects, worlds })
+    }
+
+    /// The same game without the subjects. What they depend on stays, so its rows are not taken for theirs.
+    pub fn without_subjects(&self) -> Result<Self> {
+        let configurations = self.worlds.iter().map(|world| self.leave_out_subjects(&world.configuration));
+        Self::load(self.workspace, Vec::new(), configurations.collect())
+    }
+
+    fn leave_out_subjects(&self, configuration: &Configuration) -> Configuration {
+        let game = &self.workspace.game;
+        // A copy of a shipped module is compared with the original, and the original with a game that lacks it.
+        let original = |module: &Module| {
+            let is_copy = |shipped: &&Arc<Module>| shipped.source.path != module.source.path;
+            game.module(&module.id).filter(|shipped| is_copy(shipped) || IMPLICIT_DEPENDENCIES.contains(&&*shipped.id))
+        };
+        let mut setting = configuration.setting.clone();
+        let mut modules = Vec::new();
+        for module in &configuration.lineup.modules {
+            match if self.is_subject(module) { original(module) } else { Some(module) } {
+                Some(kept) => modules.push(Arc::clone(kept)),
+                None => drop(setting.mods.remove(&module.id)),
+            }
+        }
+        let lineup = Lineup::new(&modules);
+        Configuration { groups: lineup.groups(configuration.scope, &setting), setting, lineup, ..configuration.clone() }
+    }
+
+    fn is_subject(&self, module: &Arc<Module>) -> bool {
+        self.subjects.iter().any(|subject| Arc::ptr_eq(subject, module))
+    }
+
+    /// The world with the same scope and age as one of the other side's.
+    pub(super) fn counterpart(&self, other: &World) -> Option<&World> {
+        let (scope, age) = (other.configuration.scope, other.configuration.age());
+        self.worlds.iter().find(|world| world.configuration.scope == scope && world.configuration.age() == age)
+    }
+
+    /// Each world's main database and every other that the subjects wrote to. What is skipped ran in no world.
+    pub fn merged(&self) -> Vec<Merged> {
+        let has_data = |group: &ActiveGroup| {
+            group.actions.iter().any(|action| matches!(action.kind, ActionKind::Data(_)) && !action.items.is_empty())
+        };
+        let is_skipped = |group: &ActiveGroup| {
+            let mut configurations = self.worlds.iter().map(|world| &world.configuration);
+            configurations.clone().any(|configuration| Some(configuration.scope) == group.scope)
+                && configurations.all(|configuration| !configuration.groups.contains(group))
+        };
+        let skipped =
+            self.subjects.iter().flat_map(ActiveGroup::all_of).filter(has_data).filter(is_skipped).collect_vec();
+        let mut merged = Vec::new();
+        for world in &self.worlds {
+            let others = world.databases[1..].iter().filter(|loaded| loaded.own_scripts().next().is_some());
+            merged.extend(std::iter::once(world.main()).chain(others).map(|loaded| Merged {
+                configuration: world.configuration.clone(),
+                loaded: Arc::clone(loaded),
+                skipped: skipped.clone(),
+            }));
+        }
+        merged
+    }
+
+    pub(super) fn owns(&self, origin: &Origin) -> bool {
+        origin.op.is_some() && self.subjects.iter().any(|subject| subject.id == origin.file.module)
+    }
+
+    /// Every table name and value in the subjects' files, in lower case.
+    pub(super) fn words(&self) -> FxHashSet<String> {
+        let databases = self.worlds.iter().flat_map(|world| &world.databases);
+        let scripts = databases.flat_map(|loaded| loaded.own_scripts()).map(|(_, script)| script);
+        let mut words = FxHashSet::default();
+        for op in scripts.unique_by(|script| &script.source.path).flat_map(|script| &script.ops) {
+            words.insert(op.table.to_lowercase());
+            words.extend(op.fields().iter().chain(op.filter()).map(|field| field.value.to_string().to_lowercase()));
+            let lexemes = op.statement().into_iter().flat_map(|statement| statement.lexemes());
+            words.extend(lexemes.map(|lexeme| lexeme.unquoted().to_lowercase()));
+        }
+        words
+    }
+}

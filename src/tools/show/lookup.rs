@@ -1,0 +1,124 @@
+//! Which database defines a name, and in which ages.
+
+use std::sync::Arc;
+
+use anyhow::Result;
+use itertools::Itertools;
+use rayon::prelude::*;
+
+use super::Request;
+use crate::db::{Image, Row, Table};
+use crate::model::load::{Configuration, Loaded, Merged, Purpose, Workspace};
+use crate::syntax::modinfo::{Database, Module};
+use crate::tools::{configurations, english_row};
+
+/// Tables that define things and have more than the name in their key.
+const WIDER_KEYS: [(&str, &str); 3] =
+    [("IconDefinitions", "ID"), ("Parameters", "ParameterID"), ("Civilizations", "CivilizationType")];
+
+/// Loads databases as they are asked for.
+pub(super) struct Library<'a> {
+    workspace: &'a Workspace,
+    request: &'a Request<'a>,
+    subjects: Vec<Arc<Module>>,
+    configurations: Vec<Configuration>,
+}
+
+pub(super) struct Home {
+    /// As the database spells it.
+    pub name: String,
+    pub database: Database,
+    /// The database, in each age that has the name.
+    pub holders: Vec<Merged>,
+}
+
+impl<'a> Library<'a> {
+    pub fn open(workspace: &'a Workspace, request: &'a Request<'a>) -> Result<Self> {
+        let subjects = workspace.distinct_subjects().0;
+        let configurations = configurations(workspace, &subjects, None, None, request.choices)?;
+        Ok(Self { workspace, request, subjects, configurations })
+    }
+
+    /// The databases to search, the likeliest first.
+    pub fn databases(&self, name: &str) -> Vec<Database> {
+        let is_tag = name.to_uppercase().starts_with("LOC_");
+        let mut databases = self.request.database.map_or(Database::ALL.to_vec(), |database| vec![database]);
+        databases.sort_by_key(|&database| is_tag && database != Database::Text);
+        databases
+    }
+
+    /// One database in every age, and in the menus, that has it.
+    pub fn every(&self, database: Database) -> Result<Vec<Merged>> {
+        let having = self
+            .configurations
+            .par_iter()
+            .with_max_len(1)
+            .filter(|configuration| configuration.scope.databases().contains(&database));
+        having.map(|configuration| self.merge(configuration, database)).collect()
+    }
+
+    /// Another database of the same age.
+    pub fn beside(&self, merged: &Merged, database: Database) -> Result<Merged> {
+        self.merge(&merged.configuration, database)
+    }
+
+    fn merge(&self, configuration: &Configuration, database: Database) -> Result<Merged> {
+        self.workspace.merge(&self.subjects, configuration.clone(), database, Purpose::Read)
+    }
+
+    pub fn find(&self, written: &str) -> Result<Option<Home>> {
+        for database in self.databases(written) {
+            let mut holders = self.every(database)?;
+            let table = holders.iter().find_map(|merged| merged.loaded.schema().table(written));
+            let spellings = table
+                .map_or_else(|| vec![written.to_owned(), written.to_uppercase()], |table| vec![table.name.clone()]);
+            for name in spellings.into_iter().dedup() {
+                let has_it = holders.iter().map(|merged| has(&merged.loaded, &name)).collect_vec();
+                if has_it.contains(&true) {
+                    let mut has_it = has_it.into_iter();
+                    holders.retain(|_| has_it.next() == Some(true));
+                    return Ok(Some(Home { name, database, holders }));
+                }
+            }
+        }
+        Ok(None)
+    }
+
+    /// The age that was asked for, or else the first in which the mods have data.
+    pub fn choose(&self, holders: Vec<Merged>) -> Option<Merged> {
+        let is_allowed = |merged: &Merged| {
+            self.request.age.is_none()
+                || merged.configuration.setting.age == self.request.age
+                || merged.loaded.database == Database::Frontend
+        };
+        holders.into_iter().filter(is_allowed).find_or_first(|merged| merged.loaded.own_scripts().next().is_some())
+    }
+}
+
+fn has(loaded: &Loaded, name: &str) -> bool {
+    if loaded.schema().table(name).is_some() {
+        return true;
+    }
+    if loaded.database == Database::Text {
+        return english_row(loaded, name).is_some();
+    }
+    loaded.has("Types", "Type", name)
+        || name_columns(loaded).any(|(table, column)| loaded.has(&table.name, column, name))
+}
+
+/// Each table whose rows define things, with the column that names them.
+pub(super) fn name_columns(image: &Image) -> impl Iterator<Item = (&Arc<Table>, &str)> {
+    image.schema().tables().filter_map(|table| Some((table, name_column(table)?)))
+}
+
+pub(super) fn name_column(table: &Table) -> Option<&str> {
+    let wider = WIDER_KEYS.iter().find(|(name, column)| *name == table.name && table.column(column).is_some());
+    match &table.primary_key[..] {
+        [only] if table.column(only).is_some_and(|column| !column.is_numeric()) => Some(only),
+        _ => wider.map(|(_, column)| *column),
+    }
+}
+
+pub(super) fn defines(row: &Row, name: &str) -> bool {
+    name_column(&row.table).is_some_and(|column| row.text(column) == Some(name))
+}

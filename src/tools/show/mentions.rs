@@ -1,0 +1,52 @@
+//! Every row that spells a name, in any column.
+
+use std::sync::Arc;
+
+use itertools::Itertools;
+use rayon::prelude::*;
+
+use super::Reader;
+use crate::db::{Column, Row, Table};
+use crate::game::Conventions;
+use crate::model::load::Loaded;
+use crate::syntax::ops::Value;
+use crate::syntax::ops::sql::quote;
+
+/// In table order.
+pub(super) fn find(reader: &Reader<'_>, name: &str) -> Vec<Row> {
+    let (loaded, conventions) = (reader.data, reader.conventions);
+    let in_table = |table: &Arc<Table>| {
+        let tests =
+            table.columns.iter().filter_map(|column| test(conventions, loaded, table, column, name)).join(" OR ");
+        let candidates =
+            if tests.is_empty() { Vec::new() } else { loaded.rows_where(&table.name, &tests, &[name.into()]) };
+        let rows = candidates.into_iter().filter(|row| row.values.iter().any(|value| spells(value, name)));
+        rows.sorted_by_key(|row| row.rowid)
+    };
+    let tables = loaded.schema().tables().filter(|table| !table.view).collect_vec();
+    // Each further thread would first have to read the schema into a connection of its own.
+    let half = tables.len() / 2;
+    tables.into_par_iter().with_min_len(half).flat_map_iter(in_table).collect()
+}
+
+/// Whether a value is the name, or a list with it.
+pub(super) fn spells(value: &Value, name: &str) -> bool {
+    value.as_text().is_some_and(|text| text == name || text.split(',').any(|part| part.trim() == name))
+}
+
+/// The SQL that picks a column's candidates. `None` where the game's rows are known to hold no such name.
+fn test(conventions: &Conventions, loaded: &Loaded, table: &Table, column: &Column, name: &str) -> Option<String> {
+    if column.is_numeric() || column.is_boolean() {
+        return None;
+    }
+    let usage = conventions.column(loaded.database, &table.name, &column.name);
+    let is_argument = table.name.ends_with("Arguments") && column.name == "Value";
+    if is_argument || usage.is_some_and(|usage| usage.lists) {
+        return Some(format!("instr({}, ?1)", quote(&column.name)));
+    }
+    let is_surveyed = loaded.database.only_scope().is_some()
+        && !loaded.schema().partial
+        && !loaded.journal().rows.contains_key(table.name.as_str());
+    let may_hold = usage.is_some_and(|usage| if name.starts_with("LOC_") { usage.tags > 0 } else { usage.names > 0 });
+    (may_hold || !is_surveyed).then(|| format!("{} = ?1", quote(&column.name)))
+}
