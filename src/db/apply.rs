@@ -42,13 +42,13 @@ impl Mirror {
         let mut journal = Journal::clone(&self.journal);
         let first = journal.inputs.len();
         journal.inputs.extend_from_slice(inputs);
-        if journal.aborted || inputs.iter().all(|input| input.script.ops.is_empty()) {
+        if journal.aborted || inputs.iter().all(|input| input.data_file.ops.is_empty()) {
             return Ok(Self { journal: Arc::new(journal), ..self.clone() });
         }
         let session = Session::begin(&self.image, true)?;
         let mut load = Load { session, journal, base: &self.base, recovery, probes: Vec::new(), ops_since_probing: 0 };
         for (index, input) in inputs.iter().enumerate() {
-            load.script((first + index) as u32, input)?;
+            load.data_file((first + index) as u32, input)?;
         }
         if load.journal.aborted {
             let Journal { inputs, failures, .. } = load.journal;
@@ -81,9 +81,9 @@ pub(super) struct Load<'a> {
 }
 
 impl Load<'_> {
-    fn script(&mut self, input: u32, Input { script, .. }: &Input) -> rusqlite::Result<()> {
+    fn data_file(&mut self, input: u32, Input { data_file, .. }: &Input) -> rusqlite::Result<()> {
         let mut index = 0;
-        while let Some(op) = script.ops.get(index).filter(|_| !self.journal.aborted) {
+        while let Some(op) = data_file.ops.get(index).filter(|_| !self.journal.aborted) {
             let id = OpId { input, op: index as u32 };
             let failures = self.journal.failures.len();
             self.op(id, op)?;
@@ -97,7 +97,7 @@ impl Load<'_> {
                 Some(Fault::Syntax(_))
                     if op.statement().is_some_and(|statement| statement.runaway_quote().is_some()) =>
                 {
-                    script.ops.len() - index - 1
+                    data_file.ops.len() - index - 1
                 }
                 _ => 0,
             };

@@ -8,7 +8,7 @@ use super::origin::{Origins, Record};
 use super::session::Session;
 use super::triggers::{self, Trigger};
 use super::{Image, OriginFile, Resumable, Schema, Table};
-use crate::syntax::ops::{Change, Op, Script, Value};
+use crate::syntax::ops::{Change, DataFile, Op, Value};
 use crate::syntax::{Severity, Span};
 
 /// Enough to show what is wrong with an install.
@@ -39,18 +39,18 @@ impl Builder {
         Ok(Self { session: Session::begin(&draft.image, false)?, origins: Origins::clone(draft.image.origins()) })
     }
 
-    pub fn apply(&mut self, file: Arc<OriginFile>, script: &Script) {
+    pub fn apply(&mut self, file: Arc<OriginFile>, data_file: &DataFile) {
         self.origins.files.push(file);
-        for problem in script.problems.iter().filter(|problem| problem.severity == Severity::Error) {
+        for problem in data_file.problems.iter().filter(|problem| problem.severity == Severity::Error) {
             self.fault(problem.location.line(), &problem.message);
         }
         let is_trigger = |op: &Op| trigger(op).is_some();
-        for run in script.ops.chunk_by(|a, b| is_trigger(a) == is_trigger(b)) {
+        for run in data_file.ops.chunk_by(|a, b| is_trigger(a) == is_trigger(b)) {
             if self.created_together(run) {
                 continue;
             }
             for op in run {
-                let line = script.source.line(op.head.start);
+                let line = data_file.source.line(op.head.start);
                 match self.session.run(op) {
                     Ok(()) => {
                         self.record(op.head, line);

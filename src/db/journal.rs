@@ -11,19 +11,19 @@ use thin_vec::ThinVec;
 
 use super::watch::RowChange;
 use super::{Failure, Origin, OriginFile};
-use crate::syntax::ops::{Op, Script};
+use crate::syntax::ops::{DataFile, Op};
 use crate::syntax::{Location, Span};
 
 /// A file to apply.
 #[derive(Clone, Debug)]
 pub struct Input {
     pub file: Arc<OriginFile>,
-    pub script: Arc<Script>,
+    pub data_file: Arc<DataFile>,
 }
 
 impl PartialEq for Input {
     fn eq(&self, other: &Self) -> bool {
-        Arc::ptr_eq(&self.script, &other.script)
+        Arc::ptr_eq(&self.data_file, &other.data_file)
     }
 }
 
@@ -87,16 +87,16 @@ pub struct Journal {
 }
 
 impl Journal {
-    pub fn script(&self, id: OpId) -> &Arc<Script> {
-        &self.inputs[id.input as usize].script
+    pub fn data_file(&self, id: OpId) -> &Arc<DataFile> {
+        &self.inputs[id.input as usize].data_file
     }
 
     pub fn op(&self, id: OpId) -> &Op {
-        &self.script(id).ops[id.op as usize]
+        &self.data_file(id).ops[id.op as usize]
     }
 
     pub fn at(&self, id: OpId, span: Span) -> Location {
-        self.script(id).at(span)
+        self.data_file(id).at(span)
     }
 
     pub fn head(&self, id: OpId) -> Location {

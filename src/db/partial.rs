@@ -15,8 +15,8 @@ impl Mirror {
     /// Gives up on what the triggers in the first `inputs` files change. They should have seen the base's rows go in.
     pub fn doubt_triggers_in(&mut self, inputs: usize) {
         let early = self.journal.inputs[..inputs].to_vec();
-        for (input, Input { script, .. }) in (0..).zip(&early) {
-            let statements = (0..).zip(&script.ops).filter_map(|(op, body)| Some((op, body.statement()?)));
+        for (input, Input { data_file, .. }) in (0..).zip(&early) {
+            let statements = (0..).zip(&data_file.ops).filter_map(|(op, body)| Some((op, body.statement()?)));
             for (op, trigger) in statements.filter(|(_, sql)| sql.lexemes().take(3).any(|word| word.is("TRIGGER"))) {
                 // The table that it fires on changes only if it turns rows away.
                 let refuses = trigger.lexemes().any(|word| word.is("RAISE"));
@@ -78,7 +78,7 @@ impl Load<'_> {
         }
         // `CREATE TABLE … AS SELECT` must still make its table, though not with guessed rows.
         let before = schema;
-        let op = Arc::clone(self.journal.script(id));
+        let op = Arc::clone(self.journal.data_file(id));
         if self.session.run(&op.ops[id.op as usize]).is_ok() {
             let after = Arc::clone(self.session.schema()?);
             for table in after.tables().filter(|table| !table.view && before.table(&table.name).is_none()) {

@@ -11,7 +11,7 @@ use rustc_hash::FxHashMap;
 use super::{BaseRequest, Data, Game, Install, engine};
 use crate::db::{Builder, Draft, OriginFile, Resumable, share_prefixes};
 use crate::syntax::modinfo::{Database, Step};
-use crate::syntax::ops::Script;
+use crate::syntax::ops::DataFile;
 
 #[derive(PartialEq)]
 enum Part<'a> {
@@ -21,7 +21,7 @@ enum Part<'a> {
 }
 
 /// A shipped file, or `None` if the install lacks it.
-type Parsed = Option<(Arc<OriginFile>, Script)>;
+type Parsed = Option<(Arc<OriginFile>, DataFile)>;
 
 /// The files that several bases load after they have parted ways. Each is kept once it is parsed.
 struct Repeated<'a>(FxHashMap<&'a Step, OnceLock<Parsed>>);
@@ -39,7 +39,7 @@ impl<'a> Repeated<'a> {
             kept.set(Install::file(step)?).ok();
         }
         match kept.get().and_then(Option::as_ref) {
-            Some((file, script)) => builder.apply(Arc::clone(file), script),
+            Some((file, data_file)) => builder.apply(Arc::clone(file), data_file),
             None => builder.lacks_file(),
         }
         Ok(())

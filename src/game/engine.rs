@@ -7,7 +7,7 @@ use serde::Deserialize;
 
 use crate::db::{Builder, OriginFile};
 use crate::syntax::Source;
-use crate::syntax::ops::{Script, Value};
+use crate::syntax::ops::{DataFile, Value};
 
 pub const MODULE: &str = "engine";
 const FACTS: &str = include_str!("../../schemas/engine.json");
@@ -78,7 +78,7 @@ pub fn seed_names_in_use(builder: &mut Builder) -> Result<()> {
         SELECT EffectType, 'KIND_EFFECT' FROM DynamicModifiers WHERE EffectType NOT IN (SELECT Type FROM Types) UNION
         SELECT CollectionType, 'KIND_COLLECTION' FROM DynamicModifiers WHERE CollectionType NOT IN (SELECT Type FROM Types)";
     if builder.schema()?.table("DynamicModifiers").is_some() {
-        builder.apply(OriginFile::new(MODULE, "", None), &Script::parse(Source::new("engine.sql", SQL)));
+        builder.apply(OriginFile::new(MODULE, "", None), &DataFile::parse(Source::new("engine.sql", SQL)));
     }
     Ok(())
 }

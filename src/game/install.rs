@@ -11,7 +11,7 @@ use super::engine;
 use super::locate::{FOLDER_NAME, STEAM_APP};
 use crate::db::{Builder, OriginFile};
 use crate::syntax::modinfo::{Database, Step};
-use crate::syntax::ops::Script;
+use crate::syntax::ops::DataFile;
 use crate::syntax::{Lookup, Source, has_extension};
 
 const MAC_RESOURCES: &str = "CivilizationVII.app/Contents/Resources";
@@ -130,7 +130,7 @@ impl Install {
         let Some(folder) = self.schema_folder(database) else {
             builder.apply(
                 OriginFile::new(engine::MODULE, "", None),
-                &Script::parse(Source::new("schema.sql", VISUAL_REMAPS)),
+                &DataFile::parse(Source::new("schema.sql", VISUAL_REMAPS)),
             );
             return Ok(());
         };
@@ -140,16 +140,16 @@ impl Install {
         }
         for path in paths {
             let name = path.strip_prefix(&self.root)?.to_string_lossy().replace('\\', "/");
-            builder.apply(OriginFile::new(engine::MODULE, &name, Some(path.clone())), &Script::parse(read(&path)?));
+            builder.apply(OriginFile::new(engine::MODULE, &name, Some(path.clone())), &DataFile::parse(read(&path)?));
         }
         if database == Database::Gameplay { engine::seed(builder) } else { Ok(()) }
     }
 
     /// A shipped file, or `None` if the install lacks it.
-    pub(super) fn file(step: &Step) -> Result<Option<(Arc<OriginFile>, Script)>> {
+    pub(super) fn file(step: &Step) -> Result<Option<(Arc<OriginFile>, DataFile)>> {
         let Lookup::Found { path, .. } = step.find() else { return Ok(None) };
-        let script = Script::parse(read(&path)?);
-        Ok(Some((OriginFile::new(&step.module().id, &step.item().written, Some(path)), script)))
+        let data_file = DataFile::parse(read(&path)?);
+        Ok(Some((OriginFile::new(&step.module().id, &step.item().written, Some(path)), data_file)))
     }
 }
 

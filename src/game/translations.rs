@@ -10,7 +10,7 @@ use super::{Data, Game, Install};
 use crate::db::{Builder, Draft, Image, Origin};
 use crate::syntax::Source;
 use crate::syntax::modinfo::{ActiveGroup, Database, Step};
-use crate::syntax::ops::{Change, Script, Value};
+use crate::syntax::ops::{Change, DataFile, Value};
 
 const DEFINITION: &str = "CREATE TABLE LocalizedText (Tag TEXT, File INTEGER, PRIMARY KEY (Tag, File))";
 
@@ -78,7 +78,7 @@ impl Game {
 
     fn index(&self, language: &str, files: &[Step]) -> Result<Image> {
         let mut builder = Builder::resume(&Draft::default())?;
-        builder.apply(Default::default(), &Script::parse(Source::new("index.sql", DEFINITION)));
+        builder.apply(Default::default(), &DataFile::parse(Source::new("index.sql", DEFINITION)));
         for (number, step) in files.iter().enumerate() {
             let file_number = Value::Integer(number as i64);
             if let Data::Catalog(catalog) = &self.data {
@@ -90,11 +90,11 @@ impl Game {
                     &["Tag", "File"],
                     &values,
                 )?;
-            } else if let Some((file, mut script)) = Install::file(step)? {
-                script
+            } else if let Some((file, mut data_file)) = Install::file(step)? {
+                data_file
                     .ops
                     .retain(|op| op.field("Language").is_some_and(|field| field.value.as_text() == Some(language)));
-                script.ops.retain_mut(|op| {
+                data_file.ops.retain_mut(|op| {
                     let Change::Insert { conflict, fields } = &mut op.change else { return false };
                     *conflict = crate::syntax::ops::Conflict::Ignore;
                     fields.retain(|field| field.name.eq_ignore_ascii_case("Tag"));
@@ -102,7 +102,7 @@ impl Game {
                     fields.push(crate::syntax::ops::Field { name, value: file_number.clone(), span: op.head });
                     true
                 });
-                builder.apply(file, &script);
+                builder.apply(file, &data_file);
             }
         }
         Ok(builder.finish()?.image)

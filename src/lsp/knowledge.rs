@@ -83,7 +83,7 @@ impl Knowledge {
     /// The mods' files that load in some configuration.
     pub fn loaded_sources(&self) -> impl Iterator<Item = &Arc<Source>> {
         let inputs = self.layers.iter().flat_map(|layer| &layer.mirror.journal.inputs);
-        inputs.map(|input| &input.script.source).unique_by(|source| &source.path)
+        inputs.map(|input| &input.data_file.source).unique_by(|source| &source.path)
     }
 
     pub fn layers(&self, database: Database) -> impl Iterator<Item = &Layer> {
@@ -97,7 +97,7 @@ impl Layer {
     }
 
     fn loads(&self, path: &Path) -> bool {
-        self.mirror.journal.inputs.iter().any(|input| input.script.source.path == path)
+        self.mirror.journal.inputs.iter().any(|input| input.data_file.source.path == path)
     }
 }
 

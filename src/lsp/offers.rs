@@ -105,9 +105,11 @@ fn column_values(view: &View<'_>, layers: &[&Layer], key: &Key, condition: &str)
 fn wanted_tags(view: &View<'_>) -> Vec<Candidate> {
     let layers =
         [Database::Gameplay, Database::Frontend].into_iter().flat_map(|database| view.knowledge.layers(database));
-    let scripts = layers.flat_map(|layer| &layer.mirror.journal.inputs).map(|input| &input.script);
-    let fields =
-        scripts.unique_by(|script| &script.source.path).flat_map(|script| &script.ops).flat_map(|op| op.fields());
+    let data_files = layers.flat_map(|layer| &layer.mirror.journal.inputs).map(|input| &input.data_file);
+    let fields = data_files
+        .unique_by(|data_file| &data_file.source.path)
+        .flat_map(|data_file| &data_file.ops)
+        .flat_map(|op| op.fields());
     let used = fields.filter_map(|field| field.value.as_text()).filter(|text| text.starts_with("LOC_")).unique();
     let is_defined = |tag: &str| view.knowledge.layers(Database::Text).any(|layer| has_english(layer.image(), tag));
     let candidate =

@@ -13,7 +13,7 @@ use crate::game::{Game, Install};
 use crate::model::load::{Inputs, Workspace, is_data_file, modinfos_under, owning_modinfos};
 use crate::rules::config::Config;
 use crate::syntax::modinfo::{Database, Module};
-use crate::syntax::ops::{Format, Script, sql};
+use crate::syntax::ops::{DataFile, Format, sql};
 use crate::syntax::{Files, Source, has_extension};
 use crate::tools::watch::Watched;
 
@@ -151,7 +151,7 @@ impl<'a> Opener<'a> {
 /// An editor sends every XML and SQL file, and one with no modinfo may be anything.
 fn is_game_data(game: &Game, source: Arc<Source>) -> Result<bool> {
     if !has_extension(&source.path, "sql") {
-        return Ok(Script::parse(source).format != Format::Other);
+        return Ok(DataFile::parse(source).format != Format::Other);
     }
     let bases = Database::ALL.map(|database| game.unmodded(database, (database == Database::Gameplay).then_some(0)));
     let bases = game.bases(&bases)?;

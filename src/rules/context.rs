@@ -118,9 +118,11 @@ impl<'a> Context<'a> {
                 words.iter().any(|table| is_newer(table, &mut words.iter().map(AsRef::as_ref)))
             };
             let mains = self.worlds.iter().map(World::main);
-            let scripts = mains.flat_map(|loaded| loaded.own_scripts().map(move |(_, script)| (loaded, script)));
-            let mut scripts = scripts.unique_by(|&(loaded, script)| (loaded.database, std::ptr::from_ref(script)));
-            scripts.any(|(loaded, script)| script.ops.iter().any(|op| uses(loaded, op)))
+            let data_files =
+                mains.flat_map(|loaded| loaded.own_data_files().map(move |(_, data_file)| (loaded, data_file)));
+            let mut data_files =
+                data_files.unique_by(|&(loaded, data_file)| (loaded.database, std::ptr::from_ref(data_file)));
+            data_files.any(|(loaded, data_file)| data_file.ops.iter().any(|op| uses(loaded, op)))
         })
     }
 

@@ -7,7 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::Context;
 use crate::model::load::{World, is_data_file};
 use crate::syntax::modinfo::{ActionKind, Condition, Criterion, Group, Module};
-use crate::syntax::ops::{Op, Script};
+use crate::syntax::ops::{DataFile, Op};
 use crate::syntax::{Diagnostic, Lookup, Source, is_near};
 
 pub const UNLISTED_RULE: &str = "unlisted-file";
@@ -123,7 +123,7 @@ impl Context<'_> {
                     .take(MAX_FILES)
                 {
                     let Ok(source) = self.workspace.files.read(&module.folder.root.join(file)) else { continue };
-                    for value in Script::parse(Arc::clone(&source)).ops.iter().filter_map(defined_name) {
+                    for value in DataFile::parse(Arc::clone(&source)).ops.iter().filter_map(defined_name) {
                         names
                             .entry(value.to_owned())
                             .or_insert_with(|| Unlisted { name: file.clone(), source: Arc::clone(&source) });

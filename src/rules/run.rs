@@ -94,7 +94,7 @@ pub fn check_worlds(
     selection: Selection<'_>,
 ) -> Result<Outcome> {
     let mut context = Context::new(workspace, subjects, worlds);
-    let writes_rows = worlds.iter().any(|world| world.main().own_scripts().next().is_some());
+    let writes_rows = worlds.iter().any(|world| world.main().own_data_files().next().is_some());
     let has_modifiers = || worlds.iter().any(|world| world.main().journal().rows.contains_key("DynamicModifiers"));
     if writes_rows && (Rule::all().any(|rule| !rule.is_about_loading() && selection(rule)) || has_modifiers()) {
         context.conventions = workspace.game.conventions()?;
@@ -116,7 +116,7 @@ pub fn check_worlds(
                 .positions(|world| world.databases.iter().any(|other| Arc::ptr_eq(other, loaded)))
                 .collect_vec()
         };
-        let written = world.databases.iter().filter(|loaded| loaded.own_scripts().next().is_some());
+        let written = world.databases.iter().filter(|loaded| loaded.own_data_files().next().is_some());
         let first_here =
             written.map(|loaded| (loaded, holders(loaded))).filter(|(_, holders)| holders[0] == index).collect_vec();
         let mut batches: Vec<_> = first_here
@@ -136,8 +136,8 @@ pub fn check_worlds(
         let mut findings = Findings::default();
         for module in subjects {
             findings.extend(module.problems.iter().cloned());
-            let browser_text = module.browser_text.iter().map(|item| workspace.own_script(module, item));
-            for problem in browser_text.flat_map(|script| script.problems.clone()) {
+            let browser_text = module.browser_text.iter().map(|item| workspace.own_data_file(module, item));
+            for problem in browser_text.flat_map(|data_file| data_file.problems.clone()) {
                 // The mod browser has a reader of its own, and what that skips is not known.
                 findings.push(if problem.rule == IGNORED_RULE { problem.at_most(Severity::Note) } else { problem });
             }
@@ -170,7 +170,7 @@ pub fn check_worlds(
 
 fn in_database(context: &Context<'_>, rules: &[&Rule], world: &World, loaded: &Loaded) -> Findings {
     let mut findings = Findings::default();
-    findings.extend(loaded.own_scripts().flat_map(|(_, script)| script.problems.iter().cloned()));
+    findings.extend(loaded.own_data_files().flat_map(|(_, data_file)| data_file.problems.iter().cloned()));
     for &op in loaded.journal().unjudged.iter().filter(|&&op| loaded.is_own(op)) {
         findings.withhold(Withheld::Catalog, loaded.journal().head(op));
     }

@@ -7,10 +7,10 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use crate::db::{History, OpId};
 use crate::model::load::{Batch, Loaded, OwnRow};
 use crate::syntax::modinfo::Database;
-use crate::syntax::ops::{Script, Value};
+use crate::syntax::ops::{DataFile, Value};
 
 /// A file, and a table that it writes.
-type Place<'a> = (*const Script, Database, &'a str);
+type Place<'a> = (*const DataFile, Database, &'a str);
 
 #[derive(Default)]
 pub(super) struct Seen<'a> {
@@ -51,7 +51,7 @@ fn is_literal(loaded: &Loaded, history: &History, op: OpId) -> bool {
 }
 
 fn place<'a>(loaded: &Loaded, op: OpId, table: &'a str) -> Place<'a> {
-    (Arc::as_ptr(loaded.journal().script(op)), loaded.database, table)
+    (Arc::as_ptr(loaded.journal().data_file(op)), loaded.database, table)
 }
 
 fn bit_of(op: OpId) -> (usize, u64) {

@@ -69,7 +69,7 @@ impl<'a> Survey<'a> {
         let databases = worlds.iter().flat_map(|world| world.databases.iter().map(move |loaded| (world, &**loaded)));
         for (world, loaded) in databases.unique_by(|(_, loaded)| std::ptr::from_ref(*loaded)) {
             survey.databases.extend(loaded.locale.is_none().then_some(loaded));
-            let has_others = loaded.journal().inputs.len() > loaded.own_scripts().count();
+            let has_others = loaded.journal().inputs.len() > loaded.own_data_files().count();
             let is_new_base = survey.sources.iter().all(|earlier| earlier.mirror.base.id() != loaded.mirror.base.id());
             survey.sources.extend((loaded.locale.is_none() && (has_others || is_new_base)).then_some(loaded));
             let failed: FxHashSet<OpId> = loaded.journal().failures.iter().map(|failure| failure.op).collect();

@@ -2,7 +2,7 @@
 
 use civmod::db::{Image, Input, Mirror, OriginFile, Recovery, make_hash};
 use civmod::syntax::Source;
-use civmod::syntax::ops::Script;
+use civmod::syntax::ops::DataFile;
 use itertools::Itertools;
 
 use crate::support::{Run, Sandbox, group, loads, modinfo};
@@ -201,8 +201,8 @@ fn a_column_with_no_index_gives_the_same_rows_however_often_it_is_searched() {
     let sql = "CREATE TABLE Notes (Topic TEXT COLLATE NOCASE, Word, Rank INTEGER);
         INSERT INTO Notes VALUES ('b', 'x', 1), ('A', 'x', 2), ('a', 'X', 2), ('a ', 'x', 3), ('7', 7, 7), (NULL, NULL, NULL);";
     let sandbox = Sandbox::new(&format!("--- a.sql\n{sql}"));
-    let script = Script::parse(Source::read(&sandbox.root.join("a.sql")).unwrap());
-    let input = Input { file: OriginFile::new("m", "a.sql", None), script: script.into() };
+    let data_file = DataFile::parse(Source::read(&sandbox.root.join("a.sql")).unwrap());
+    let input = Input { file: OriginFile::new("m", "a.sql", None), data_file: data_file.into() };
     let image = Mirror::new(Image::default()).apply(&[input], Recovery::LeaveOut).unwrap().image;
     let searches: [(&[&str], &[&str], &[i64]); 6] = [
         (&["Topic"], &["a"], &[2, 3]),

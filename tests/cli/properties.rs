@@ -2,7 +2,7 @@
 
 use civmod::syntax::Source;
 use civmod::syntax::modinfo::Module;
-use civmod::syntax::ops::Script;
+use civmod::syntax::ops::DataFile;
 use fastrand::Rng;
 
 use crate::support::{Sandbox, loads, modinfo, with_load_order};
@@ -252,12 +252,12 @@ fn no_input_makes_a_parser_panic_or_point_outside_its_text() {
             let (problems, spans) = if name == "m.modinfo" {
                 (Module::parse(source.clone()).problems, Vec::new())
             } else {
-                let script = Script::parse(source.clone());
-                let fields = script.ops.iter().flat_map(|op| {
+                let data_file = DataFile::parse(source.clone());
+                let fields = data_file.ops.iter().flat_map(|op| {
                     op.fields().iter().flat_map(|field| [field.span, field.name.span]).chain([op.span, op.head])
                 });
-                let spans = fields.chain(script.unread.iter().copied()).collect();
-                (script.problems, spans)
+                let spans = fields.chain(data_file.unread.iter().copied()).collect();
+                (data_file.problems, spans)
             };
             let mut spans = problems.iter().map(|problem| problem.location.span).chain(spans);
             assert!(spans.all(|span| source.text.get(span.range()).is_some()), "seed {seed}: {:?}", source.text);

@@ -36,13 +36,13 @@ impl Job {
             op.field("Language").and_then(|field| field.value.as_text()).is_some_and(|language| language != ENGLISH)
         };
         let mut localized = self.steps.iter().zip(&self.inputs).filter(|(step, _)| step.item().locale.is_some());
-        self.locale.is_none() || !localized.all(|(_, input)| input.script.ops.iter().all(translates))
+        self.locale.is_none() || !localized.all(|(_, input)| input.data_file.ops.iter().all(translates))
     }
 
     /// Whether it repays a thread and a connection of its own.
     fn is_long(&self) -> bool {
         const MIN_OPS: usize = 10_000;
-        self.inputs.iter().map(|input| input.script.ops.len()).sum::<usize>() >= MIN_OPS
+        self.inputs.iter().map(|input| input.data_file.ops.len()).sum::<usize>() >= MIN_OPS
     }
 
     fn into_loaded(self, subjects: &[Arc<Module>], mut mirror: Mirror) -> Loaded {

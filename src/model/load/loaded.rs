@@ -14,7 +14,7 @@ use crate::db::{Deletion, Failure, Fault, History, Image, Input, Journal, Mirror
 use crate::syntax::Location;
 use crate::syntax::modinfo::{Database, Step};
 use crate::syntax::ops::sql::Statement;
-use crate::syntax::ops::{Op, Script};
+use crate::syntax::ops::{DataFile, Op};
 
 pub struct Loaded {
     pub database: Database,
@@ -57,8 +57,8 @@ impl Loaded {
     /// Notes which inputs `default` has too, if this only adds to it.
     pub(super) fn beyond(mut self, default: &Self) -> Self {
         let (own, usual) = (self.journal(), default.journal());
-        let shared: FxHashSet<_> = usual.inputs.iter().map(|input| Arc::as_ptr(&input.script)).collect();
-        let novel = own.inputs.iter().map(|input| !shared.contains(&Arc::as_ptr(&input.script))).collect_vec();
+        let shared: FxHashSet<_> = usual.inputs.iter().map(|input| Arc::as_ptr(&input.data_file)).collect();
+        let novel = own.inputs.iter().map(|input| !shared.contains(&Arc::as_ptr(&input.data_file))).collect_vec();
         let is_novel = |op: OpId| novel[op.input as usize];
         let removes = own.deletions.values().flatten().any(|deletion| is_novel(deletion.by))
             || own.replaced.values().any(|&op| is_novel(op));
@@ -66,7 +66,7 @@ impl Loaded {
             own.inputs.iter().zip(&novel).filter(|(_, novel)| !**novel).map(|(input, _)| input).eq(&usual.inputs);
         // A statement may copy rows that only this configuration has.
         let copies =
-            |(input, novel): (&Input, &bool)| !novel && input.script.ops.iter().any(|op| op.statement().is_some());
+            |(input, novel): (&Input, &bool)| !novel && input.data_file.ops.iter().any(|op| op.statement().is_some());
         let first_novel = novel.iter().position(|novel| *novel).unwrap_or(novel.len());
         let only_adds = has_all && !removes && !own.inputs.iter().zip(&novel).skip(first_novel).any(copies);
         self.novel = (only_adds && self.mirror.base.id() == default.mirror.base.id()).then_some(novel);
@@ -96,14 +96,17 @@ impl Loaded {
         &self.steps[op.input as usize]
     }
 
-    pub fn own_scripts(&self) -> impl Iterator<Item = (usize, &Script)> {
-        self.journal().inputs.iter().map(|input| &*input.script).enumerate().filter(|(index, _)| self.own[*index])
+    pub fn own_data_files(&self) -> impl Iterator<Item = (usize, &DataFile)> {
+        self.journal().inputs.iter().map(|input| &*input.data_file).enumerate().filter(|(index, _)| self.own[*index])
     }
 
     /// What lists one of the own files here.
     pub fn steps_loading(&self, path: &Path) -> impl Iterator<Item = &Step> + use<'_> {
-        let by_path =
-            || self.own_scripts().map(|(input, script)| (script.source.path.clone().into(), input)).into_group_map();
+        let by_path = || {
+            self.own_data_files()
+                .map(|(input, data_file)| (data_file.source.path.clone().into(), input))
+                .into_group_map()
+        };
         self.own_inputs
             .get_or_init(by_path)
             .get(path.as_os_str())
@@ -117,8 +120,8 @@ impl Loaded {
     }
 
     pub fn own_ops(&self) -> impl Iterator<Item = (OpId, &Op)> {
-        self.own_scripts().flat_map(|(input, script)| {
-            script.ops.iter().enumerate().map(move |(op, body)| (OpId { input: input as u32, op: op as u32 }, body))
+        self.own_data_files().flat_map(|(input, data_file)| {
+            data_file.ops.iter().enumerate().map(move |(op, body)| (OpId { input: input as u32, op: op as u32 }, body))
         })
     }
 
@@ -173,8 +176,8 @@ impl Loaded {
             let unread = journal
                 .inputs
                 .iter()
-                .flat_map(|input| input.script.unread.iter().map(|span| &input.script.source.text[span.range()]));
-            let lost = journal.lost.iter().map(|&id| (&journal.script(id).source.text, journal.op(id)));
+                .flat_map(|input| input.data_file.unread.iter().map(|span| &input.data_file.source.text[span.range()]));
+            let lost = journal.lost.iter().map(|&id| (&journal.data_file(id).source.text, journal.op(id)));
             let texts = unread.chain(
                 lost.clone().filter(|(_, op)| op.statement().is_some()).map(|(text, op)| &text[op.span.range()]),
             );

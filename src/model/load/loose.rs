@@ -7,7 +7,7 @@ use anyhow::{Context, Result};
 use crate::db::Schema;
 use crate::game::Game;
 use crate::syntax::modinfo::{Action, ActionKind, Database, Group, Item, Module, Scope};
-use crate::syntax::ops::{Format, Op, Script};
+use crate::syntax::ops::{DataFile, Format, Op};
 use crate::syntax::{Files, Folder, Source, Span, Token};
 
 pub(super) const ID: &str = "loose-files";
@@ -23,13 +23,13 @@ pub(super) fn module(game: &Game, files: &Files, paths: &[PathBuf], named: &[Pat
     let bases = game.bases(&requests)?;
     let mut module = Module { loose: true, ..Module::empty(ID, Source::new(root, ""), Folder::new(root)) };
     for path in paths {
-        let script = Script::parse(files.read(path).with_context(|| format!("cannot read {}", path.display()))?);
+        let data_file = DataFile::parse(files.read(path).with_context(|| format!("cannot read {}", path.display()))?);
         let is_named = || named.iter().any(|named| named.is_file() && named.file_name() == path.file_name());
-        if script.format == Format::Other && !is_named() {
+        if data_file.format == Format::Other && !is_named() {
             continue;
         }
         let fits = Database::ALL.into_iter().zip(&bases).map(|(database, base)| {
-            (script.ops.iter().take(1000).map(|op| fit(op, base.schema())).sum::<usize>(), database)
+            (data_file.ops.iter().take(1000).map(|op| fit(op, base.schema())).sum::<usize>(), database)
         });
         let database = fits.rev().max_by_key(|(fit, _)| *fit).map_or(Database::Gameplay, |(_, database)| database);
         let item = Item {

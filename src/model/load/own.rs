@@ -207,7 +207,11 @@ impl<'a> OwnRow<'a> {
         let (op, value) = (journal.op(id), self.get(column));
         // A statement may copy the value from a temporary table that the same file filled.
         let copied = || {
-            journal.script(id).ops[..id.op as usize].iter().rev().take(5000).find_map(|earlier| earlier.span_of(value))
+            journal.data_file(id).ops[..id.op as usize]
+                .iter()
+                .rev()
+                .take(5000)
+                .find_map(|earlier| earlier.span_of(value))
         };
         let in_statement = || op.statement().and_then(|_| op.span_of(value).or_else(copied));
         journal.at(id, self.field(column).map(|field| field.span).or_else(in_statement).unwrap_or(op.head))

@@ -13,7 +13,7 @@ use super::loose;
 use crate::db::{Input, OriginFile};
 use crate::game::{Data, Game, Machine};
 use crate::syntax::modinfo::{Item, Module};
-use crate::syntax::ops::Script;
+use crate::syntax::ops::DataFile;
 use crate::syntax::{Diagnostic, Files, Lookup, Source};
 
 /// The rule under which a listed file that cannot be read is reported.
@@ -36,7 +36,7 @@ pub struct Workspace {
     pub companions: Vec<Arc<Module>>,
     searched: Vec<Arc<Module>>,
     installed: OnceLock<Vec<Arc<Module>>>,
-    scripts: Mutex<FxHashMap<(usize, PathBuf), Input>>,
+    data_files: Mutex<FxHashMap<(usize, PathBuf), Input>>,
 }
 
 impl Workspace {
@@ -59,7 +59,15 @@ impl Workspace {
             let others = modinfos.iter().filter(|modinfo| !found.modinfos.contains(modinfo)).cloned().collect_vec();
             if modinfos.len() == 1 { &mut companions } else { &mut searched }.extend(read_all(&files, &others)?);
         }
-        Ok(Self { game, files, subjects, companions, searched, installed: OnceLock::new(), scripts: Mutex::default() })
+        Ok(Self {
+            game,
+            files,
+            subjects,
+            companions,
+            searched,
+            installed: OnceLock::new(),
+            data_files: Mutex::default(),
+        })
     }
 
     /// Offers more mods in which to find dependencies.
@@ -92,20 +100,20 @@ impl Workspace {
         })
     }
 
-    /// An item's file, read once. One that is not there gives a script with nothing in it.
-    pub fn script(&self, lister: &Arc<Module>, item: &Item, lookup: Lookup) -> Input {
+    /// An item's file, read once. One that is not there gives a data file with nothing in it.
+    pub fn data_file(&self, lister: &Arc<Module>, item: &Item, lookup: Lookup) -> Input {
         let (path, name) = match lookup {
             Lookup::Found { path, spelling, .. } => (path, spelling),
             _ => (PathBuf::new(), String::new()),
         };
         let key = (Arc::as_ptr(lister) as usize, path);
-        if let Some(known) = self.scripts().get(&key) {
+        if let Some(known) = self.data_files().get(&key) {
             return known.clone();
         }
-        let script = match (!name.is_empty()).then(|| self.files.read(&key.1)) {
-            Some(Ok(source)) => Script::parse(source),
+        let data_file = match (!name.is_empty()).then(|| self.files.read(&key.1)) {
+            Some(Ok(source)) => DataFile::parse(source),
             unread => {
-                let mut script = Script::empty(Source::new(&key.1, ""));
+                let mut data_file = DataFile::empty(Source::new(&key.1, ""));
                 let report = |error| {
                     Diagnostic::error(
                         UNREADABLE_RULE,
@@ -113,27 +121,28 @@ impl Workspace {
                         format!("cannot read `{name}`: {error}"),
                     )
                 };
-                script.problems.extend(unread.and_then(Result::err).map(report));
-                script
+                data_file.problems.extend(unread.and_then(Result::err).map(report));
+                data_file
             }
         };
         let name = item.parts().0.map_or(name.clone(), |holder| format!("{{{holder}}}{name}"));
-        let input = Input { file: OriginFile::loaded(&lister.id, &name, &script.source), script: Arc::new(script) };
-        self.scripts().entry(key).or_insert(input).clone()
+        let input =
+            Input { file: OriginFile::loaded(&lister.id, &name, &data_file.source), data_file: Arc::new(data_file) };
+        self.data_files().entry(key).or_insert(input).clone()
     }
 
     /// An item's file, looked for in the mod that lists it.
-    pub fn own_script(&self, module: &Arc<Module>, item: &Item) -> Arc<Script> {
-        self.script(module, item, module.folder.find(item.path())).script
+    pub fn own_data_file(&self, module: &Arc<Module>, item: &Item) -> Arc<DataFile> {
+        self.data_file(module, item, module.folder.find(item.path())).data_file
     }
 
     /// Frees a mod's parsed files. They are read again if they are wanted.
     pub fn forget(&self, module: &Arc<Module>) {
-        self.scripts().retain(|(lister, _), _| *lister != Arc::as_ptr(module) as usize);
+        self.data_files().retain(|(lister, _), _| *lister != Arc::as_ptr(module) as usize);
     }
 
-    fn scripts(&self) -> std::sync::MutexGuard<'_, FxHashMap<(usize, PathBuf), Input>> {
-        self.scripts.lock().expect("remembering a script does not panic")
+    fn data_files(&self) -> std::sync::MutexGuard<'_, FxHashMap<(usize, PathBuf), Input>> {
+        self.data_files.lock().expect("remembering a file does not panic")
     }
 }
 

@@ -115,7 +115,7 @@ impl Workspace {
     }
 
     pub fn input(&self, step: &Step) -> Input {
-        self.script(step.module(), step.item(), step.find())
+        self.data_file(step.module(), step.item(), step.find())
     }
 
     fn read_ahead<'a>(&self, steps: impl Iterator<Item = &'a Step>) {
@@ -180,7 +180,7 @@ impl Workspace {
         Ok(!steps
             .iter()
             .filter(|step| !step.module().shipped)
-            .any(|step| self.input(step).script.ops.iter().any(touches_game)))
+            .any(|step| self.input(step).data_file.ops.iter().any(touches_game)))
     }
 }
 

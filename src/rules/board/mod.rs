@@ -13,7 +13,7 @@ use crate::model::load::{Loaded, World};
 /// Whether something that is missing may be missing for a reason that is reported elsewhere.
 fn is_unsettled(world: &World, loaded: &Loaded) -> bool {
     let journal = loaded.journal();
-    let has_unread = loaded.own_scripts().any(|(_, script)| !script.unread.is_empty());
+    let has_unread = loaded.own_data_files().any(|(_, data_file)| !data_file.unread.is_empty());
     journal.aborted
         || has_unread
         || !journal.incomplete.is_empty()

@@ -35,10 +35,10 @@ fn check(_: &Context<'_>, _: &World, loaded: &Loaded, findings: &mut Findings) {
 
 /// SQLite stops at the first word that cannot follow. The slip is usually just before it.
 fn likely_slip(loaded: &Loaded, failure: &Failure) -> Option<Diagnostic> {
-    let (script, op) = (loaded.journal().script(failure.op), loaded.journal().op(failure.op));
+    let (data_file, op) = (loaded.journal().data_file(failure.op), loaded.journal().op(failure.op));
     let statement = op.statement().filter(|statement| !statement.generated)?;
     let base = op.span.start as usize;
-    let at = |start: usize, end: usize| script.at(Span::new(base + start, base + end));
+    let at = |start: usize, end: usize| data_file.at(Span::new(base + start, base + end));
     let pasted = |lexeme: Lexeme<'_>| {
         let is_odd = |letter: char| letter.is_whitespace() || "\u{200b}‘’“”".contains(letter);
         let (offset, letter) = lexeme.text.char_indices().find(|(_, letter)| is_odd(*letter))?;
@@ -71,14 +71,14 @@ fn likely_slip(loaded: &Loaded, failure: &Failure) -> Option<Diagnostic> {
     let (before, after) =
         lexemes.split_at(lexemes.partition_point(|lexeme| base + lexeme.start < failure.span.start as usize));
     let Some(previous) = before.last() else {
-        let semicolon = script.source.text[..base]
+        let semicolon = data_file.source.text[..base]
             .rfind(';')
             .filter(|_| after[0].is("(") || after[0].is("WHERE") || after[0].is("AND"))?;
         let (location, meant) =
-            (script.at(Span::new(semicolon, semicolon + 1)), if after[0].is("(") { "," } else { "" });
+            (data_file.at(Span::new(semicolon, semicolon + 1)), if after[0].is("(") { "," } else { "" });
         let finding = RULE
             .at(location.clone(), "this semicolon ends the statement too early")
-            .related(script.at(failure.span), "this was meant to continue it");
+            .related(data_file.at(failure.span), "this was meant to continue it");
         return Some(finding.offer(
             if meant.is_empty() { "Delete the semicolon" } else { "Change it to a comma" },
             location,

@@ -45,7 +45,7 @@ fn check(context: &Context<'_>, findings: &mut Findings) {
         let has_unread = || {
             definition.inserted().is_some_and(|op| {
                 let journal = definition.loaded.journal();
-                journal.script(op).problems.iter().any(|problem| journal.op(op).span.contains(problem.location.span))
+                journal.data_file(op).problems.iter().any(|problem| journal.op(op).span.contains(problem.location.span))
             })
         };
         if let Some(message) =

@@ -80,10 +80,11 @@ fn waits_for_absent_mod(context: &Context<'_>, id: &str) -> bool {
 
 /// The quoted values in rows that are commented out.
 fn commented_out<'a>(context: &Context<'a>) -> FxHashSet<&'a str> {
-    let scripts = context.versions(Database::Gameplay).flat_map(Loaded::own_scripts).map(|(_, script)| script);
-    let comments = scripts.unique_by(|script| std::ptr::from_ref(*script)).flat_map(|script| {
-        let (start, end) = if script.format == Format::Sql { ("--", "\n") } else { ("<!--", "-->") };
-        script.source.text.split(start).skip(1).filter_map(move |rest| rest.split(end).next())
+    let data_files =
+        context.versions(Database::Gameplay).flat_map(Loaded::own_data_files).map(|(_, data_file)| data_file);
+    let comments = data_files.unique_by(|data_file| std::ptr::from_ref(*data_file)).flat_map(|data_file| {
+        let (start, end) = if data_file.format == Format::Sql { ("--", "\n") } else { ("<!--", "-->") };
+        data_file.source.text.split(start).skip(1).filter_map(move |rest| rest.split(end).next())
     });
     comments.flat_map(|comment| comment.split(['"', '\''])).collect()
 }

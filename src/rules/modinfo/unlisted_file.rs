@@ -12,7 +12,7 @@ use crate::rules::{Check, Context, Findings, Rule};
 use crate::syntax::has_extension;
 use crate::syntax::modinfo::Database;
 use crate::syntax::modinfo::{Item, Module};
-use crate::syntax::ops::{Conflict, Op, Script, Value};
+use crate::syntax::ops::{Conflict, DataFile, Op, Value};
 use crate::syntax::{Lookup, Severity};
 
 pub static RULE: Rule = Rule {
@@ -103,9 +103,9 @@ fn check(context: &Context<'_>, module: &Arc<Module>, findings: &mut Findings) {
             continue;
         }
         let Ok(source) = context.workspace.files.read(&module.folder.root.join(file)) else { continue };
-        let script = Script::parse(Arc::clone(&source));
+        let data_file = DataFile::parse(Arc::clone(&source));
         let only_reads = |op: &Op| op.statement().is_some_and(|statement| statement.starts_with("SELECT"));
-        if script.ops.iter().all(only_reads) {
+        if data_file.ops.iter().all(only_reads) {
             continue;
         }
         let is_translation = lower.split('/').any(|folder| language_of(folder).is_some());
@@ -115,7 +115,7 @@ fn check(context: &Context<'_>, module: &Arc<Module>, findings: &mut Findings) {
             || lower.split(|letter: char| !letter.is_alphanumeric()).any(|word| SPARE.contains(&word))
             || listed_names.contains(file_name(&lower)) && !is_translation;
         let finding = Unlisted { name: file.clone(), source }.finding();
-        findings.push(if is_spare || is_superseded(context, &script) {
+        findings.push(if is_spare || is_superseded(context, &data_file) {
             finding.at_most(Severity::Note)
         } else {
             finding
@@ -133,7 +133,7 @@ fn comments(xml: &str) -> impl Iterator<Item = &str> {
 }
 
 /// Whether most of what the file inserts is there without it, as when its rows were moved elsewhere.
-fn is_superseded(context: &Context<'_>, script: &Script) -> bool {
+fn is_superseded(context: &Context<'_>, data_file: &DataFile) -> bool {
     const SAMPLE: usize = 200;
     let databases = Database::ALL.into_iter().flat_map(|database| context.versions(database)).collect_vec();
     let is_there = |op: &&Op| {
@@ -153,7 +153,7 @@ fn is_superseded(context: &Context<'_>, script: &Script) -> bool {
                 && loaded.has_all(&table.name, &columns, &values)
         })
     };
-    2 * script.ops.iter().take(SAMPLE).filter(is_there).count() > script.ops.len().min(SAMPLE)
+    2 * data_file.ops.iter().take(SAMPLE).filter(is_there).count() > data_file.ops.len().min(SAMPLE)
 }
 
 fn file_name(path: &str) -> &str {

@@ -108,7 +108,7 @@ fn collision(
         );
     };
     let Some(earlier) = earlier.filter(|&op| !loaded.step(op).module().shipped) else {
-        let is_effects = journal.script(failure.op).format == Format::Effects;
+        let is_effects = journal.data_file(failure.op).format == Format::Effects;
         return Some(taken_by_game(here, message, existing, is_effects));
     };
     let (step, earlier_step) = (loaded.step(failure.op), loaded.step(earlier));

@@ -32,16 +32,16 @@ pub static RULE: Rule = Rule {
 fn check(_: &Context<'_>, _: &World, loaded: &Loaded, findings: &mut Findings) {
     for failure in loaded.own_failures() {
         let Fault::Refused(message) = &failure.fault else { continue };
-        let (script, op) = (loaded.journal().script(failure.op), loaded.journal().op(failure.op));
+        let (data_file, op) = (loaded.journal().data_file(failure.op), loaded.journal().op(failure.op));
         // A statement that was reported while it was read fails here for the same reason.
-        if script
+        if data_file
             .problems
             .iter()
             .any(|problem| problem.severity == Severity::Error && op.span.contains(problem.location.span))
         {
             continue;
         }
-        let location = script.at(failure.span);
+        let location = data_file.at(failure.span);
         let finding = RULE.at(location.clone(), wording::excerpt(message)).cause(same_name_in_file(&location, message));
         findings.push(if message.contains("EnglishText because it is a view") {
             finding.help("Use `Replace`, or change `LocalizedText` with `Language=\"en_US\"`.")

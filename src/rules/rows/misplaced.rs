@@ -23,5 +23,5 @@ pub fn send_home(finding: Diagnostic, loaded: &Loaded, op: OpId, home: Database)
     finding
         .related(listing, format!("the file is loaded into the {} database here", loaded.database.name()))
         .help(format!("That belongs to the {} database, which is loaded by `<{}>`{scope}.", home.name(), home.action()))
-        .cause(format!("{:?} {:?} {home:?}", loaded.journal().script(op).source, loaded.database))
+        .cause(format!("{:?} {:?} {home:?}", loaded.journal().data_file(op).source, loaded.database))
 }

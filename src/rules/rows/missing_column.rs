@@ -64,7 +64,7 @@ fn check(context: &Context<'_>, _: &World, loaded: &Loaded, findings: &mut Findi
                 send_home(finding, loaded, failure.op, home)
             } else if is_given {
                 finding.help("An empty value is stored as NULL, which this column does not take.")
-            } else if loaded.journal().script(failure.op).format == crate::syntax::ops::Format::Tables {
+            } else if loaded.journal().data_file(failure.op).format == crate::syntax::ops::Format::Tables {
                 finding
                     .help(format!("There is no default. Add {}.", wording::names(columns.iter().map(example), "and")))
             } else {

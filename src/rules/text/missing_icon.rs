@@ -36,7 +36,7 @@ fn check(context: &Context<'_>, findings: &mut Findings) {
     };
     let lacks_file = icons().any(|icons| {
         // A query may have been meant to copy icons from the game's files that are not there.
-        icons.own_scripts().any(|(_, script)| script.source.text.is_empty())
+        icons.own_data_files().any(|(_, data_file)| data_file.source.text.is_empty())
             || icons.mirror.base.lacks_files() && !icons.journal().fruitless.is_empty()
             || !icons.journal().incomplete.is_empty()
     });

@@ -52,14 +52,16 @@ fn check(context: &Context<'_>, module: &Arc<Module>, findings: &mut Findings) {
         if items.iter().all(|item| language(item).is_none()) {
             continue;
         }
-        let files =
-            items.iter().map(|item| (item, language(item), context.workspace.own_script(module, item))).collect_vec();
+        let files = items
+            .iter()
+            .map(|item| (item, language(item), context.workspace.own_data_file(module, item)))
+            .collect_vec();
         let originals = files
             .iter()
             .filter(|(_, language, _)| language.is_none())
-            .flat_map(|(.., script)| script.ops.iter().filter_map(english_tag));
+            .flat_map(|(.., data_file)| data_file.ops.iter().filter_map(english_tag));
         let originals: FxHashSet<&str> = originals.collect();
-        for (item, language, script) in &files {
+        for (item, language, data_file) in &files {
             let is_original = |op: &Op, tag: &str| {
                 // Adding the game's own tag again is a duplicate key.
                 let replaces_games = || {
@@ -70,12 +72,12 @@ fn check(context: &Context<'_>, module: &Arc<Module>, findings: &mut Findings) {
                 };
                 originals.contains(tag) || replaces_games()
             };
-            let repeats = script.ops.iter().filter(|op| english_tag(op).is_some_and(|tag| is_original(op, tag)));
+            let repeats = data_file.ops.iter().filter(|op| english_tag(op).is_some_and(|tag| is_original(op, tag)));
             // Replacing English only for players of that language does show them the translation.
             let works = |op: &&Op| item.locale.is_some() && op.conflict() == Conflict::Replace;
             let (Some(language), Some(op)) = (language, repeats.into_iter().find(|op| !works(op))) else { continue };
             let span = op.field("Language").map_or(op.table.span, |field| field.span);
-            let finding = RULE.at(script.at(span), format!("this `{language}` file puts its text under English"));
+            let finding = RULE.at(data_file.at(span), format!("this `{language}` file puts its text under English"));
             findings.push(finding.help(format!("Use `<LocalizedText>` with `Language=\"{language}\"` on each row.")));
         }
     }

@@ -35,7 +35,7 @@ enum Use {
 
 fn check(_: &Context<'_>, _: &World, loaded: &Loaded, findings: &mut Findings) {
     let stored = LazyCell::new(|| is_stored_only_in_figures(loaded));
-    for (id, op) in loaded.own_ops().filter(|(id, _)| loaded.journal().script(*id).format == Format::Sql) {
+    for (id, op) in loaded.own_ops().filter(|(id, _)| loaded.journal().data_file(*id).format == Format::Sql) {
         let finding = |span: Span, truth: bool, usage: Use| {
             let (location, number) = (loaded.journal().at(id, span), u8::from(truth).to_string());
             let finding = RULE

@@ -1,12 +1,12 @@
 //! Tables and indexes defined in XML.
 
 use super::sql::{Statement, quote, string};
-use super::{Change, Op, Script};
+use super::{Change, DataFile, Op};
 use crate::syntax::Token;
 use crate::syntax::xml::Element;
 
 /// Reads `element` if it is a definition and not a table's rows.
-pub(super) fn read(script: &mut Script, element: &Element) -> bool {
+pub(super) fn read(data_file: &mut DataFile, element: &Element) -> bool {
     let (name, table) = (element.attribute("name"), element.attribute("table"));
     let (table, change) = match (name, table, element.attribute("column")) {
         (Some(name), ..) if element.is("Table") => {
@@ -29,7 +29,7 @@ pub(super) fn read(script: &mut Script, element: &Element) -> bool {
         }
         _ => return false,
     };
-    script.ops.push(Op { table, head: element.name.span, span: element.span, change, followers: 0 });
+    data_file.ops.push(Op { table, head: element.name.span, span: element.span, change, followers: 0 });
     true
 }
 

@@ -2,7 +2,7 @@
 
 use arcstr::{Substr, literal_substr as name};
 
-use super::{Change, Conflict, Field, Op, Script, Value};
+use super::{Change, Conflict, DataFile, Field, Op, Value};
 use crate::syntax::wording::excerpt;
 use crate::syntax::xml::Element;
 use crate::syntax::{Diagnostic, Severity, Span, Token, nearest};
@@ -19,16 +19,16 @@ const MODIFIER_ATTRIBUTES: [&str; 9] = [
     "subject-stack-limit",
 ];
 
-pub(super) fn read(script: &mut Script, root: &Element) {
-    script.stray_text(root);
-    let mut reader = Reader { script };
+pub(super) fn read(data_file: &mut DataFile, root: &Element) {
+    data_file.stray_text(root);
+    let mut reader = Reader { data_file };
     for element in &root.children {
         let id = element.attribute("id").filter(|id| !id.is_empty());
         let known = ["Modifier", "Requirement", "RequirementSet"].iter().any(|known| element.is(known));
         match id {
-            _ if element.broken => reader.script.unread.push(element.span),
+            _ if element.broken => reader.data_file.unread.push(element.span),
             _ if !known => reader.unknown(element, root, "It holds `Modifier`, `Requirement` and `RequirementSet` elements. Table rows need a `<Database>` file."),
-            None => reader.script.invalid(element, format!("this `<{}>` has no `id`", element.name), "Give it an `id` that nothing else uses."),
+            None => reader.data_file.invalid(element, format!("this `<{}>` has no `id`", element.name), "Give it an `id` that nothing else uses."),
             Some(id) if element.is("Modifier") => reader.modifier(id, element),
             Some(id) if element.is("Requirement") => reader.requirement(id, element),
             Some(id) => reader.requirement_set(id, element),
@@ -37,7 +37,7 @@ pub(super) fn read(script: &mut Script, root: &Element) {
 }
 
 struct Reader<'a> {
-    script: &'a mut Script,
+    data_file: &'a mut DataFile,
 }
 
 impl Reader<'_> {
@@ -48,8 +48,8 @@ impl Reader<'_> {
         if parts.is_none() && given("type").is_none() {
             let missing = if given("effect").is_none() { "effect" } else { "collection" };
             // A misspelt attribute was just reported, and is the same mistake.
-            self.script.problems.pop_if(|last| element.span.contains(last.location.span) && last.fix.is_some());
-            return self.script.invalid(
+            self.data_file.problems.pop_if(|last| element.span.contains(last.location.span) && last.fix.is_some());
+            return self.data_file.invalid(
                 element,
                 format!("the modifier `{id}` has no `{missing}`"),
                 "A modifier needs both `collection` and `effect`.",
@@ -79,7 +79,7 @@ impl Reader<'_> {
                 sets.push((set_id, set));
             }
             for extra in listed {
-                self.script.ignored(
+                self.data_file.ignored(
                     extra,
                     format!("a second `<{side}>` is ignored"),
                     "Move its requirements into the first.",
@@ -105,10 +105,10 @@ impl Reader<'_> {
         for (set_id, set) in sets {
             self.requirement_set(&set_id, set);
         }
-        self.script.stray_text(element);
+        self.data_file.stray_text(element);
         for child in &element.children {
             if child.broken {
-                self.script.unread.push(child.span);
+                self.data_file.unread.push(child.span);
             } else if child.is("Argument") {
                 self.argument(name!("ModifierArguments"), text(name!("ModifierId"), id), child);
             } else if child.is("String") {
@@ -162,7 +162,7 @@ impl Reader<'_> {
         let requirement = self.insert(name!("Requirements"), element, fields);
         for child in &element.children {
             if child.broken {
-                self.script.unread.push(child.span);
+                self.data_file.unread.push(child.span);
             } else if child.is("Argument") {
                 self.argument(name!("RequirementArguments"), text(name!("RequirementId"), id), child);
             } else {
@@ -183,13 +183,13 @@ impl Reader<'_> {
 
     fn insert(&mut self, table: Substr, element: &Element, fields: Vec<Field>) -> usize {
         let (head, change) = (element.name.span, Change::Insert { conflict: Conflict::Abort, fields });
-        self.script.ops.push(Op { table: Token::new(table, head), head, span: element.span, change, followers: 0 });
-        self.script.ops.len() - 1
+        self.data_file.ops.push(Op { table: Token::new(table, head), head, span: element.span, change, followers: 0 });
+        self.data_file.ops.len() - 1
     }
 
     /// Marks everything since the operation at `first` as part of it.
     fn close(&mut self, first: usize) {
-        self.script.ops[first].followers = (self.script.ops.len() - first - 1) as u32;
+        self.data_file.ops[first].followers = (self.data_file.ops.len() - first - 1) as u32;
     }
 
     /// Nothing shows that the game reads a flag in another letter case.
@@ -197,14 +197,14 @@ impl Reader<'_> {
         let value = &element.attributes.iter().find(|attribute| attribute.name.as_str() == name)?.value;
         if !["true", "false", "1", "0", ""].iter().any(|known| value.eq_ignore_ascii_case(known)) {
             let message = format!("`{name}` takes `true` or `false`, not `{}`", excerpt(value));
-            let finding = Diagnostic::warning(super::NOT_A_NUMBER_RULE, self.script.at(value.span), message);
-            self.script.problems.push(finding.suggest(value, nearest(value, ["true", "false"])));
+            let finding = Diagnostic::warning(super::NOT_A_NUMBER_RULE, self.data_file.at(value.span), message);
+            self.data_file.problems.push(finding.suggest(value, nearest(value, ["true", "false"])));
         }
         Some(Field { value: Value::Integer(value.is_true().into()), ..text(column, value) })
     }
 
     fn unknown(&mut self, element: &Element, parent: &Element, help: &str) {
-        self.script.ignored(element, format!("`<{}>` is ignored inside `<{}>`", element.name, parent.name), help);
+        self.data_file.ignored(element, format!("`<{}>` is ignored inside `<{}>`", element.name, parent.name), help);
     }
 
     fn check_attributes(&mut self, element: &Element, known: &[&str]) {
@@ -213,8 +213,8 @@ impl Reader<'_> {
             // Only shipped use shows which attributes exist, so one that resembles none may be real.
             let severity = if meant.is_some() { Severity::Warning } else { Severity::Note };
             let message = format!("`<{}>` has no attribute `{name}`", element.name);
-            let finding = Diagnostic::new(super::IGNORED_RULE, severity, self.script.at(name.span), message);
-            self.script.problems.push(finding.suggest(name, meant));
+            let finding = Diagnostic::new(super::IGNORED_RULE, severity, self.data_file.at(name.span), message);
+            self.data_file.problems.push(finding.suggest(name, meant));
         }
     }
 }

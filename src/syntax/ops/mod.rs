@@ -20,9 +20,9 @@ pub const IGNORED_RULE: &str = "ignored-element";
 /// A word stands where a number or a boolean belongs.
 pub const NOT_A_NUMBER_RULE: &str = "not-a-number";
 
-/// One file, read.
+/// An XML or SQL file that an action loads, read into operations.
 #[derive(Debug)]
-pub struct Script {
+pub struct DataFile {
     pub source: Arc<Source>,
     pub format: Format,
     pub ops: Vec<Op>,
@@ -88,17 +88,17 @@ pub struct Field {
     pub span: Span,
 }
 
-impl Script {
+impl DataFile {
     pub fn parse(source: Arc<Source>) -> Self {
-        let mut script = Self::empty(source);
-        if has_extension(&script.source.path, "sql") {
-            script.format = Format::Sql;
-            sql::read(&mut script);
+        let mut data_file = Self::empty(source);
+        if has_extension(&data_file.source.path, "sql") {
+            data_file.format = Format::Sql;
+            sql::read(&mut data_file);
         } else {
-            script.read_xml();
+            data_file.read_xml();
         }
-        script.check_encoding();
-        script
+        data_file.check_encoding();
+        data_file
     }
 
     pub fn empty(source: Arc<Source>) -> Self {

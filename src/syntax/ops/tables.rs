@@ -1,6 +1,6 @@
 //! `<Database>` files: rows, updates and deletes under elements named for tables.
 
-use super::{Change, Conflict, Field, Op, Script, Value, definition};
+use super::{Change, Conflict, DataFile, Field, Op, Value, definition};
 use crate::syntax::xml::Element;
 use crate::syntax::{Token, nearest};
 
@@ -11,14 +11,14 @@ const INSERTS: [(&str, Conflict); 4] = [
     ("InsertOrAbort", Conflict::Abort),
 ];
 
-pub(super) fn read(script: &mut Script, root: Element) {
-    script.stray_text(&root);
-    script.ops.reserve(root.children.iter().map(|table| table.children.len()).sum());
+pub(super) fn read(data_file: &mut DataFile, root: Element) {
+    data_file.stray_text(&root);
+    data_file.ops.reserve(root.children.iter().map(|table| table.children.len()).sum());
     for table in root.children {
         if table.broken {
-            script.unread.push(table.span);
+            data_file.unread.push(table.span);
         } else if is_insert(&table).is_some() && !table.attributes.is_empty() && table.children.is_empty() {
-            script.ignored(
+            data_file.ignored(
                 &table,
                 format!("this `<{}>` is in no table, so it loads nothing", table.name),
                 "Put it inside an element named for its table.",
@@ -27,15 +27,15 @@ pub(super) fn read(script: &mut Script, root: Element) {
             && table.attribute("id").is_some()
             && !table.children.is_empty()
         {
-            script.invalid(
+            data_file.invalid(
                 &table,
                 format!("`<{}>` cannot stand in a `<Database>` file", table.name),
                 "It belongs in a file of its own whose root is `<GameEffects>`.",
             );
-        } else if !definition::read(script, &table) {
-            script.stray_text(&table);
+        } else if !definition::read(data_file, &table) {
+            data_file.stray_text(&table);
             for operation in table.children {
-                read_operation(script, &table.name, operation);
+                read_operation(data_file, &table.name, operation);
             }
         }
     }
@@ -45,43 +45,43 @@ fn is_insert(element: &Element) -> Option<Conflict> {
     INSERTS.iter().find(|(name, _)| element.is(name)).map(|&(_, conflict)| conflict)
 }
 
-fn read_operation(script: &mut Script, table: &Token, element: Element) {
+fn read_operation(data_file: &mut DataFile, table: &Token, element: Element) {
     if element.broken || element.children.iter().any(|child| child.broken) {
-        return script.unread.push(element.span);
+        return data_file.unread.push(element.span);
     }
     let (head, span) = (element.name.span, element.span);
-    script.stray_text(&element);
+    data_file.stray_text(&element);
     let change = if let Some(conflict) = is_insert(&element) {
         Change::Insert { conflict, fields: fields(element) }
     } else if element.is("Delete") {
         Change::Delete { filter: fields(element) }
     } else if element.is("Update") {
-        let Some(update) = update(script, element) else { return script.unread.push(span) };
+        let Some(update) = update(data_file, element) else { return data_file.unread.push(span) };
         update
     } else {
         let known = INSERTS.iter().map(|&(name, _)| name).chain(["Update", "Delete"]);
         let help = "A table holds `Row`, `Replace`, `InsertOrIgnore`, `Update` and `Delete` elements.";
-        script.invalid(&element, format!("`<{}>` is not an operation", element.name), help);
-        let cause = format!("{:?} {}", script.source, element.name);
-        let finding = script
+        data_file.invalid(&element, format!("`<{}>` is not an operation", element.name), help);
+        let cause = format!("{:?} {}", data_file.source, element.name);
+        let finding = data_file
             .problems
             .pop()
             .map(|finding| finding.suggest(&element.name, nearest(&element.name, known)).cause(cause));
-        return script.problems.extend(finding);
+        return data_file.problems.extend(finding);
     };
-    script.ops.push(Op { table: table.clone(), head, span, change, followers: 0 });
+    data_file.ops.push(Op { table: table.clone(), head, span, change, followers: 0 });
 }
 
-fn update(script: &mut Script, element: Element) -> Option<Change> {
+fn update(data_file: &mut DataFile, element: Element) -> Option<Change> {
     const FORM: &str = "An `<Update>` holds one `<Where>` and one `<Set>`; each may name several columns.";
     for part in ["Set", "Where"] {
         if let Some(second) = element.children(part).nth(1) {
-            script.invalid(second, format!("an `<Update>` may have only one `<{part}>`"), FORM);
+            data_file.invalid(second, format!("an `<Update>` may have only one `<{part}>`"), FORM);
             return None;
         }
     }
     if element.child("Set").is_none_or(|set| set.attributes.is_empty() && set.children.is_empty()) {
-        script.invalid(&element, "this `<Update>` sets nothing", FORM);
+        data_file.invalid(&element, "this `<Update>` sets nothing", FORM);
         return None;
     }
     let (mut set, mut filter) = (Vec::new(), Vec::new());
@@ -91,7 +91,7 @@ fn update(script: &mut Script, element: Element) -> Option<Change> {
         } else if part.is("Where") {
             filter = fields(part);
         } else {
-            script.ignored(&part, format!("`<{}>` means nothing in an `<Update>`", part.name), FORM);
+            data_file.ignored(&part, format!("`<{}>` means nothing in an `<Update>`", part.name), FORM);
         }
     }
     Some(Change::Update { set, filter })

@@ -75,7 +75,7 @@ impl<'a> Side<'a> {
             self.subjects.iter().flat_map(ActiveGroup::all_of).filter(has_data).filter(is_skipped).collect_vec();
         let mut merged = Vec::new();
         for world in &self.worlds {
-            let others = world.databases[1..].iter().filter(|loaded| loaded.own_scripts().next().is_some());
+            let others = world.databases[1..].iter().filter(|loaded| loaded.own_data_files().next().is_some());
             merged.extend(std::iter::once(world.main()).chain(others).map(|loaded| Merged {
                 configuration: world.configuration.clone(),
                 loaded: Arc::clone(loaded),
@@ -92,9 +92,9 @@ impl<'a> Side<'a> {
     /// Every table name and value in the subjects' files, in lower case.
     pub(super) fn words(&self) -> FxHashSet<String> {
         let databases = self.worlds.iter().flat_map(|world| &world.databases);
-        let scripts = databases.flat_map(|loaded| loaded.own_scripts()).map(|(_, script)| script);
+        let data_files = databases.flat_map(|loaded| loaded.own_data_files()).map(|(_, data_file)| data_file);
         let mut words = FxHashSet::default();
-        for op in scripts.unique_by(|script| &script.source.path).flat_map(|script| &script.ops) {
+        for op in data_files.unique_by(|data_file| &data_file.source.path).flat_map(|data_file| &data_file.ops) {
             words.insert(op.table.to_lowercase());
             words.extend(op.fields().iter().chain(op.filter()).map(|field| field.value.to_string().to_lowercase()));
             let lexemes = op.statement().into_iter().flat_map(|statement| statement.lexemes());

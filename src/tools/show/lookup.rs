@@ -91,7 +91,7 @@ impl<'a> Library<'a> {
                 || merged.configuration.setting.age == self.request.age
                 || merged.loaded.database == Database::Frontend
         };
-        holders.into_iter().filter(is_allowed).find_or_first(|merged| merged.loaded.own_scripts().next().is_some())
+        holders.into_iter().filter(is_allowed).find_or_first(|merged| merged.loaded.own_data_files().next().is_some())
     }
 }
 

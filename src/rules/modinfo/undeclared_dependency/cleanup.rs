@@ -29,7 +29,7 @@ impl Cleanup {
             {
                 if std::ptr::eq(loaded, here) && sweeps(op, column) {
                     cleanup.last_sweep = Some(id);
-                } else if !here.has_own_file(&loaded.journal().script(id).source.path) {
+                } else if !here.has_own_file(&loaded.journal().data_file(id).source.path) {
                     cleanup.sweeps_elsewhere |= sweeps(op, column);
                     let strings = op.statement().into_iter().flat_map(|statement| statement.lexemes());
                     let strings =

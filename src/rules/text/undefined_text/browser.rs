@@ -9,22 +9,24 @@ use crate::game::has_english;
 use crate::rules::{Context, Findings};
 use crate::syntax::modinfo::{Database, Item, Module};
 use crate::syntax::nearest;
-use crate::syntax::ops::Script;
+use crate::syntax::ops::DataFile;
 
-fn tags(script: &Script) -> impl Iterator<Item = &str> {
-    script.ops.iter().filter_map(|op| op.field("Tag")?.value.as_text())
+fn tags(data_file: &DataFile) -> impl Iterator<Item = &str> {
+    data_file.ops.iter().filter_map(|op| op.field("Tag")?.value.as_text())
 }
 
 /// A file for the mod browser that defines `key`.
 pub(super) fn file_with<'a>(context: &Context<'a>, key: &str) -> Option<&'a Item> {
     let mut files =
         context.subjects.iter().flat_map(|module| module.browser_text.iter().map(move |item| (module, item)));
-    files.find(|(module, item)| tags(&context.workspace.own_script(module, item)).contains(key)).map(|(_, item)| item)
+    files
+        .find(|(module, item)| tags(&context.workspace.own_data_file(module, item)).contains(key))
+        .map(|(_, item)| item)
 }
 
 /// The mod's name and description in the mod browser.
 pub(super) fn check_properties(context: &Context<'_>, module: &Arc<Module>, findings: &mut Findings) {
-    let files = module.browser_text.iter().map(|item| context.workspace.own_script(module, item)).collect_vec();
+    let files = module.browser_text.iter().map(|item| context.workspace.own_data_file(module, item)).collect_vec();
     let inline = module
         .root
         .children("LocalizedText")
@@ -36,9 +38,9 @@ pub(super) fn check_properties(context: &Context<'_>, module: &Arc<Module>, find
         .filter_map(|name| module.property(name))
         .filter(|key| is_key(key) && !module.damaged)
     {
-        let quoted = |script: &Arc<Script>| {
-            script.source.text.is_empty()
-                || script.source.text.split(['"', '\'', '<', '>']).any(|word| word.trim() == key.as_str())
+        let quoted = |data_file: &Arc<DataFile>| {
+            data_file.source.text.is_empty()
+                || data_file.source.text.split(['"', '\'', '<', '>']).any(|word| word.trim() == key.as_str())
         };
         let is_loaded = || context.every(Database::Text).any(|(_, text)| has_english(text, key));
         if files.iter().any(quoted)
@@ -48,7 +50,7 @@ pub(super) fn check_properties(context: &Context<'_>, module: &Arc<Module>, find
         {
             continue;
         }
-        let tags = files.iter().flat_map(|script| tags(script));
+        let tags = files.iter().flat_map(|data_file| tags(data_file));
         let finding = RULE
             .at(module.at(key.span), format!("the text `{key}` is not defined, so the mod browser shows the key"))
             .suggest(key, nearest(key, tags));

@@ -109,8 +109,8 @@ impl<'a> Known<'a> {
     /// A file that the game skips is reported as that.
     fn is_in_skipped_file(&mut self, text: &'a Loaded, key: &str) -> bool {
         let words = || {
-            let skipped = text.own_scripts().filter(|(_, script)| script.format == Format::Other);
-            skipped.flat_map(|(_, script)| script.source.text.split(|letter| !is_key_letter(letter))).collect()
+            let skipped = text.own_data_files().filter(|(_, data_file)| data_file.format == Format::Other);
+            skipped.flat_map(|(_, data_file)| data_file.source.text.split(|letter| !is_key_letter(letter))).collect()
         };
         self.skipped.entry(text.id()).or_insert_with(words).contains(key)
     }

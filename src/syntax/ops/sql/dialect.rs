@@ -1,7 +1,7 @@
 //! SQL that the game's SQLite 3.40 lacks, and SQL that civmod will not run.
 
 use super::{Kind, Lexeme, UNSAFE_RULE, UNSUPPORTED_RULE};
-use crate::syntax::ops::Script;
+use crate::syntax::ops::DataFile;
 use crate::syntax::{Diagnostic, Severity, Span};
 
 /// Each function with the SQLite version that added it, and what to write instead.
@@ -54,7 +54,7 @@ const HARMLESS_PRAGMAS: [&str; 26] = [
 pub const SWITCHES: [&str; 2] = ["legacy_alter_table", "case_sensitive_like"];
 
 /// Reports what is wrong with the statement's dialect, and says whether to run it.
-pub(super) fn admits(script: &mut Script, lexemes: &[Lexeme<'_>], open_transaction: &mut Option<Span>) -> bool {
+pub(super) fn admits(data_file: &mut DataFile, lexemes: &[Lexeme<'_>], open_transaction: &mut Option<Span>) -> bool {
     let first = lexemes[0];
     let starts = |words: &[&str]| words.iter().any(|word| first.is(word));
     // A longer one lacks its semicolon, and SQLite will say so.
@@ -84,21 +84,21 @@ pub(super) fn admits(script: &mut Script, lexemes: &[Lexeme<'_>], open_transacti
     };
     if let Some((lexeme, message)) = refusal {
         let help = "civmod did not run this statement. A mod has no need of it: delete it.";
-        script.problems.push(Diagnostic::error(UNSAFE_RULE, script.at(lexeme.span()), message).help(help));
+        data_file.problems.push(Diagnostic::error(UNSAFE_RULE, data_file.at(lexeme.span()), message).help(help));
         return false;
     }
     for (lexeme, what, version, help) in newer_features(lexemes) {
         let message = format!("{what} needs SQLite {version}, and the game has 3.40");
-        script.problems.push(Diagnostic::error(UNSUPPORTED_RULE, script.at(lexeme.span()), message).help(help));
+        data_file.problems.push(Diagnostic::error(UNSUPPORTED_RULE, data_file.at(lexeme.span()), message).help(help));
     }
     true
 }
 
-pub(super) fn check_transaction_ended(script: &mut Script, open: Option<Span>) {
+pub(super) fn check_transaction_ended(data_file: &mut DataFile, open: Option<Span>) {
     let finding = open.map(|begin| {
-        Diagnostic::new(UNSAFE_RULE, Severity::Warning, script.at(begin), "this transaction is never committed")
+        Diagnostic::new(UNSAFE_RULE, Severity::Warning, data_file.at(begin), "this transaction is never committed")
     });
-    script
+    data_file
         .problems
         .extend(finding.map(|finding| finding.help("The game manages its own transactions. Delete this line.")));
 }
@@ -161,8 +161,8 @@ fn newer_features<'a>(lexemes: &[Lexeme<'a>]) -> Vec<(Lexeme<'a>, String, &'stat
 }
 
 /// Only a line feed ends a `--` comment, so in a file with bare carriage returns it swallows the lines after it.
-pub(super) fn check_comments_end(script: &mut Script, between_tokens: Span) {
-    let text = script.source.text.clone();
+pub(super) fn check_comments_end(data_file: &mut DataFile, between_tokens: Span) {
+    let text = data_file.source.text.clone();
     let gap = &text[between_tokens.range()];
     if gap.len() < "--\r".len() || !gap.contains('\r') {
         return;
@@ -172,12 +172,12 @@ pub(super) fn check_comments_end(script: &mut Script, between_tokens: Span) {
         super::lex(&rest.replace('\r', "\n")).next().map(|_| (comment, rest))
     });
     if let Some((comment, rest)) = swallowed {
-        let location = script.at(script.source.span_of(comment));
+        let location = data_file.at(data_file.source.span_of(comment));
         let message = "this comment swallows the SQL after it, because the line ends in a bare carriage return";
-        script.problems.push(
+        data_file.problems.push(
             Diagnostic::warning(super::SYNTAX_RULE, location, message)
                 .help("Save the file with Windows (CRLF) or Unix (LF) line ends."),
         );
-        script.unread.push(script.source.span_of(rest));
+        data_file.unread.push(data_file.source.span_of(rest));
     }
 }

@@ -14,7 +14,7 @@ pub use dialect::SWITCHES;
 pub use lexer::{Kind, Lexeme, capture, lex};
 use rustc_hash::FxHashMap;
 
-use super::{Change, Conflict, Op, Script};
+use super::{Change, Conflict, DataFile, Op};
 use crate::syntax::{Span, Token};
 
 pub const SYNTAX_RULE: &str = "sql-syntax";
@@ -138,23 +138,23 @@ pub fn string(text: &str) -> String {
     format!("'{}'", text.replace('\'', "''"))
 }
 
-pub(super) fn read(script: &mut Script) {
-    let text = script.source.text.clone();
+pub(super) fn read(data_file: &mut DataFile) {
+    let text = data_file.source.text.clone();
     let mut open_transaction = None;
     let mut statement: Vec<Lexeme<'_>> = Vec::new();
     let mut end = 0;
     for lexeme in lex(&text) {
-        dialect::check_comments_end(script, Span::new(std::mem::replace(&mut end, lexeme.end()), lexeme.start));
+        dialect::check_comments_end(data_file, Span::new(std::mem::replace(&mut end, lexeme.end()), lexeme.start));
         if lexeme.is(";") && !inside_trigger(&statement) {
-            read_statement(script, &statement, &mut open_transaction);
+            read_statement(data_file, &statement, &mut open_transaction);
             statement.clear();
         } else {
             statement.push(lexeme);
         }
     }
-    read_statement(script, &statement, &mut open_transaction);
-    dialect::check_comments_end(script, Span::new(end, text.len()));
-    dialect::check_transaction_ended(script, open_transaction);
+    read_statement(data_file, &statement, &mut open_transaction);
+    dialect::check_comments_end(data_file, Span::new(end, text.len()));
+    dialect::check_transaction_ended(data_file, open_transaction);
 }
 
 /// A trigger's body has semicolons of its own, and ends at `; END`.
@@ -164,18 +164,18 @@ fn inside_trigger(statement: &[Lexeme<'_>]) -> bool {
     is_trigger && !matches!(statement, [.., semicolon, end] if semicolon.is(";") && end.is("END"))
 }
 
-fn read_statement(script: &mut Script, lexemes: &[Lexeme<'_>], open_transaction: &mut Option<Span>) {
+fn read_statement(data_file: &mut DataFile, lexemes: &[Lexeme<'_>], open_transaction: &mut Option<Span>) {
     let (Some(first), Some(last)) = (lexemes.first(), lexemes.last()) else { return };
-    if !dialect::admits(script, lexemes, open_transaction) || rows::read(script, lexemes) {
+    if !dialect::admits(data_file, lexemes, open_transaction) || rows::read(data_file, lexemes) {
         return;
     }
     let span = first.span().to(last.span());
     let (at, verb, conflict) = classify(lexemes);
     let verb_start = (lexemes[at].start - first.start) as u32;
-    let text = without_rollback(script.source.text.substr(span.range()), lexemes);
+    let text = without_rollback(data_file.source.text.substr(span.range()), lexemes);
     let change =
         Change::Statement(Statement { text, generated: false, verb, conflict, verb_start, literals: OnceLock::new() });
-    script.ops.push(Op { table: Token::default(), head: first.span(), span, change, followers: 0 });
+    data_file.ops.push(Op { table: Token::default(), head: first.span(), span, change, followers: 0 });
 }
 
 /// Also says which lexeme is the verb.

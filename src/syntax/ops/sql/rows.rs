@@ -2,7 +2,7 @@
 //! Each row then has its own line, and a bad one does not take the others with it.
 
 use super::{Kind, Lexeme, SYNTAX_RULE};
-use crate::syntax::ops::{Change, Conflict, Field, Op, Script, Value};
+use crate::syntax::ops::{Change, Conflict, DataFile, Field, Op, Value};
 use crate::syntax::wording::count;
 use crate::syntax::{Diagnostic, Source, Span, Token};
 
@@ -14,8 +14,9 @@ struct Insert {
 }
 
 /// Reads the statement if it has that form.
-pub(super) fn read(script: &mut Script, lexemes: &[Lexeme<'_>]) -> bool {
-    let Some(Insert { conflict, table, columns, tuples }) = (Parser { source: &script.source, rest: lexemes }).insert()
+pub(super) fn read(data_file: &mut DataFile, lexemes: &[Lexeme<'_>]) -> bool {
+    let Some(Insert { conflict, table, columns, tuples }) =
+        (Parser { source: &data_file.source, rest: lexemes }).insert()
     else {
         return false;
     };
@@ -24,14 +25,14 @@ pub(super) fn read(script: &mut Script, lexemes: &[Lexeme<'_>]) -> bool {
         if let Some(column_list) = column_list.filter(|_| fields.len() != columns.len()) {
             let message =
                 format!("this row has {} for {}", count(fields.len(), "value"), count(columns.len(), "column"));
-            let finding = Diagnostic::error(SYNTAX_RULE, script.at(span), message)
-                .related(script.at(column_list), "the columns are listed here");
-            script.problems.push(finding.cause(format!("{:?} {column_list:?} {}", script.source, fields.len())));
-            script.unread.push(span);
+            let finding = Diagnostic::error(SYNTAX_RULE, data_file.at(span), message)
+                .related(data_file.at(column_list), "the columns are listed here");
+            data_file.problems.push(finding.cause(format!("{:?} {column_list:?} {}", data_file.source, fields.len())));
+            data_file.unread.push(span);
             continue;
         }
         fields.iter_mut().zip(&columns).for_each(|(field, column)| field.name = column.clone());
-        script.ops.push(Op {
+        data_file.ops.push(Op {
             table: table.clone(),
             head: span,
             span,
