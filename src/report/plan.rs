@@ -37,8 +37,8 @@ pub(super) fn progress_json(progress: &Progress) -> Value {
     json!({ "proven": progress.proven, "bound": progress.bound.map(number), "nodes": progress.nodes })
 }
 
-fn planned_builds<'a>(planned: &Planned, stage: &'a Stage) -> &'a [BuildResult] {
-    &stage.builds[stage.builds.len().saturating_sub(planned.count)..]
+fn planned_builds<'a>(planned: &'a Planned, stage: &'a Stage) -> impl Iterator<Item = &'a BuildResult> {
+    planned.builds.iter().filter_map(|&placed| stage.builds.iter().rfind(|build| (build.kind, build.at) == placed))
 }
 
 /// `stage` is the planned scenario's last.
@@ -51,7 +51,7 @@ pub fn json(planned: &Planned, stage: Option<&Stage>) -> Value {
     if let Some(stage) = stage {
         let weight = |(of, weight): (usize, f64)| (stage.board.rules().yields[of].to_string(), number(weight));
         json["weights"] = planned.weights.nonzero().map(weight).collect();
-        let builds = planned_builds(planned, stage).iter();
+        let builds = planned_builds(planned, stage);
         json["builds"] = builds.map(|build| json!({ "type": build.kind.as_str(), "at": build.at })).collect();
     }
     json
@@ -73,7 +73,7 @@ pub fn write(out: &mut dyn Write, planned: &Planned, stage: Option<&Stage>) -> i
         let rules = stage.board.rules();
         writeln!(out, "== {}, with its centre at {:?} ==\n", printable(&planned.settlement), planned.center)?;
         let mut grid = Grid::with_header(["Order", "Build", "At", "Yields", "Of which adjacency"]);
-        for (index, build) in planned_builds(planned, stage).iter().enumerate() {
+        for (index, build) in planned_builds(planned, stage).enumerate() {
             let amounts =
                 [build.yields(), build.sum(|part| part == Part::Adjacency)].map(|own| yields_text(&own, rules));
             grid.row(

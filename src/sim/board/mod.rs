@@ -17,6 +17,7 @@ pub mod rules;
 mod state;
 mod transition;
 mod verdict;
+mod walls;
 mod yields;
 
 pub use effects::{Effects, NotApplied};

@@ -99,6 +99,7 @@ impl Board {
         if verdict.explain || !verdict.unfit {
             self.judge_needs(built, order, &mut verdict);
             self.judge_reach(built, order, &mut verdict);
+            self.judge_wall(built, order, &mut verdict);
         }
         verdict
     }
@@ -212,7 +213,12 @@ impl Board {
                 verdict.refuse(Some(district.row), None, format_args!("the tile already has {}", old.name));
             }
             None if built.chosen && !built.needs_no_improvement && !order.existing => {
-                verdict.postpone(Some(built.row), format_args!("it goes over an improvement, and the tile has none"));
+                let despite = match built.offered_on_bare_tiles {
+                    true => " (with CanBuildOnNonDistrict the game offers such a tile, and places nothing)",
+                    false => "",
+                };
+                let message = format_args!("it goes over an improvement, and the tile has none{despite}");
+                verdict.postpone(Some(built.row), message);
             }
             _ => {}
         }

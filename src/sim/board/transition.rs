@@ -5,8 +5,8 @@ use std::sync::Arc;
 use itertools::Itertools;
 
 use super::player::Standing;
-use super::rules::Effect;
-use super::{Board, Cell, Guess, Name, PieceId, Player, RowRef, Rules, SettlementId};
+use super::rules::{Class, Effect};
+use super::{Board, Cell, Guess, Name, PieceId, Player, RowRef, Rules, SettlementId, Tile};
 
 /// One thing that a transition did.
 #[derive(Clone, Debug)]
@@ -151,10 +151,26 @@ impl Board {
         };
         for cell in self.grid().cells() {
             if let Some(resource) = self.tile(cell).resource.filter(|name| !survives(name)) {
-                self.tile_mut(cell).resource = None;
                 let change = Change::new("resource-lost", cell, format!("{resource} does not occur in {age}"));
                 changes.push(Change { guess: Some(Guess::Resources), ..change });
+                self.change_land(cell, Tile { resource: None, ..*self.tile(cell) }, changes);
             }
         }
+    }
+
+    /// Makes a tile another. As in the game's transition script, an improvement goes when its tile's resource changes.
+    pub fn change_land(&mut self, cell: Cell, tile: Tile, changes: &mut Vec<Change>) {
+        if self.tile(cell).resource != tile.resource {
+            let improvements = self.standing_on(cell).filter(|(_, built)| built.class == Class::Improvement);
+            for (id, kind) in improvements.map(|(id, built)| (id, built.name)).collect_vec() {
+                self.remove(id);
+                changes.push(Change::new(
+                    "removed",
+                    cell,
+                    format!("{kind} is removed, as its tile's resource changes"),
+                ));
+            }
+        }
+        *self.tile_mut(cell) = tile;
     }
 }

@@ -285,7 +285,7 @@ impl Board {
             // A unique improvement keeps the bonuses of the ordinary one that it covers.
             Constructible(name) if is_rural => self.history_of(cell).any(|(_, piece)| {
                 let is_ordinary = || self.rules.constructibles.get(&name).is_some_and(|covered| !covered.chosen);
-                piece.kind == name && (piece.stands || is_ordinary())
+                piece.kind == name && (piece.stands || piece.replaced_by.is_some() && is_ordinary())
             }),
             Constructible(_) | District(_) => self.meets(predicate, cell),
             MinorRiver | NavigableRiver if of_wonder => self.meets(predicate, cell),

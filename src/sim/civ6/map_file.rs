@@ -1,53 +1,93 @@
 //! `.Civ6Map` files, which are SQLite databases.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 use rusqlite::{Connection, OpenFlags, Row};
 
 use super::land::{MAX_COORDINATE, TileSpec};
+use crate::sim::board::Point;
 
-/// Each column of `PlotRivers` with the edge that it marks and its value for no river, as SkillsBench reads them.
-const RIVER_COLUMNS: [(&str, u8, i64); 6] = [
-    ("EFlowDirection", 0, -1),
-    ("IsNEOfRiver", 1, 0),
-    ("IsNWOfRiver", 2, 0),
-    ("IsWOfRiver", 3, 0),
-    ("SWFlowDirection", 4, -1),
-    ("SEFlowDirection", 5, -1),
-];
+/// Each column of `PlotRivers` with the edge that it marks. A river is written on one bank only.
+const RIVER_COLUMNS: [(&str, u8); 3] = [("IsWOfRiver", 0), ("IsNWOfRiver", 1), ("IsNEOfRiver", 2)];
+/// The game takes a body of coast of at most this many tiles for a lake.
+const LARGEST_LAKE: usize = 9;
+
+type Tiles = BTreeMap<Point, TileSpec>;
 
 pub(super) fn read_tiles(path: &Path) -> Result<Vec<TileSpec>> {
     ensure!(std::fs::metadata(path)?.is_file(), "it is not an ordinary file");
     let database = Connection::open_with_flags(path, OpenFlags::SQLITE_OPEN_READ_ONLY)?;
-    let mut width = None;
-    each_row(&database, "Map", |row| row.get::<_, i32>("Width").map(|own| width = Some(own)))?;
-    let width = width.context("it is not a Civ VI map: it has no row in `Map`")?;
+    let mut shape = None;
+    each_row(&database, "Map", |row| whole(row, "Width").map(|width| shape = Some((width, is_set(row, "WrapX")))))?;
+    let (width, wraps) = shape.context("it is not a Civ VI map: it has no row in `Map`")?;
     ensure!((1..=MAX_COORDINATE + 1).contains(&width), "a map is from 1 to {} tiles wide", MAX_COORDINATE + 1);
-    let mut tiles = BTreeMap::new();
+    let place = |row: &Row<'_>| whole(row, "ID").map(|id| [id % width, id / width]);
+    let across = |at: Point, edge: u8| {
+        let [x, y] = across_edge(at, edge);
+        [if wraps { x.rem_euclid(width) } else { x }, y]
+    };
+    let mut tiles = Tiles::new();
     each_row(&database, "Plots", |row| {
-        let id: i32 = row.get("ID")?;
-        tiles.insert(
-            id,
-            TileSpec { x: id % width, y: id / width, terrain: row.get("TerrainType")?, ..Default::default() },
-        );
+        let [x, y] = place(row)?;
+        tiles.insert([x, y], TileSpec { x, y, terrain: row.get("TerrainType")?, ..Default::default() });
         Ok(())
     })?;
-    let mut add = |table, add: &dyn Fn(&mut TileSpec, &Row<'_>) -> rusqlite::Result<()>| {
-        each_row(&database, table, |row| tiles.get_mut(&row.get("ID")?).map_or(Ok(()), |tile| add(tile, row)))
+    let mut add = |table, column, field: fn(&mut TileSpec) -> &mut Option<String>| {
+        each_row(&database, table, |row| {
+            let Some(tile) = tiles.get_mut(&place(row)?) else { return Ok(()) };
+            row.get(column).map(|name| *field(tile) = name)
+        })
     };
-    add("PlotFeatures", &|tile, row| row.get("FeatureType").map(|name| tile.feature = name))?;
-    add("PlotResources", &|tile, row| row.get("ResourceType").map(|name| tile.resource = name))?;
-    add("PlotRivers", &|tile, row| {
-        for (column, edge, dry) in RIVER_COLUMNS {
-            if row.get::<_, i64>(column).is_ok_and(|value| value != dry) {
-                tile.river_edges.get_or_insert_default().push(edge);
+    add("PlotFeatures", "FeatureType", |tile| &mut tile.feature)?;
+    add("PlotResources", "ResourceType", |tile| &mut tile.resource)?;
+    add("PlotImprovements", "ImprovementType", |tile| &mut tile.improvement)?;
+    each_row(&database, "PlotRivers", |row| {
+        let at = place(row)?;
+        for (_, edge) in RIVER_COLUMNS.into_iter().filter(|(column, _)| is_set(row, column)) {
+            for (bank, edge) in [(at, edge), (across(at, edge), edge + 3)] {
+                tiles.entry(bank).and_modify(|tile| tile.river_edges.get_or_insert_default().push(edge));
             }
         }
         Ok(())
     })?;
+    mark_lakes(&mut tiles, across);
     Ok(tiles.into_values().collect())
+}
+
+/// WorldBuilder saves some whole numbers as reals.
+fn whole(row: &Row<'_>, column: &str) -> rusqlite::Result<i32> {
+    row.get::<_, f64>(column).map(|number| number as i32)
+}
+
+fn is_set(row: &Row<'_>, column: &str) -> bool {
+    whole(row, column).is_ok_and(|value| value != 0)
+}
+
+/// The neighbour beyond an edge, as `Tile::river_edges` numbers them.
+fn across_edge([x, y]: Point, edge: u8) -> Point {
+    let east = x + y.rem_euclid(2);
+    [[x + 1, y], [east, y - 1], [east - 1, y - 1], [x - 1, y], [east - 1, y + 1], [east, y + 1]][usize::from(edge)]
+}
+
+/// A map file has no terrain for lakes: they are small bodies of coast.
+fn mark_lakes(tiles: &mut Tiles, across: impl Fn(Point, u8) -> Point) {
+    let is_of = |tile: &TileSpec, terrain: &str| tile.terrain.ends_with(terrain);
+    let mut unvisited: BTreeSet<Point> =
+        tiles.iter().filter(|(_, tile)| is_of(tile, "COAST") || is_of(tile, "OCEAN")).map(|(at, _)| *at).collect();
+    while let Some(first) = unvisited.pop_first() {
+        let (mut body, mut done) = (vec![first], 0);
+        while let Some(&at) = body.get(done) {
+            body.extend((0..6).map(|edge| across(at, edge)).filter(|next| unvisited.remove(next)));
+            done += 1;
+        }
+        if body.len() <= LARGEST_LAKE && body.iter().all(|at| is_of(&tiles[at], "COAST")) {
+            for at in body {
+                tiles.entry(at).and_modify(|tile| tile.terrain = "LAKE".to_owned());
+            }
+        }
+    }
 }
 
 /// A table that is not there has no rows. A view is not read, since it could run without end.

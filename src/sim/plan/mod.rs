@@ -5,4 +5,4 @@ pub mod city;
 pub mod districts;
 mod search;
 
-pub use search::{Found, Limits, Progress};
+pub use search::{Found, Limits, Progress, TOLERANCE};

@@ -5,7 +5,7 @@ use std::collections::BinaryHeap;
 use std::time::{Duration, Instant};
 
 /// Values closer than this are equal.
-pub(super) const TOLERANCE: f64 = 1e-6;
+pub const TOLERANCE: f64 = 1e-6;
 /// Past this many open nodes the search goes depth first, which needs no more memory.
 const MOST_QUEUED: usize = 200_000;
 const REPORT_EVERY: Duration = Duration::from_millis(100);

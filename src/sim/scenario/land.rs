@@ -44,10 +44,10 @@ pub(super) fn grid(scenario: &Scenario, rules: &Rules, problems: &mut Problems) 
     let claim_range = if scenario.growth.is_some() { CLAIM_RANGE } else { 0 };
     let margin = claim_range.max(rules.economy.range.value as u32) as i32 + 1;
     let along = |axis: usize| places.iter().map(move |(at, _)| at[axis]);
-    Some(Grid::new(
-        [along(0).min()? - margin, along(1).min()? - margin],
-        [along(0).max()? + margin, along(1).max()? + margin],
-    ))
+    // Nothing lies past the coordinates that a scenario can name, so that no plan or claim goes there.
+    let low = |axis: usize| Some((along(axis).min()? - margin).max(first[axis]));
+    let high = |axis: usize| Some((along(axis).max()? + margin).min(last[axis]));
+    Some(Grid::new([low(0)?, low(1)?], [high(0)?, high(1)?]))
 }
 
 fn listed(points: &[Point], key: Key) -> impl Iterator<Item = (Point, Key)> {

@@ -2,6 +2,7 @@
 
 mod advance;
 mod building;
+mod draft;
 mod expect;
 mod file;
 mod format;

@@ -3,10 +3,11 @@
 use anyhow::{Context, Result, bail, ensure};
 use itertools::Itertools;
 
-use super::{BuildResult, BuildSpec, Evaluation, Expect, FAILED_RULE, RulesFor, Scenario, Stage, play, resolve_option};
+use super::draft::{Draft, Start};
+use super::{BuildSpec, Evaluation, Expect, FAILED_RULE, RulesFor, Scenario, Stage, play, resolve_option};
 use crate::sim::board::{Name, Point, Rules, Yields, distance, points_within};
 use crate::sim::plan::city::{self, MOST_BUILDS, Task};
-use crate::sim::plan::{Limits, Progress};
+use crate::sim::plan::{Found, Limits, Progress, TOLERANCE};
 use crate::syntax::modinfo::Ages;
 use crate::syntax::{Severity, wording};
 
@@ -34,12 +35,12 @@ pub struct Planned {
     /// What the scenario was worth as it was written.
     pub before: f64,
     pub settlement: String,
-    /// How many builds were to be placed. They are the scenario's last.
-    pub count: usize,
+    /// The builds that were placed, in order.
+    pub builds: Vec<(Name, Point)>,
     /// With the layout. `None` if none was found.
     pub scenario: Option<Scenario>,
     pub center: Point,
-    /// Sentences on what cannot be built or was left out.
+    /// Sentences on what cannot be built, stayed in place or was left out.
     pub remarks: Vec<String>,
 }
 
@@ -48,64 +49,75 @@ impl Planner<'_> {
     pub fn plan(&self, scenario: &Scenario, stage: &Stage, brief: &Brief, limits: &Limits<'_>) -> Result<Planned> {
         let (board, rules) = (&stage.board, stage.board.rules());
         let settlement = settlement_named(stage, brief.settlement.as_deref())?;
-        let (name, center) = (&stage.names[settlement], board.settlements()[settlement].center);
-        let is_lifted = |spec: &BuildSpec, build: &BuildResult| {
-            let is_movable = rules.constructibles.get(&build.kind).is_some_and(Task::can_plan) && !spec.existing;
-            brief.builds.is_empty() && is_movable && build.stands() && build.settlement == Some(settlement)
-        };
-        let (mut base, mut remarks) = (scenario.clone(), Vec::new());
-        let lifted = self.take_builds(&mut base, stage, is_lifted);
-        let kinds = if brief.builds.is_empty() { lifted } else { kinds_named(&brief.builds, rules)? };
-        ensure!(!kinds.is_empty(), "{name} has no building or wonder to lay out; name some with --build");
-        ensure!(kinds.len() <= MOST_BUILDS, "a plan may have at most {MOST_BUILDS} builds");
-        self.drop_expectations(&mut base, rules.age);
-        let start = self.last_stage(&base).context("the scenario cannot be played without the planned builds")?;
-        let refused = self.take_builds(&mut base, &start, |_, build| build.piece.is_none());
-        if !refused.is_empty() {
-            let names = wording::names(refused.iter().unique(), "and");
-            remarks.push(format!("Left out, as refused before the planned builds stand: {names}."));
-        }
+        let (name, at) = (&stage.names[settlement], board.grid().point(board.settlements()[settlement].center));
+        let weights = weights_named(&brief.weights, rules)?;
+        let draft = Draft::new(self, scenario, stage);
+        let (movable, added) = (draft.movable(settlement), kinds_named(&brief.builds, rules)?);
+        let is_relayout = brief.builds.is_empty();
+        let count = if is_relayout { movable.len() } else { added.len() };
+        ensure!(count > 0, "{name} has no building or wonder to lay out; name some with --build");
+        ensure!(count <= MOST_BUILDS, "a plan may have at most {MOST_BUILDS} builds");
+        let starts = if is_relayout { draft.lifting(&movable)? } else { vec![draft.adding(&added)?] };
 
-        let refusals = |stage: &Stage| stage.builds.iter().filter(|build| build.piece.is_none()).count();
-        let (allowed, at) = (refusals(&start) - refused.len(), board.grid().point(center));
-        let entry =
-            base.settlement.iter().position(|spec| spec.center == at).context("no settlement is founded there")?;
-        let centers = points_within(at, brief.center_radius).sorted_by_key(|&point| distance(point, at)).collect_vec();
-        let moved = |index: usize| {
-            let mut moved = base.clone();
-            moved.settlement[entry].center = centers[index];
+        let entry = scenario.settlement.iter().position(|spec| spec.center == at);
+        let entry = entry.context("no settlement is founded there")?;
+        let centers = points_within(at, brief.center_radius).sorted_by_key(|&point| distance(point, at));
+        let choices = centers.cartesian_product(&starts).collect_vec();
+        let moved = |(center, start): (Point, &Start)| {
+            let mut moved = start.scenario.clone();
+            if center != at {
+                moved.settlement[entry].center = center;
+                self.drop_expectations(&mut moved, |_| true);
+            }
             moved
         };
-        let task = Task { board: start.board, settlement, kinds, weights: weights_named(&brief.weights, rules)? };
         let task_at = |index: usize| {
-            let stage = self.last_stage(&moved(index)).filter(|stage| refusals(stage) <= allowed)?;
+            let start = choices[index].1;
+            let stage =
+                self.stage_at(&moved(choices[index]), rules.age).filter(|own| own.refusals() <= start.refusals)?;
             let settlement = stage.names.iter().position(|other| other == name)?;
-            Some(Task { board: stage.board, settlement, kinds: task.kinds.clone(), weights: task.weights })
+            let (kinds, specialists) = start.builds.iter().map(|&(kind, count)| (kind, usize::from(count))).unzip();
+            Some(Task { board: stage.board, settlement, kinds, specialists, weights })
         };
-        let found = city::plan(centers.len(), &task_at, limits)?;
-        if found.layout.is_none() {
-            remarks.extend(task.obstacles().iter().map(|(kind, reason)| format!("{kind} cannot be built: {reason}.")));
-        }
-        let with_layout = |layout: &city::Layout| {
-            let mut planned = moved(layout.task);
-            let age = (rules.age != self.age_of(scenario, None)).then(|| Ages::short(&rules.age_name()).to_lowercase());
-            let settlement = planned.settlement[entry].name.clone().filter(|_| planned.settlement.len() > 1);
-            let spec = BuildSpec { age, settlement, ..BuildSpec::default() };
-            let builds =
-                layout.builds.iter().map(|&(kind, at)| BuildSpec { kind: kind.to_string(), at, ..spec.clone() });
-            planned.build.extend(builds);
-            planned
-        };
-        Ok(Planned {
-            progress: found.progress,
-            weights: task.weights,
-            before: task.value(board),
+        let Found { layout, mut progress } = city::plan(choices.len(), &task_at, limits)?;
+        let before = city::value(board, &weights);
+        let mut planned = Planned {
+            progress,
+            weights,
+            before,
             settlement: name.clone(),
-            count: task.kinds.len(),
-            scenario: found.layout.as_ref().map(with_layout),
-            center: found.layout.map_or(at, |layout| centers[layout.task]),
-            remarks,
-        })
+            builds: Vec::new(),
+            scenario: None,
+            center: at,
+            remarks: Vec::new(),
+        };
+        if is_relayout && progress.value.is_none_or(|value| value < before - TOLERANCE) {
+            progress.value = Some(before);
+            progress.bound =
+                if progress.proven { progress.value } else { progress.bound.map(|bound| bound.max(before)) };
+            let remarks = vec!["No layout was found that beats the scenario's own, so that one is kept.".to_owned()];
+            let builds =
+                movable.iter().map(|&index| draft.outcome(index)).map(|build| (build.kind, build.at)).collect();
+            let mut kept = scenario.clone();
+            self.drop_expectations(&mut kept, |age| age == rules.age);
+            return Ok(Planned { progress, scenario: Some(kept), builds, remarks, ..planned });
+        }
+        let Some(layout) = layout else {
+            let obstacles = task_at(0).into_iter().flat_map(|task| task.obstacles());
+            planned.remarks.extend(obstacles.map(|(kind, reason)| format!("{kind} cannot be built: {reason}.")));
+            return Ok(planned);
+        };
+        let (center, start) = choices[layout.task];
+        let mut written = moved((center, start));
+        let age = (rules.age != self.age_of(scenario, None)).then(|| Ages::short(&rules.age_name()).to_lowercase());
+        let settlement = written.settlement[entry].name.clone().filter(|_| written.settlement.len() > 1);
+        let spec = BuildSpec { age, settlement, ..BuildSpec::default() };
+        for (item, at) in layout.builds {
+            let (kind, specialists) = start.builds[item];
+            written.build.push(BuildSpec { kind: kind.to_string(), at, specialists, ..spec.clone() });
+            planned.builds.push((kind, at));
+        }
+        Ok(Planned { scenario: Some(written), center, remarks: start.remarks.clone(), ..planned })
     }
 
     pub fn play(&self, scenario: &Scenario) -> Result<Evaluation> {
@@ -115,43 +127,26 @@ impl Planner<'_> {
         Ok(evaluation)
     }
 
-    fn last_stage(&self, scenario: &Scenario) -> Option<Stage> {
-        self.play(scenario).ok()?.stages.pop()
+    /// The age is named because, with builds taken out, nothing else may carry the scenario that far.
+    pub(super) fn stage_at(&self, scenario: &Scenario, age: usize) -> Option<Stage> {
+        play(scenario, self.ages, self.rules_for, Some(age)).ok()?.stages.pop()
     }
 
-    fn age_of(&self, scenario: &Scenario, written: Option<&String>) -> usize {
+    pub(super) fn age_of(&self, scenario: &Scenario, written: Option<&String>) -> usize {
         written.or(scenario.age.as_ref()).and_then(|age| self.ages.parse(age.trim()).ok()).unwrap_or(0)
     }
 
-    /// Takes some builds of the last age out of a scenario that ended in `stage`.
-    fn take_builds(
-        &self,
-        scenario: &mut Scenario,
-        stage: &Stage,
-        is_wanted: impl Fn(&BuildSpec, &BuildResult) -> bool,
-    ) -> Vec<Name> {
-        let is_of_last_age = |spec: &BuildSpec| self.age_of(scenario, spec.age.as_ref()) == stage.board.rules().age;
-        let of_last_age = scenario.build.iter().positions(is_of_last_age).collect_vec();
-        let mut taken = Vec::new();
-        for (index, build) in of_last_age.into_iter().rev().zip(stage.builds.iter().rev()) {
-            if is_wanted(&scenario.build[index], build) {
-                scenario.build.remove(index);
-                taken.insert(0, build.kind);
-            }
-        }
-        taken
-    }
-
-    /// What was expected at the end of the last age was about another layout.
-    fn drop_expectations(&self, scenario: &mut Scenario, last: usize) {
-        let (written, is_last) = (scenario.clone(), |of: &Scenario, age: Option<&String>| self.age_of(of, age) == last);
+    /// Drops what was expected at the end of the ages whose layout changes.
+    pub(super) fn drop_expectations(&self, scenario: &mut Scenario, changes: impl Fn(usize) -> bool) {
+        let written = scenario.clone();
+        let is_stale = |age: Option<&String>| changes(self.age_of(&written, age));
         let centers = scenario.settlement.iter_mut().map(|spec| (&spec.age, &mut spec.expect, &mut spec.expect_in));
         let builds = scenario.build.iter_mut().map(|spec| (&spec.age, &mut spec.expect, &mut spec.expect_in));
         for (age, expect, expect_in) in centers.chain(builds) {
-            expect.take_if(|_| is_last(&written, age.as_ref()));
+            expect.take_if(|_| is_stale(age.as_ref()));
             // The key stays, because it may be all that carries the scenario into that age.
-            let of_last_age = expect_in.iter_mut().filter(|(age, _)| is_last(&written, Some(age)));
-            for (_, expect) in of_last_age.filter(|(_, own)| !matches!(own, Expect::State(word) if word == "invalid")) {
+            let stale = expect_in.iter_mut().filter(|(age, _)| is_stale(Some(age)));
+            for (_, expect) in stale.filter(|(_, own)| !matches!(own, Expect::State(word) if word == "invalid")) {
                 *expect = Expect::State("valid".to_owned());
             }
         }

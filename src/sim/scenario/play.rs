@@ -33,7 +33,7 @@ pub fn play(scenario: &Scenario, ages: &Ages, rules_for: RulesFor<'_>, until: Op
             Some(previous) => Some(play.advance(previous, rules)),
         };
         let Some(mut stage) = started else { break };
-        play.lay_tiles(&mut stage.board);
+        play.lay_tiles(&mut stage);
         play.found_settlements(&mut stage);
         for (index, spec) in scenario.build.iter().enumerate() {
             if play.age_of(spec.age.as_ref()) == age {
@@ -176,7 +176,7 @@ impl<'a> Play<'a> {
         self.problems.names(written, || known_extras(rules), &what, key.then("modifiers"))
     }
 
-    fn lay_tiles(&mut self, board: &mut Board) {
+    fn lay_tiles(&mut self, Stage { board, changes, .. }: &mut Stage) {
         let rules = Arc::clone(board.rules());
         let plain = land::plain_tile(self.scenario, &rules.geography, &mut Problems::default());
         let mut laid = rustc_hash::FxHashSet::default();
@@ -190,7 +190,7 @@ impl<'a> Play<'a> {
                 if !laid.insert(at) {
                     self.problems.invalid(key, format!("the tile at {at:?} is listed twice"));
                 }
-                *board.tile_mut(cell_of(board, at)) = tile;
+                board.change_land(cell_of(board, at), tile, changes);
             }
         }
     }

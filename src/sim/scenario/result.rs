@@ -107,6 +107,11 @@ impl BuildResult {
 }
 
 impl Stage {
+    /// How many builds and settlements were refused.
+    pub fn refusals(&self) -> usize {
+        self.builds.iter().filter(|build| build.piece.is_none()).count()
+    }
+
     /// Every guess that something in it rests on.
     pub fn guesses(&self) -> Vec<Guess> {
         let of_builds = self.builds.iter().flat_map(BuildResult::guesses);

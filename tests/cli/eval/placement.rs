@@ -49,6 +49,16 @@ fn each_rule_refuses_with_its_reason_and_allows_the_rest() {
         ("", "library 4 4, market 4 4", "the tile is full"),
         ("", "library 4 4, ancient_walls 4 4", ""),
         ("", "ancient_walls 5 4", "needs a district that is already there"),
+        ("", "library 5 4, ancient_walls 5 4", "walls that reach the centre"),
+        ("", "library 5 4, granary 6 4, ancient_walls 4 4, ancient_walls 6 4", "walls that reach the centre"),
+        ("", "library 5 4, granary 6 4, ancient_walls 4 4, ancient_walls 5 4, ancient_walls 6 4", ""),
+        ("age = 'modern'", "granary 5 4, defensive_fortifications 5 4", "walls that reach the centre"),
+        (land, "bath 4 3, ancient_walls 4 4, ancient_walls 4 3", "on a navigable river"),
+        (
+            two,
+            "library 5 4, market 6 4, library 7 4, ancient_walls 8 4, ancient_walls 7 4, ancient_walls 4 4, ancient_walls 5 4, ancient_walls 6 4",
+            "another settlement's walls",
+        ),
         ("", "library 5 4, library 3 4", "one in a settlement"),
         ("", "library 5 4, great_stele 5 4", "the tile is DISTRICT_URBAN"),
         ("", "great_stele 5 4, library 5 4", "the tile is DISTRICT_WONDER"),
@@ -117,4 +127,14 @@ fn where_ranks_the_tiles_in_range() {
     assert_eq!(sandbox.json(&["eval", FILE, "--where", "library"])["sites"]["tiles"][0], sites[0]);
     let misspelt = sandbox.run(&["eval", FILE, "--where", "libary"]);
     assert!(misspelt.status == 2 && misspelt.stderr.contains("did you mean `library`"), "{misspelt:?}");
+}
+
+#[test]
+fn an_improvement_that_is_offered_on_a_bare_tile_still_needs_one_to_go_over() {
+    let sql = "UPDATE Improvements SET CanBuildOnNonDistrict = 1 WHERE ConstructibleType = 'IMPROVEMENT_MEGALITH';";
+    let result = eval_with("build = [{ type = 'megalith', at = [5, 4] }]", sql);
+    let reason = build(&result, "MEGALITH")["reasons"][0]["message"].as_str().unwrap();
+    assert!(reason.contains("places nothing"), "{reason}");
+    let over_a_farm = eval_with("build = [{ type = 'farm', at = [5, 4] }, { type = 'megalith', at = [5, 4] }]", sql);
+    assert_eq!(build(&over_a_farm, "MEGALITH")["valid"], true);
 }

@@ -90,3 +90,15 @@ fn a_civilization_s_rules_end_with_its_age() {
     let adjacency = |result: &Value| amounts(&build(result, "PALACE")["adjacency"]);
     assert_eq!([adjacency(&result["before"][0]), adjacency(&result)], ["SCIENCE 0.5", ""]);
 }
+
+#[test]
+fn an_improvement_goes_when_its_tile_s_resource_changes() {
+    let result = eval(&format!(
+        "tile = [{{ at = [5, 4], resource = 'salt' }}, {{ at = [3, 4], resource = 'iron' }},
+                 {{ at = [4, 5], resource = 'cotton', age = 'exploration' }}]
+         build = [{{ type = 'rural', at = [5, 4] }}, {{ type = 'rural', at = [3, 4] }}, {{ type = 'rural', at = [4, 5] }},
+                  {{ type = 'rural', at = [5, 4], age = 'exploration' }}]{TO_EXPLORATION}"
+    ));
+    let standing = result["builds"].as_array().unwrap()[1..].iter().map(|build| build["standing"] == true);
+    assert_eq!(standing.collect::<Vec<_>>(), [false, true, false, true]);
+}

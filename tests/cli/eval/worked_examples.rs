@@ -41,7 +41,8 @@ fn palace_beside_quarters_that_stop_counting() {
     let result = eval(
         r#"build = [{ type = "library", at = [5, 4] }, { type = "barracks", at = [5, 4] },
                     { type = "granary", at = [3, 4] }, { type = "market", at = [3, 4] },
-                    { type = "monument", at = [4, 5] }, { type = "ancient_walls", at = [4, 5], expect = "valid" }]
+                    { type = "monument", at = [4, 5] }, { type = "ancient_walls", at = [4, 4] },
+                    { type = "ancient_walls", at = [4, 5], expect = "valid" }]
         transition = [{ to = "exploration" }]"#,
     );
     assert_eq!(yields(&result["before"][0], "PALACE"), "CULTURE 2, FOOD 5, HAPPINESS 5, PRODUCTION 5, SCIENCE 2");

@@ -132,3 +132,15 @@ fn fresh_water_and_the_settlement_limit_change_happiness_and_so_yields() {
     assert_eq!(net("researched = []\nother_settlements = 4"), "FOOD 4, HAPPINESS -10, PRODUCTION 4");
     assert_eq!(net("other_settlements = 50"), "FOOD 1.5, HAPPINESS -35, PRODUCTION 1.5");
 }
+
+#[test]
+fn a_wonder_gets_no_wildcard_adjacency_by_class_or_by_tag() {
+    let sql = "INSERT INTO Adjacency_YieldChanges (ID, YieldType, YieldChange, AdjacentTerrain)
+               VALUES ('ByClass', 'YIELD_GOLD', 1, 'TERRAIN_MOUNTAIN'), ('ByTag', 'YIELD_GOLD', 2, 'TERRAIN_MOUNTAIN');
+               INSERT INTO Constructible_WildcardAdjacencies (YieldChangeId, ConstructibleClass, ConstructibleTag)
+               VALUES ('ByClass', 'WONDER', NULL), ('ByTag', NULL, 'AGELESS');";
+    let scenario = "tile = [{ at = [5, 5], terrain = 'mountain' }]
+                    build = [{ type = 'great_stele', at = [5, 4] }, { type = 'granary', at = [4, 5] }]";
+    let result = eval_with(scenario, sql);
+    assert_eq!(["GREAT_STELE", "GRANARY"].map(|name| amounts(&build(&result, name)["adjacency"])), ["", "GOLD 2"]);
+}

@@ -93,7 +93,7 @@ fn says_what_cannot_be_built() {
 #[test]
 fn claims_no_proof_when_time_is_up() {
     let result = twelve_buildings().json(&["plan", "city.toml", "--time-limit", "0.000000001"]);
-    assert_eq!((&result["plan"]["proven"], &result["plan"]["value"]), (&json!(false), &Value::Null));
+    assert_eq!((&result["plan"]["proven"], &result["plan"]["value"]), (&json!(false), &result["plan"]["before"]));
 }
 
 #[test]
@@ -113,4 +113,53 @@ fn refuses_bad_requests_and_loses_nothing() {
         assert!(run.status == 2 && run.stderr.contains(expected), "{run:?}");
     }
     assert_eq!(sandbox.read("city.toml"), written);
+}
+
+/// The plan for a scenario, once `eval` has accepted all that it wrote.
+fn accepted_plan(scenario: &str, options: &[&str]) -> (Value, Value) {
+    let sandbox = Sandbox::builtin(&format!("--- city.toml\n{scenario}"));
+    let plan = sandbox.json(&[&["plan", "city.toml", "-o", "best.toml"], options].concat())["plan"].clone();
+    let evaluated = sandbox.json(&["eval", "best.toml"]);
+    assert_eq!(evaluated["summary"]["errors"], 0, "{:#}", evaluated["diagnostics"]);
+    assert!(evaluated["builds"].as_array().unwrap().iter().all(|build| build["valid"] == true), "{evaluated:#}");
+    assert!(plan["value"].as_f64() >= plan["before"].as_f64(), "{plan:#}");
+    (plan, evaluated)
+}
+
+#[test]
+fn specialists_move_with_their_building() {
+    let (_, evaluated) = accepted_plan(
+        "settlement = [{ center = [4, 4], capital = true }]
+         tile = [{ at = [6, 4], also = [[5, 5]], resource = 'iron' }]
+         build = [{ type = 'library', at = [3, 4], specialists = 1 }]",
+        &[],
+    );
+    assert_eq!((&evaluated["builds"][1]["at"], &evaluated["builds"][1]["specialists"]), (&json!([5, 4]), &json!(1)));
+}
+
+#[test]
+fn a_building_that_others_rest_on_stays_where_that_is_better() {
+    let (plan, evaluated) = accepted_plan(
+        "settlement = [{ center = [4, 4], capital = true }]
+         tile = [{ at = [2, 4], also = [[2, 5]], resource = 'iron' }]
+         build = [{ type = 'monument', at = [5, 4] }, { type = 'rural', at = [6, 4] }, { type = 'rural', at = [7, 4] },
+                  { type = 'library', at = [4, 3] }]",
+        &[],
+    );
+    assert_eq!((evaluated["builds"].as_array().unwrap().len(), &plan["builds"][0]["at"]), (5, &json!([3, 4])));
+    assert!(plan["value"].as_f64() > plan["before"].as_f64());
+}
+
+#[test]
+fn plans_an_age_that_only_the_planned_builds_mention() {
+    let scenario = "settlement = [{ center = [4, 4], capital = true }]\nbuild = [{ type = 'kiln', at = [5, 4], age = 'exploration' }]";
+    assert_eq!(accepted_plan(scenario, &[]).1["age"], "AGE_EXPLORATION");
+}
+
+#[test]
+fn plans_nothing_past_the_last_coordinate() {
+    for corner in ["[-255, -255]", "[255, 255]"] {
+        let options = ["--build", "library,academy,market,monument,altar,barracks", "--move-center", "1"];
+        accepted_plan(&format!("settlement = [{{ center = {corner}, capital = true }}]"), &options);
+    }
 }

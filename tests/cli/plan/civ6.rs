@@ -146,6 +146,30 @@ fn reads_a_map_database() {
 }
 
 #[test]
+fn reads_a_map_as_world_builder_saves_it() {
+    let sandbox = Sandbox::new("");
+    // The three rivers run east, south-east and south-west of [3, 3]. [5, 5] is a lake.
+    let sql = "CREATE TABLE Map (Width, Height, WrapX); INSERT INTO Map VALUES (7.0, 7, 0);
+        CREATE TABLE Plots (ID, TerrainType);
+        WITH RECURSIVE ids(id) AS (SELECT 0 UNION ALL SELECT id + 1 FROM ids WHERE id < 48)
+        INSERT INTO Plots SELECT id, iif(id = 40, 'TERRAIN_COAST', 'TERRAIN_GRASS') FROM ids;
+        CREATE TABLE PlotFeatures (ID, FeatureType); INSERT INTO PlotFeatures VALUES (0.0, 'FEATURE_FOREST');
+        CREATE TABLE PlotImprovements (ID, ImprovementType); INSERT INTO PlotImprovements VALUES (28, 'IMPROVEMENT_QUARRY');
+        CREATE TABLE PlotRivers (ID, IsNEOfRiver, IsWOfRiver, IsNWOfRiver, EFlowDirection, SEFlowDirection, SWFlowDirection);
+        INSERT INTO PlotRivers VALUES (24, 1, 1, 1, 0, 1, 2);";
+    rusqlite::Connection::open(sandbox.root.join("saved.Civ6Map")).unwrap().execute_batch(sql).unwrap();
+    let total = |district: &str, at: [i32; 2]| {
+        sandbox.write("layout.json", json!({ "city_center": [3, 5], "placements": { district: at } }).to_string());
+        let judged = sandbox.json(&["eval", "saved.Civ6Map", "--solution", "layout.json"]);
+        assert_eq!(judged["errors"], json!([]), "{district} at {at:?}");
+        judged["total_adjacency"].as_u64().unwrap()
+    };
+    let hubs = [[3, 3], [4, 3], [4, 2], [3, 2], [2, 3], [3, 4], [4, 4]].map(|at| total("COMMERCIAL_HUB", at));
+    assert_eq!(hubs, [2, 2, 2, 2, 0, 0, 0]);
+    assert_eq!((total("INDUSTRIAL_ZONE", [1, 4]), total("AQUEDUCT", [4, 5])), (1, 0));
+}
+
+#[test]
 fn names_what_is_wrong_with_a_file() {
     let cases = [
         (r#"{"tiles": [{"x": 0, "y": 0, "terrain": "LAVA"}]}"#, "`LAVA` is not a terrain"),

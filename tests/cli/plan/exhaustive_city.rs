@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use civmod::game::{Cache, Choice, Game};
 use civmod::model::load::{Choices, Inputs, Purpose, Workspace};
-use civmod::sim::board::{Board, Cell, Name, Order, Rules, Yields};
+use civmod::sim::board::{Board, Cell, Name, Rules, Yields};
 use civmod::sim::plan::Limits;
 use civmod::sim::plan::city::{Task, plan};
 use civmod::syntax::modinfo::{Database, Scope};
@@ -95,7 +95,9 @@ fn random_task(rng: &mut Rng, players: usize, rules: &[Arc<Rules>]) -> Task {
     for (mut pool, count) in
         [(buildings(uniques), rng.usize(..4)), (wonders, rng.usize(..3)), (buildings(COMMON[age]), 4)]
     {
-        let alone = |kind| Task { board: board.clone(), settlement: 0, kinds: vec![kind], weights: Yields::default() };
+        let weights = Yields::default();
+        let alone =
+            |kind| Task { board: board.clone(), settlement: 0, kinds: vec![kind], specialists: vec![0], weights };
         rng.shuffle(&mut pool);
         kinds.extend(pool.into_iter().filter(|&kind| alone(kind).obstacles().is_empty()).take(count));
     }
@@ -103,7 +105,8 @@ fn random_task(rng: &mut Rng, players: usize, rules: &[Arc<Rules>]) -> Task {
     let mut weights = Yields::default();
     (0..rules[age].yields.len())
         .for_each(|of| weights[of] = rng.choice([1.0, 1.0, 1.0, 0.0, 2.5, 0.37, -1.0]).unwrap());
-    Task { board, settlement: 0, kinds, weights }
+    let specialists = kinds.iter().map(|_| usize::from(rng.u8(..4) == 0)).collect();
+    Task { board, settlement: 0, kinds, specialists, weights }
 }
 
 fn best_of_all(
@@ -117,7 +120,7 @@ fn best_of_all(
     }
     let mut best = None;
     for (item, cell) in cells.iter().positions(Option::is_none).cartesian_product(board.grid().cells()).collect_vec() {
-        let order = Order::new(task.kinds[item], cell, 0);
+        let order = task.order(item, cell);
         cells[item] = Some(cell);
         if !seen.contains(cells) && board.can_place(&order) {
             seen.insert(cells.clone());

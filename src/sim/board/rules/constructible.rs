@@ -36,6 +36,8 @@ pub struct Constructible {
     pub obsolete: bool,
     /// It takes no slot.
     pub wall: bool,
+    /// Walls proper, which must join the centre's. Not all that takes no slot is one.
+    pub defends_district: bool,
     pub full_tile: bool,
     pub capital: bool,
     /// Above 0 for what a settlement is founded with.
@@ -44,6 +46,8 @@ pub struct Constructible {
     /// An improvement that players choose, rather than one that comes with working a tile.
     pub chosen: bool,
     pub needs_no_improvement: bool,
+    /// `CanBuildOnNonDistrict`: the game offers it on a bare tile, and then never places it.
+    pub offered_on_bare_tiles: bool,
     pub outside_territory: bool,
     pub ignores_natural_yields: bool,
     pub removed_by_transition: Option<RowRef>,
@@ -104,12 +108,15 @@ pub fn read_constructibles(reader: &Reader<'_>) -> Named<Constructible> {
             ageless: tagged("AGELESS"),
             obsolete: false,
             wall: tagged("IGNORE_DISTRICT_PLACEMENT_CAP"),
+            defends_district: tagged("DISTRICT_WALL")
+                || record.flag("DistrictDefense") && record.flag("ExistingDistrictOnly"),
             full_tile: tagged("FULL_TILE"),
             capital: false,
             center_priority: 0,
             existing_district_only: record.flag("ExistingDistrictOnly"),
             chosen: false,
             needs_no_improvement: false,
+            offered_on_bare_tiles: false,
             outside_territory: false,
             ignores_natural_yields: false,
             removed_by_transition: None,
@@ -138,7 +145,8 @@ pub fn read_constructibles(reader: &Reader<'_>) -> Named<Constructible> {
     });
     each("Improvements", need::IMPROVEMENT_COLUMNS, &|improvement, record| {
         improvement.chosen = record.flag("CityBuildable") || record.flag("UnitBuildable");
-        improvement.needs_no_improvement = record.flag("CanBuildOnNonDistrict") || !record.flag("CityBuildable");
+        improvement.needs_no_improvement = !record.flag("CityBuildable");
+        improvement.offered_on_bare_tiles = record.flag("CanBuildOnNonDistrict");
         improvement.outside_territory = record.flag("CanBuildOutsideTerritory");
         improvement.ignores_natural_yields = record.flag("IgnoreNaturalYields");
         improvement.needs.extend(need::of_improvement(record, improvement.name));

@@ -51,6 +51,7 @@ pub(super) const CONSTRUCTIBLE_COLUMNS: Columns = &[
     "Age",
     "Cost",
     "Population",
+    "DistrictDefense",
     "ExistingDistrictOnly",
     "AdjacentDistrict",
     "AdjacentLake",

@@ -243,7 +243,9 @@ impl Rules {
             let any_age = !record.flag("CurrentAgeConstructiblesOnly");
             for built in self.constructibles.values_mut() {
                 let yields = |wanted| built.yields.iter().any(|amount| Some(amount.of) == wanted);
-                if receives(built, class, tag) && (any_age || built.age == Some(age)) && has_yield.is_none_or(yields) {
+                // Wonders give adjacency, and get none from a wildcard, whatever it names.
+                let is_meant = built.class != Class::Wonder && receives(built, class, tag);
+                if is_meant && (any_age || built.age == Some(age)) && has_yield.is_none_or(yields) {
                     built.adjacencies.push(link.clone());
                 }
             }

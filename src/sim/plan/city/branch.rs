@@ -75,7 +75,7 @@ impl Branching<'_> {
         let own = &self.model.task;
         let cells = self.relaxed.sites.iter().map(|&site| self.model.sites[site].cell).collect_vec();
         let (board, order) = own.build(&cells)?;
-        let builds = || order.iter().map(|&item| (own.kinds[item], board.grid().point(cells[item]))).collect();
+        let builds = || order.iter().map(|&item| (item, board.grid().point(cells[item]))).collect();
         best.offer(own.value(&board), || Layout { task, builds: builds() });
         Ok(())
     }

@@ -75,15 +75,18 @@ impl Looks {
                 || sociable.contains(&item)
                 || task.is_demanding(item);
             let tags = built.tags.iter().filter(|&&tag| built.has_tag(tag) && watched.contains(&Predicate::Tag(tag)));
-            let shape = (built.class == Class::Wonder, built.full_tile, built.obsolete);
+            let shape = (built.class == Class::Wonder, built.full_tile, built.obsolete, task.specialists[item]);
             (is_named.then_some(built.name), shape, tags.sorted().collect_vec())
         };
         let keys = items.map(key).collect_vec();
-        let look = |key @ &(name, (wonder, full_tile, _), _): &(Option<Name>, (bool, bool, bool), _)| Look {
-            items: keys.iter().positions(|other| other == key).collect(),
-            wonder,
-            leads: wonder || full_tile || name.is_some(),
-        };
+        let look =
+            |key @ &(name, (wonder, full_tile, _, specialists), _): &(Option<Name>, (bool, bool, bool, usize), _)| {
+                Look {
+                    items: keys.iter().positions(|other| other == key).collect(),
+                    wonder,
+                    leads: wonder || full_tile || name.is_some() || specialists > 0,
+                }
+            };
         let all = keys.iter().unique().map(look).sorted_by_key(|look| (!look.wonder, !look.leads)).collect();
         Self { all, gauges }
     }

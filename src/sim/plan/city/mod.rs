@@ -15,21 +15,21 @@ mod task;
 use std::rc::Rc;
 
 use anyhow::Result;
-pub use task::{MOST_BUILDS, Task};
+pub use task::{MOST_BUILDS, Task, value};
 
 use self::model::Model;
 use self::node::Node;
 use self::relax::Scales;
 use super::search::maximize;
 use super::{Found, Limits};
-use crate::sim::board::{Name, Point};
+use crate::sim::board::Point;
 
 #[derive(Clone, Debug)]
 pub struct Layout {
     /// Which of the tasks it answers.
     pub task: usize,
-    /// In an order in which they can be built.
-    pub builds: Vec<(Name, Point)>,
+    /// The task's items, in an order in which they can be built.
+    pub builds: Vec<(usize, Point)>,
 }
 
 enum Step {

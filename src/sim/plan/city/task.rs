@@ -13,6 +13,8 @@ pub struct Task {
     pub settlement: SettlementId,
     /// All of them must stand. Each is one that `Task::can_plan`.
     pub kinds: Vec<Name>,
+    /// By item: the specialists that it brings to its tile.
+    pub specialists: Vec<usize>,
     /// What one of each yield is worth.
     pub weights: Yields,
 }
@@ -27,8 +29,8 @@ impl Task {
         &self.board.rules().constructibles[&self.kinds[item]]
     }
 
-    pub(super) fn order(&self, item: usize, cell: Cell) -> Order {
-        Order::new(self.kinds[item], cell, self.settlement)
+    pub fn order(&self, item: usize, cell: Cell) -> Order {
+        Order { specialists: self.specialists[item], ..Order::new(self.kinds[item], cell, self.settlement) }
     }
 
     pub(super) fn center(&self) -> Cell {
@@ -41,11 +43,8 @@ impl Task {
         grid.within(center, self.board.range()).sorted_by_key(|&cell| (grid.distance(center, cell), cell)).collect()
     }
 
-    /// The weighted yields of every settlement, before upkeep.
     pub fn value(&self, board: &Board) -> f64 {
-        let mut yields = Yields::default();
-        (0..board.settlements().len()).for_each(|settlement| yields += board.income(settlement).yields);
-        yields.nonzero().map(|(of, amount)| amount * self.weights[of]).sum()
+        value(board, &self.weights)
     }
 
     /// Builds each item on its cell, and gives the order that worked, or else an item that never could be built.
@@ -88,6 +87,13 @@ impl Task {
         };
         (0..self.kinds.len()).filter_map(|item| Some((self.kinds[item], obstacle(item)?))).unique().collect()
     }
+}
+
+/// The weighted yields of every settlement, before upkeep.
+pub fn value(board: &Board, weights: &Yields) -> f64 {
+    let mut yields = Yields::default();
+    (0..board.settlements().len()).for_each(|settlement| yields += board.income(settlement).yields);
+    yields.nonzero().map(|(of, amount)| amount * weights[of]).sum()
 }
 
 /// By settlement.
