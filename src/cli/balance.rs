@@ -10,7 +10,7 @@ use super::Verdict;
 use super::definitions::{self, Stocks, has_errors};
 use super::eval::AgeRules;
 use super::files::{ensure_free, write_file};
-use super::options::{Global, Mods, Setup, parse_age};
+use super::options::{Global, Mods, Setup};
 use super::output::Output;
 use super::summary::summarize;
 use crate::model::load::{Choices, Workspace};
@@ -99,13 +99,14 @@ fn survey(
     definitions: &Definitions,
     mut found: Vec<Diagnostic>,
 ) -> Result<(Option<Survey>, Vec<Diagnostic>, Summary)> {
-    let (game, stocks) = (&workspace.game, Stocks::new(AgeRules::new(workspace, args.setup.choices())));
+    let (game, stocks) = (&workspace.game, Stocks::new(AgeRules::new(workspace, args.setup.choices())?));
     let seed = definitions::seed(args.seed.as_deref(), definitions).to_owned();
     let mut survey = Survey { seed, settlements: args.settlements.into(), comparisons: Vec::new() };
-    let shipped = AgeRules::of(workspace, Vec::new(), Choices::default());
-    let only = parse_age(game, args.age.as_deref())?;
+    let shipped = AgeRules::of(workspace, Vec::new(), Choices::default())?;
+    let only = shipped.parse_age(args.age.as_deref())?;
     for age in game.ages.indices().filter(|&age| only.is_none_or(|only| only == age)) {
-        let (stock, versions) = (stocks.get(age)?, versions(workspace, &shipped, &stocks.rules, age)?);
+        let (stock, versions) =
+            (stocks.get(stocks.rules.index_of(game.ages.0[age]))?, versions(workspace, &shipped, &stocks.rules, age)?);
         // Tags choose no building of the mod's, so that adding one does not move the shipped ones' figures.
         let is_shipped = |name| versions.is_ordinary(name);
         let recipe = Recipe::new(definitions, &stock, Player::default(), is_shipped, &|age| stocks.get(age))?;
@@ -133,17 +134,19 @@ fn survey(
 }
 
 fn versions(workspace: &Workspace, shipped: &AgeRules<'_>, modded: &AgeRules<'_>, age: usize) -> Result<Versions> {
-    let is_other = |module: &&Arc<Module>| {
-        !workspace.subjects.iter().chain(&workspace.game.modules).any(|known| Arc::ptr_eq(known, module))
-    };
-    let others: Vec<_> =
-        modded.merged(age, |merged| merged.configuration.lineup.modules.iter().filter(is_other).cloned().collect())?;
-    let with_others = (!others.is_empty()).then(|| AgeRules::of(workspace, others, Choices::default()));
+    let is_other =
+        |module: &&Arc<Module>| !workspace.subjects.contains(module) && !workspace.game.modules.contains(module);
+    let id = shipped.ages.0[age];
+    let others: Vec<_> = modded.snapshot(modded.index_of(id), |snapshot| {
+        snapshot.configuration.lineup.modules.iter().filter(is_other).cloned().collect()
+    })?;
+    let with_others = (!others.is_empty()).then(|| AgeRules::of(workspace, others, Choices::default())).transpose()?;
+    let before = with_others.as_ref().unwrap_or(shipped);
     Ok(Versions {
         shipped: shipped.get(age)?,
         shipped_earlier: age.checked_sub(1).map(|earlier| shipped.get(earlier)).transpose()?,
-        before: with_others.as_ref().unwrap_or(shipped).get(age)?,
-        modded: modded.get(age)?,
+        before: before.get(before.index_of(id))?,
+        modded: modded.get(modded.index_of(id))?,
     })
 }
 

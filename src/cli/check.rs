@@ -4,6 +4,7 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use anyhow::Result;
+use itertools::Itertools;
 
 use super::Verdict;
 use super::options::{Global, Mods, parse_age};
@@ -12,7 +13,7 @@ use super::summary::summarize;
 use crate::model::load::Workspace;
 use crate::report::{self, Format};
 use crate::rules::check::{self, Repairs};
-use crate::syntax::modinfo::Ages;
+use crate::syntax::modinfo::{AgeId, Ages};
 use crate::syntax::wording;
 
 #[derive(clap::Args)]
@@ -64,7 +65,10 @@ fn once(args: &Args, global: &Global, output: &mut Output) -> Result<Verdict> {
     }
     let config = global.config(&mods.paths)?;
     let (game, inputs) = (global.open_game(&config)?, mods.inputs(&config));
-    let age = parse_age(&game, args.age.as_deref().filter(|age| *age != "all"))?;
+    let age = match args.age.as_deref().filter(|age| *age != "all") {
+        None => None,
+        age => parse_age(&Workspace::open(std::sync::Arc::clone(&game), &inputs)?, age)?,
+    };
     let options = check::Options {
         age,
         notes: args.notes,
@@ -117,9 +121,10 @@ fn describe(repairs: &Repairs) -> String {
     format!("{} in {}", wording::count(repairs.count, "repair"), wording::count(repairs.files.len(), "file"))
 }
 
-fn subject(workspace: &Workspace, age: Option<usize>) -> String {
-    let ages = workspace.game.ages.indices().filter(|&index| age.is_none_or(|age| age == index));
-    let ages = wording::list(ages.map(|age| Ages::short(&workspace.game.ages.0[age])), "and");
+fn subject(workspace: &Workspace, age: Option<AgeId>) -> String {
+    let all = workspace.subjects.chunks(1).flat_map(|alone| workspace.ages(alone)).flat_map(|ages| ages.0.to_vec());
+    let ages = age.map_or_else(|| all.chain(workspace.game.ages.iter()).sorted().unique().collect(), |age| vec![age]);
+    let ages = wording::list(ages.iter().map(|age| Ages::short(age)), "and");
     match &workspace.subjects[..] {
         [only] if only.loose => format!(
             "Checked {} in {}",

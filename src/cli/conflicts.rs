@@ -45,7 +45,7 @@ pub struct Args {
 pub fn run(args: &Args, global: &Global, output: &mut Output) -> Result<Verdict> {
     let config = global.config(&args.paths)?;
     let (workspace, source) = open(args, global, &config)?;
-    let age = parse_age(&workspace.game, args.age.as_deref().filter(|age| !age.eq_ignore_ascii_case("all")))?;
+    let age = parse_age(&workspace, args.age.as_deref().filter(|age| !age.eq_ignore_ascii_case("all")))?;
     let choices = args.setup.choices();
     let mut outcome = workspace.game.with_sound_cache(|_| conflicts::find(&workspace, age, &choices))?;
     outcome.diagnostics = check::apply_settings(outcome.diagnostics, &config).collect();

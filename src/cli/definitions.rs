@@ -68,7 +68,7 @@ impl<'a> Stocks<'a> {
             return Ok(Arc::clone(stock));
         }
         let rules = self.rules.get(age)?;
-        let stock = Arc::new(self.rules.merged(age, |merged| Stock::read(rules, &merged.loaded))?);
+        let stock = Arc::new(self.rules.snapshot(age, |snapshot| Stock::read(rules, snapshot.main()))?);
         self.read.borrow_mut().insert(age, Arc::clone(&stock));
         Ok(stock)
     }

@@ -125,9 +125,9 @@ fn is_game(path: &Path) -> bool {
 }
 
 fn compare(args: &Args, workspace: &Workspace, against: &Against, config: &Config) -> Result<(Diff, Summary, usize)> {
-    let asked = parse_age(&workspace.game, args.age.as_deref().filter(|age| !age.eq_ignore_ascii_case("all")))?;
+    let asked = parse_age(workspace, args.age.as_deref().filter(|age| !age.eq_ignore_ascii_case("all")))?;
     let age = rules::age_for(workspace, &workspace.distinct_subjects().0, asked)?;
-    let age = age.map(|age| workspace.game.ages.0[age].as_str());
+    let age = age.map(|age| age.as_str());
     let choices = args.setup.choices();
     let after = load(args, workspace, age, &choices)?;
     let before = match against {
@@ -136,17 +136,17 @@ fn compare(args: &Args, workspace: &Workspace, against: &Against, config: &Confi
             load(args, old, age, &choices).context("cannot load what `--against` names")?
         }
     };
-    let merged = after.merged();
+
     let (diff, load_errors) = rayon::join(
         || Diff::between(&before, &after, args.database),
-        || rules::load_errors(workspace, &after.subjects, &merged),
+        || rules::load_errors(workspace, &after.subjects, &after.snapshots),
     );
     let (mut diff, mut summary) =
         (diff?, summarize_look(title(&before, &after, against), &workspace.game, &load_errors?));
-    summary.remarks.extend(merged.first().map(|merged| merge_remarks(workspace, merged)).unwrap_or_default());
+    summary.remarks.extend(merge_remarks(workspace, &after.snapshots));
     if let Against::Version(old) | Against::Game(old) = against {
         let findings = |side: &Workspace| {
-            let options = check::Options { age: parse_age(&side.game, age)?, ..check::Options::default() };
+            let options = check::Options { age: parse_age(side, age)?, ..check::Options::default() };
             check::run(side, config, options).map(|outcome| outcome.diagnostics)
         };
         diff.compare_findings(&findings(old)?, &findings(workspace)?);
@@ -155,25 +155,27 @@ fn compare(args: &Args, workspace: &Workspace, against: &Against, config: &Confi
         summary.remarks.extend(narrow_patch(args, &mut diff, &old.game, &after));
     }
     keep_tables(&mut diff, &args.table, [&before, &after])?;
-    let shared_ages = after.worlds.iter().map(|world| &world.configuration).filter(|configuration| {
+    let shared_ages = after.snapshots.iter().map(|snapshot| &snapshot.configuration).filter(|configuration| {
         configuration.scope == Scope::Game
-            && configuration.age().is_some_and(|age| before.workspace.game.ages.index(age).is_some())
+            && configuration
+                .age()
+                .is_some_and(|age| before.snapshots.iter().any(|old| old.configuration.age() == Some(age)))
     });
     let ages = shared_ages.count();
-    std::mem::forget((before, after, merged));
+    std::mem::forget((before, after));
     Ok((diff, summary, ages))
 }
 
 fn load<'a>(args: &Args, workspace: &'a Workspace, age: Option<&str>, choices: &Choices) -> Result<Side<'a>> {
     let subjects = workspace.distinct_subjects().0;
-    let age = parse_age(&workspace.game, age)?;
+    let age = parse_age(workspace, age)?;
     let configurations = tools::configurations(workspace, &subjects, age, args.database, choices)?;
     Side::load(workspace, subjects, configurations)
 }
 
 fn title(before: &Side<'_>, after: &Side<'_>, against: &Against) -> String {
-    let ages = after.worlds.iter().filter_map(|world| world.configuration.age()).collect_vec();
-    let within = if let [only] = ages[..] { format!(" in {}", Ages::short(only)) } else { String::new() };
+    let ages = after.snapshots.iter().filter_map(|snapshot| snapshot.configuration.age()).collect_vec();
+    let within = if let [only] = ages[..] { format!(" in {}", Ages::short(&only)) } else { String::new() };
     let (old, new) = (describe(&before.subjects), describe(&after.subjects));
     match against {
         Against::Unmodded => format!("Changes made by {new}{within}"),
@@ -221,7 +223,7 @@ fn narrow_patch(args: &Args, diff: &mut Diff, old: &Game, after: &Side<'_>) -> V
 }
 
 fn keep_tables(diff: &mut Diff, wanted: &[String], sides: [&Side<'_>; 2]) -> Result<()> {
-    let databases = sides.into_iter().flat_map(|side| &side.worlds).flat_map(|world| &world.databases);
+    let databases = sides.into_iter().flat_map(|side| &side.snapshots).flat_map(|snapshot| &snapshot.databases);
     let known = databases.flat_map(|loaded| loaded.schema().tables()).map(|table| table.name.as_str()).collect_vec();
     if let Some(unknown) = wanted.iter().find(|name| !known.iter().any(|table| table.eq_ignore_ascii_case(name))) {
         let hint = nearest(unknown, known).map(|meant| format!(". Did you mean `{meant}`?")).unwrap_or_default();

@@ -10,16 +10,16 @@ use itertools::Itertools;
 
 use super::Verdict;
 use super::files::{ensure_free, write_file};
-use super::options::{Global, Mods, Setup, parse_age};
+use super::options::{Global, Mods, Setup};
 use super::output::Output;
 use super::summary::{merge_remarks, summarize};
-use crate::model::load::{Choices, Merged, Purpose, Workspace, owning_modinfos};
+use crate::model::load::{Choices, Purpose, Snapshot, Workspace, owning_modinfos};
 use crate::report::{self, Format, Summary, display_path};
 use crate::rules::{self, Outcome};
 use crate::sim::board::Rules;
 use crate::sim::civ6::is_civ6_file;
 use crate::sim::scenario::{self, Evaluation, ScenarioFile, Sites, Stage};
-use crate::syntax::modinfo::{Ages, Database, Module, Scope};
+use crate::syntax::modinfo::{AgeId, Ages, Database, Module, Scope};
 use crate::syntax::{Source, wording};
 
 #[derive(clap::Args)]
@@ -54,21 +54,31 @@ pub(super) struct AgeRules<'a> {
     workspace: &'a Workspace,
     subjects: Vec<Arc<Module>>,
     choices: Choices,
-    loaded: RefCell<BTreeMap<usize, (Merged, Arc<Rules>)>>,
+    pub ages: Ages,
+    loaded: RefCell<BTreeMap<usize, (Snapshot, Arc<Rules>)>>,
 }
 
 impl<'a> AgeRules<'a> {
     /// Mods given with `--with` count as the user's own, so their load errors are reported.
-    pub fn new(workspace: &'a Workspace, choices: Choices) -> Self {
+    pub fn new(workspace: &'a Workspace, choices: Choices) -> Result<Self> {
         let subjects = workspace.distinct_subjects().0.into_iter().chain(workspace.companions.iter().cloned());
         Self::of(workspace, subjects.unique_by(|module| module.id.clone()).collect(), choices)
     }
 
-    pub fn of(workspace: &'a Workspace, subjects: Vec<Arc<Module>>, choices: Choices) -> Self {
-        Self { workspace, subjects, choices, loaded: RefCell::default() }
+    pub fn of(workspace: &'a Workspace, subjects: Vec<Arc<Module>>, choices: Choices) -> Result<Self> {
+        Ok(Self { ages: workspace.ages(&subjects)?, workspace, subjects, choices, loaded: RefCell::default() })
     }
 
-    pub fn merged<T>(&self, age: usize, read: impl FnOnce(&Merged) -> T) -> Result<T> {
+    pub fn index_of(&self, age: AgeId) -> usize {
+        self.ages.iter().take_while(|&other| other < age).count()
+    }
+
+    /// The index of an age as it was typed.
+    pub fn parse_age(&self, age: Option<&str>) -> Result<Option<usize>> {
+        age.map(|age| self.ages.parse(age).map_err(anyhow::Error::msg)).transpose()
+    }
+
+    pub fn snapshot<T>(&self, age: usize, read: impl FnOnce(&Snapshot) -> T) -> Result<T> {
         self.get(age)?;
         Ok(read(&self.loaded.borrow()[&age].0))
     }
@@ -77,26 +87,28 @@ impl<'a> AgeRules<'a> {
         if let Some((_, rules)) = self.loaded.borrow().get(&age) {
             return Ok(Arc::clone(rules));
         }
-        let configuration = self.workspace.chosen(&self.subjects, Scope::Game, &[Some(age)], &self.choices)?.remove(0);
-        let merged = self.workspace.merge(&self.subjects, configuration, Database::Gameplay, Purpose::Read)?;
-        let rules = Arc::new(Rules::read(&merged.loaded, &self.workspace.game.ages, age));
-        self.loaded.borrow_mut().insert(age, (merged, Arc::clone(&rules)));
+        let configuration =
+            self.workspace.chosen(&self.subjects, Scope::Game, &[Some(self.ages.0[age])], &self.choices)?.remove(0);
+        let snapshot = self.workspace.snapshot(&self.subjects, configuration, Database::Gameplay, Purpose::Read)?;
+        let rules = Arc::new(Rules::read(snapshot.main(), &self.ages, age));
+        self.loaded.borrow_mut().insert(age, (snapshot, Arc::clone(&rules)));
         Ok(rules)
     }
 
     /// What the game would refuse in the ages that were loaded, and remarks on how they were.
     pub fn finish(self) -> Result<(Outcome, Vec<String>)> {
-        let (mut merged, rules): (Vec<Merged>, Vec<_>) = self.loaded.into_inner().into_values().unzip();
+        let (snapshots, rules): (Vec<Snapshot>, Vec<_>) = self.loaded.into_inner().into_values().unzip();
         std::mem::forget(rules);
-        // A group that runs in one of these ages was not skipped.
-        let ran = merged.iter().flat_map(|merged| merged.configuration.groups.iter().cloned()).collect_vec();
-        merged.iter_mut().for_each(|merged| merged.skipped.retain(|group| !ran.contains(group)));
+
         // A catalog has every figure that a board reads, so its being partial is not worth a remark.
-        let remarks = merged.iter().flat_map(|merged| merge_remarks(self.workspace, merged));
+        let remarks = merge_remarks(self.workspace, &snapshots).into_iter().filter(|_| !snapshots.is_empty());
         let remarks = remarks.filter(|remark| remark != super::summary::PARTIAL).unique();
-        let loaded = (!self.subjects.is_empty() && !merged.is_empty())
+        let loaded = (!self.subjects.is_empty() && !snapshots.is_empty())
             .then(|| format!("Loaded {}.", wording::names(self.subjects.iter().map(|module| &module.id), "and")));
-        Ok((rules::load_errors(self.workspace, &self.subjects, &merged)?, loaded.into_iter().chain(remarks).collect()))
+        Ok((
+            rules::load_errors(self.workspace, &self.subjects, &snapshots)?,
+            loaded.into_iter().chain(remarks).collect(),
+        ))
     }
 }
 
@@ -146,11 +158,11 @@ pub(super) fn open_scenario(scenario: &Path, with: &[PathBuf], global: &Global) 
 }
 
 fn evaluate(args: &Args, workspace: &Workspace, source: &Arc<Source>) -> Result<(Evaluation, Outcome, Summary)> {
-    let (game, rules) = (&workspace.game, AgeRules::new(workspace, args.setup.choices()));
-    let until = parse_age(game, args.advance_to.as_deref())?;
+    let (game, rules) = (&workspace.game, AgeRules::new(workspace, args.setup.choices())?);
+    let until = rules.parse_age(args.advance_to.as_deref())?;
     let (evaluation, found) = match ScenarioFile::parse(Arc::clone(source)) {
         Ok(file) => {
-            let mut evaluation = scenario::play(&file.scenario, &game.ages, &|age| rules.get(age), until)?;
+            let mut evaluation = scenario::play(&file.scenario, &rules.ages, &|age| rules.get(age), until)?;
             let found = file.diagnostics(std::mem::take(&mut evaluation.problems));
             (evaluation, found)
         }

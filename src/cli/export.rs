@@ -12,7 +12,7 @@ use super::Verdict;
 use super::options::{Global, Mods, Setup, parse_age};
 use super::output::Output;
 use super::summary::{merge_remarks, summarize};
-use crate::model::load::{Configuration, Merged, Purpose, Workspace, is_data_file};
+use crate::model::load::{Configuration, Purpose, Snapshot, Workspace, is_data_file, skipped_groups};
 use crate::report::{self, Format, Summary, display_path};
 use crate::rules::{self, Outcome};
 use crate::syntax::modinfo::{Ages, Database, Module, Scope};
@@ -73,18 +73,17 @@ fn export_all(args: &Args, workspace: &Workspace) -> Result<(Vec<Written>, Outco
     let each_age =
         args.age.as_deref().is_some_and(|age| age.eq_ignore_ascii_case("all")) && args.database != Database::Frontend;
     let configurations = if each_age {
-        workspace.game.bases(
-            &workspace.game.ages.indices().map(|age| workspace.game.unmodded(args.database, Some(age))).collect_vec(),
-        )?;
-        workspace.chosen(&subjects, Scope::Game, &workspace.game.ages.indices().map(Some).collect_vec(), &choices)?
+        let ages = workspace.ages(&subjects)?.iter().map(Some).collect_vec();
+        workspace.game.bases(&ages.iter().map(|&age| workspace.game.unmodded(args.database, age)).collect_vec())?;
+        workspace.chosen(&subjects, Scope::Game, &ages, &choices)?
     } else {
-        let age = parse_age(&workspace.game, args.age.as_deref().filter(|age| !age.eq_ignore_ascii_case("all")))?;
+        let age = parse_age(workspace, args.age.as_deref().filter(|age| !age.eq_ignore_ascii_case("all")))?;
         vec![workspace.chosen_for(&subjects, args.database, rules::age_for(workspace, &subjects, age)?, &choices)?]
     };
     let export = |configuration| export_one(args, workspace, &subjects, configuration, each_age);
-    let (written, merged): (Vec<Written>, Vec<Merged>) =
+    let (written, snapshots): (Vec<Written>, Vec<Snapshot>) =
         configurations.into_par_iter().map(export).collect::<Result<Vec<_>>>()?.into_iter().unzip();
-    let outcome = rules::load_errors(workspace, &subjects, &merged)?;
+    let outcome = rules::load_errors(workspace, &subjects, &snapshots)?;
     let files = written.iter().map(|written| {
         written.age.as_ref().map_or(written.file.clone(), |age| format!("{} ({})", written.file, Ages::short(age)))
     });
@@ -93,7 +92,7 @@ fn export_all(args: &Args, workspace: &Workspace) -> Result<(Vec<Written>, Outco
         &workspace.game,
         &outcome,
     );
-    summary.remarks.extend(merged.iter().flat_map(|merged| merge_remarks(workspace, merged)).unique());
+    summary.remarks.extend(snapshots.chunks(1).flat_map(|one| merge_remarks(workspace, one)).unique());
     if summary.errors > 0 {
         let left_out = wording::count(written.iter().map(|written| written.left_out).max().unwrap_or(0), "operation");
         summary.remarks.insert(0, format!("The game would refuse this. Left out: {left_out} that failed, and whatever could not be read. Rows with dangling references were kept."));
@@ -107,21 +106,30 @@ fn export_one(
     subjects: &[Arc<Module>],
     configuration: Configuration,
     each_age: bool,
-) -> Result<(Written, Merged)> {
-    let merged = workspace.merge(subjects, configuration, args.database, Purpose::Export)?;
-    let (age, journal) = (merged.configuration.age().map(ToString::to_string), merged.loaded.journal());
+) -> Result<(Written, Snapshot)> {
+    let snapshot = workspace.snapshot(subjects, configuration, args.database, Purpose::Export)?;
+    let (age, journal) = (snapshot.configuration.age().map(|age| age.to_string()), snapshot.main().journal());
     let path =
         age.as_deref().filter(|_| each_age).map_or_else(|| args.output.clone(), |age| with_age(&args.output, age));
     let written = Written {
         file: display_path(&path),
         database: args.database,
         partial: workspace.game.catalog().is_some(),
-        skipped_groups: merged.skipped.iter().map(|group| group.id.to_string()).collect(),
+        skipped_groups: skipped_groups(std::slice::from_ref(&snapshot))
+            .iter()
+            .map(|group| group.id.to_string())
+            .collect(),
         left_out: journal.lost.len() + journal.unjudged.len(),
         age,
     };
-    let mods =
-        merged.configuration.lineup.modules.iter().filter(|module| !module.shipped).map(|module| &module.id).join(", ");
+    let mods = snapshot
+        .configuration
+        .lineup
+        .modules
+        .iter()
+        .filter(|module| !module.shipped)
+        .map(|module| &module.id)
+        .join(", ");
     let about = [
         ("format", "1".to_owned()),
         ("database", args.database.name().to_owned()),
@@ -135,9 +143,9 @@ fn export_one(
         ),
         ("left_out", written.left_out.to_string()),
     ];
-    let write = |file: &mut std::fs::File| merged.loaded.mirror.export(&about, file);
+    let write = |file: &mut std::fs::File| snapshot.main().overlay.export(&about, file);
     write_atomically(&path, write).with_context(|| format!("cannot write {}", path.display()))?;
-    Ok((written, merged))
+    Ok((written, snapshot))
 }
 
 /// `out.sqlite` as `out-antiquity.sqlite`.

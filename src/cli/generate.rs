@@ -10,7 +10,7 @@ use super::Verdict;
 use super::definitions::{self, Stocks, has_errors};
 use super::eval::AgeRules;
 use super::files::write_file;
-use super::options::{Global, Mods, Setup, parse_age};
+use super::options::{Global, Mods, Setup};
 use super::output::Output;
 use super::summary::summarize;
 use crate::model::load::{Workspace, owning_modinfos};
@@ -98,8 +98,8 @@ pub fn run(args: &Args, global: &Global, output: &mut Output) -> Result<Verdict>
 }
 
 fn make(args: &Args, workspace: &Workspace, definitions: &Definitions, mut found: Vec<Diagnostic>) -> Result<Made> {
-    let stocks = Stocks::new(AgeRules::new(workspace, args.setup.choices()));
-    let stock = stocks.get(parse_age(&workspace.game, args.age.as_deref())?.unwrap_or(0))?;
+    let stocks = Stocks::new(AgeRules::new(workspace, args.setup.choices())?);
+    let stock = stocks.get(stocks.rules.parse_age(args.age.as_deref())?.unwrap_or(0))?;
     let (known, what) = (stock.rules.roster.civilizations.keys().copied().collect_vec(), "a civilization of this age");
     let civilization =
         args.civilization.as_ref().map(|it| resolve_option("--civilization", it, &known, what)).transpose()?;

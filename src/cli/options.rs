@@ -9,6 +9,7 @@ use crate::game::{Cache, Choice, Game};
 use crate::model::load::{Choices, Inputs, Workspace};
 use crate::rules::config::Config;
 use crate::syntax::Files;
+use crate::syntax::modinfo::{AgeId, Ages};
 
 #[derive(clap::Args)]
 pub struct Global {
@@ -96,6 +97,8 @@ impl Mods {
     }
 }
 
-pub fn parse_age(game: &Game, age: Option<&str>) -> Result<Option<usize>> {
-    age.map(|age| game.ages.parse(age).map_err(anyhow::Error::msg)).transpose()
+pub fn parse_age(workspace: &Workspace, age: Option<&str>) -> Result<Option<AgeId>> {
+    let Some(age) = age else { return Ok(None) };
+    let find = |ages: &Ages| ages.parse(age).map(|index| Some(ages.0[index])).map_err(anyhow::Error::msg);
+    find(&workspace.game.ages).or_else(|_| find(&workspace.ages(&workspace.distinct_subjects().0)?))
 }

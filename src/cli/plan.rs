@@ -125,8 +125,8 @@ pub fn run(args: &Args, global: &Global, output: &mut Output) -> Result<Verdict>
 
 /// Gives what is to be printed, since a damaged cache makes it run twice.
 fn plan(args: &Args, workspace: &Workspace, source: &Arc<Source>, color: bool) -> Result<(Verdict, Vec<u8>)> {
-    let (game, rules, options) = (&workspace.game, AgeRules::new(workspace, args.setup.choices()), &args.civ7);
-    let planner = Planner { ages: &game.ages, rules_for: &|age| rules.get(age) };
+    let (game, rules, options) = (&workspace.game, AgeRules::new(workspace, args.setup.choices())?, &args.civ7);
+    let planner = Planner { ages: &rules.ages, rules_for: &|age| rules.get(age) };
     let brief = Brief {
         builds: options.build.clone(),
         weights: options.maximize.clone(),

@@ -6,8 +6,8 @@ use serde_json::json;
 use super::Verdict;
 use super::options::{Global, Mods, Setup, parse_age};
 use super::output::Output;
-use super::summary::summarize_merged;
-use crate::model::load::{Merged, Purpose, Workspace};
+use super::summary::summarize_snapshot;
+use crate::model::load::{Purpose, Snapshot, Workspace};
 use crate::report::{self, Summary};
 use crate::rules;
 use crate::syntax::modinfo::{Ages, Database};
@@ -43,7 +43,7 @@ enum Format {
 
 pub fn run(args: &Args, global: &Global, output: &mut Output) -> Result<Verdict> {
     let (workspace, _) = args.mods.open_or_game_alone(global)?;
-    let (answer, merged, summary) = workspace.game.with_sound_cache(|_| ask(args, &workspace))?;
+    let (answer, snapshot, summary) = workspace.game.with_sound_cache(|_| ask(args, &workspace))?;
     match args.format {
         Format::Table => {
             report::query::table(output, &answer)?;
@@ -55,28 +55,28 @@ pub fn run(args: &Args, global: &Global, output: &mut Output) -> Result<Verdict>
         }
         Format::Json => {
             let (age, partial) =
-                (merged.configuration.age().map(|age| age.as_str()), workspace.game.catalog().is_some());
+                (snapshot.configuration.age().map(|age| age.as_str()), workspace.game.catalog().is_some());
             let about = json!({ "database": args.database, "age": age, "partial": partial });
             report::query::json(output, &answer, about, &summary)?;
         }
     }
-    std::mem::forget((workspace, answer, merged));
+    std::mem::forget((workspace, answer, snapshot));
     Ok(Verdict::failed_if(summary.errors > 0))
 }
 
-fn ask(args: &Args, workspace: &Workspace) -> Result<(Answer, Merged, Summary)> {
+fn ask(args: &Args, workspace: &Workspace) -> Result<(Answer, Snapshot, Summary)> {
     let subjects = workspace.distinct_subjects().0;
-    let age = rules::age_for(workspace, &subjects, parse_age(&workspace.game, args.age.as_deref())?)?;
+    let age = rules::age_for(workspace, &subjects, parse_age(workspace, args.age.as_deref())?)?;
     let configuration = workspace.chosen_for(&subjects, args.database, age, &args.setup.choices())?;
-    let merged = workspace.merge(&subjects, configuration, args.database, Purpose::Read)?;
-    let answer = query::run(&workspace.game, &merged.loaded, &args.sql)?;
+    let snapshot = workspace.snapshot(&subjects, configuration, args.database, Purpose::Read)?;
+    let answer = query::run(&workspace.game, snapshot.main(), &args.sql)?;
     let subject = format!(
         "{} from the {} database in {}",
         wording::count(answer.rows.len(), "row"),
         args.database.name(),
-        merged.configuration.age().map_or("the menus".to_owned(), |age| Ages::short(age))
+        snapshot.configuration.age().map_or("the menus".to_owned(), |age| Ages::short(&age))
     );
-    let mut summary = summarize_merged(subject, workspace, &subjects, &merged)?;
+    let mut summary = summarize_snapshot(subject, workspace, &subjects, &snapshot)?;
     if !answer.unknown_columns.is_empty() {
         let columns = wording::names(&answer.unknown_columns, "and");
         summary.remarks.push(format!("The catalog lacks the game's values of {columns}."));
@@ -84,5 +84,5 @@ fn ask(args: &Args, workspace: &Workspace) -> Result<(Answer, Merged, Summary)> 
     if args.database == Database::Text {
         summary.remarks.push("Files for other display languages than English are not loaded.".to_owned());
     }
-    Ok((answer, merged, summary))
+    Ok((answer, snapshot, summary))
 }

@@ -5,7 +5,7 @@ use anyhow::Result;
 use super::Verdict;
 use super::options::{Global, Mods, Setup, parse_age};
 use super::output::{Output, TextOrJson};
-use super::summary::summarize_merged;
+use super::summary::summarize_snapshot;
 use crate::model::load::Workspace;
 use crate::report::{self, Summary};
 use crate::rules;
@@ -53,17 +53,17 @@ fn gather(args: &Args, workspace: &Workspace) -> Result<(Page, Summary)> {
     let subjects = workspace.distinct_subjects().0;
     let request = Request {
         name: &args.name,
-        age: rules::age_for(workspace, &subjects, parse_age(&workspace.game, args.age.as_deref())?)?,
+        age: rules::age_for(workspace, &subjects, parse_age(workspace, args.age.as_deref())?)?,
         database: args.database,
         choices: &args.setup.choices(),
         limit: if args.all || args.format == TextOrJson::Json { usize::MAX } else { LIMIT },
     };
-    let (page, merged) = show::page(workspace, &request)?;
+    let (page, snapshot) = show::page(workspace, &request)?;
     let mut subject = format!("From the {} database", page.database.name());
     if let Some(age) = &page.age {
         let others = if page.ages.len() > 1 { "; `--age` shows another age" } else { "" };
         subject.push_str(&format!(" in {}{others}", Ages::short(age)));
     }
-    let summary = summarize_merged(subject, workspace, &subjects, &merged)?;
+    let summary = summarize_snapshot(subject, workspace, &subjects, &snapshot)?;
     Ok((page, summary))
 }

@@ -6,7 +6,7 @@ use anyhow::Result;
 use itertools::Itertools;
 
 use crate::game::Game;
-use crate::model::load::{Merged, Workspace};
+use crate::model::load::{Snapshot, Workspace, skipped_groups};
 use crate::report::{Summary, display_path};
 use crate::rules::{self, Outcome, Rule, Withheld};
 use crate::syntax::modinfo::Module;
@@ -51,15 +51,15 @@ pub fn summarize(subject: String, game: &Game, outcome: &Outcome) -> Summary {
 }
 
 /// The summary of a look into one database, with whether the game would accept it.
-pub fn summarize_merged(
+pub fn summarize_snapshot(
     subject: String,
     workspace: &Workspace,
     subjects: &[Arc<Module>],
-    merged: &Merged,
+    snapshot: &Snapshot,
 ) -> Result<Summary> {
-    let outcome = rules::load_errors(workspace, subjects, std::slice::from_ref(merged))?;
+    let outcome = rules::load_errors(workspace, subjects, std::slice::from_ref(snapshot))?;
     let mut summary = summarize_look(subject, &workspace.game, &outcome);
-    summary.remarks.extend(merge_remarks(workspace, merged));
+    summary.remarks.extend(merge_remarks(workspace, std::slice::from_ref(snapshot)));
     Ok(summary)
 }
 
@@ -76,7 +76,7 @@ pub fn summarize_look(subject: String, game: &Game, load_errors: &Outcome) -> Su
 }
 
 /// What a command that builds one database should say about it.
-pub fn merge_remarks(workspace: &Workspace, merged: &Merged) -> Vec<String> {
+pub fn merge_remarks(workspace: &Workspace, snapshots: &[Snapshot]) -> Vec<String> {
     let (kept, dropped) = workspace.distinct_subjects();
     let rivals = dropped.iter().filter_map(|loser| {
         let winner = kept.iter().find(|module| module.id == loser.id)?;
@@ -87,12 +87,11 @@ pub fn merge_remarks(workspace: &Workspace, merged: &Merged) -> Vec<String> {
             display_path(&loser.source.path)
         ))
     });
-    let skipped = merged
-        .skipped
+    let skipped = skipped_groups(snapshots)
         .iter()
         .map(|group| if kept.len() > 1 { format!("{}/{}", group.module.id, group.id) } else { group.id.to_string() })
         .collect_vec();
-    let unavailable = &merged.configuration.unavailable;
+    let unavailable = snapshots.iter().flat_map(|snapshot| &snapshot.configuration.unavailable).unique().collect_vec();
     let remarks = [
         (!skipped.is_empty()).then(|| {
             format!("Skipped {} whose criteria are not met: {}.", count(skipped.len(), "group"), names(&skipped, "and"))

@@ -20,20 +20,20 @@ pub enum Recovery {
 
 /// The base with files applied on top.
 #[derive(Clone)]
-pub struct Mirror {
+pub struct Overlay {
     pub base: Image,
     pub image: Image,
     pub journal: Arc<Journal>,
     lost_temporary: bool,
 }
 
-impl Resumable for Mirror {
+impl Resumable for Overlay {
     fn can_resume(&self) -> bool {
         !self.lost_temporary
     }
 }
 
-impl Mirror {
+impl Overlay {
     pub fn new(base: Image) -> Self {
         Self { image: base.clone(), base, journal: Arc::default(), lost_temporary: false }
     }
@@ -145,10 +145,10 @@ impl Load<'_> {
             && matches!(op.verb(), Verb::Update | Verb::Delete)
             && self.session.connection().changes() == 0
         {
-            self.journal.idle.push(id);
+            self.journal.matched_nothing.push(id);
         }
         if changes.is_empty() && op.statement().is_some_and(|statement| statement.verb == Verb::Insert) {
-            self.journal.fruitless.push(id);
+            self.journal.inserted_nothing.push(id);
         }
         self.journal.record(id, changes);
     }

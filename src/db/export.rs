@@ -1,4 +1,4 @@
-//! A mirror as an ordinary SQLite file, with a side table of origins.
+//! An overlay as an ordinary SQLite file, with a side table of origins.
 
 use std::io::{self, BufWriter, Write};
 use std::sync::Arc;
@@ -7,7 +7,7 @@ use rusqlite::{Connection, params};
 
 use super::connection::Link;
 use super::session::Session;
-use super::{Image, Mirror, Origin, vfs};
+use super::{Image, Origin, Overlay, vfs};
 use crate::syntax::ops::sql::quote;
 
 /// Each row's `module`, `file` and `line`, by `table_name` and `row_id`.
@@ -38,7 +38,7 @@ impl Image {
     }
 }
 
-impl Mirror {
+impl Overlay {
     /// Writes the database file. The base must have the side tables.
     pub fn export(&self, about: &[(&str, String)], out: &mut impl Write) -> io::Result<()> {
         let mut link = Link::to(&self.image).map_err(io::Error::other)?;

@@ -100,7 +100,7 @@ impl Image {
         self.0.origins.lacks_files
     }
 
-    /// Where the game wrote a row. For a row that a mod may have written, ask the `Mirror`.
+    /// Where the game wrote a row. For a row that a mod may have written, ask the `Overlay`.
     pub fn origin(&self, table: &str, rowid: i64) -> Option<Origin> {
         self.0.origins.get(&self.schema().table(table)?.name, rowid)
     }

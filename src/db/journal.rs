@@ -23,7 +23,7 @@ pub struct Input {
 
 impl PartialEq for Input {
     fn eq(&self, other: &Self) -> bool {
-        Arc::ptr_eq(&self.data_file, &other.data_file)
+        self.data_file.id == other.data_file.id
     }
 }
 
@@ -68,9 +68,9 @@ pub struct Journal {
     /// The tables and columns that each SQL update assigns.
     pub assigned: FxHashMap<OpId, Vec<(String, String)>>,
     /// Updates and deletes that ran and matched no row, in order.
-    pub idle: Vec<OpId>,
+    pub matched_nothing: Vec<OpId>,
     /// Queries that ran and inserted no row.
-    pub fruitless: Vec<OpId>,
+    pub inserted_nothing: Vec<OpId>,
     pub failures: Vec<Failure>,
     /// Operations not run because they depend on values that the base lacks.
     pub unjudged: Vec<OpId>,

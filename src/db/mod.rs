@@ -1,7 +1,7 @@
 //! Applying operations to SQLite, and remembering where each row came from.
 //! Knows neither XML nor where the game is.
 //!
-//! An [`Image`] is an immutable database. A [`Builder`] makes the game's, and a [`Mirror`] is one
+//! An [`Image`] is an immutable database. A [`Builder`] makes the game's, and an [`Overlay`] is one
 //! with mods applied on top, sharing every page that they did not change.
 
 mod apply;
@@ -29,7 +29,7 @@ mod triggers;
 mod vfs;
 mod watch;
 
-pub use apply::{Mirror, Recovery};
+pub use apply::{Overlay, Recovery};
 pub use builder::{Builder, Draft};
 pub use diagnose::{Failure, Fault, is_placeholder};
 pub use export::{ABOUT_TABLE, ORIGINS_TABLE};

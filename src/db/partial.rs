@@ -7,11 +7,11 @@ use rusqlite::hooks::Action;
 
 use super::apply::Load;
 use super::watch::Access;
-use super::{Fault, Input, Mirror, OpId};
+use super::{Fault, Input, OpId, Overlay};
 use crate::syntax::ops::sql::{Verb, quote};
 use crate::syntax::ops::{Change, Conflict, Op};
 
-impl Mirror {
+impl Overlay {
     /// Gives up on what the triggers in the first `inputs` files change. They should have seen the base's rows go in.
     pub fn doubt_triggers_in(&mut self, inputs: usize) {
         let early = self.journal.inputs[..inputs].to_vec();

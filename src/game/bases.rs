@@ -89,7 +89,7 @@ impl Game {
     /// Reads ahead what a check of gameplay data will need.
     pub fn warm_up(&self) {
         self.conventions().ok();
-        if let Some(base) = self.recall(self.unmodded_key(Database::Gameplay, Some(0))) {
+        if let Some(base) = self.recall(self.unmodded_key(Database::Gameplay, self.ages.first())) {
             base.select("SELECT 1 FROM sqlite_master LIMIT 1", &[]);
         }
     }

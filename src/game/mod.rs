@@ -22,12 +22,13 @@ use catalog::Catalog;
 pub use conventions::{Conventions, Signature, Usage};
 pub use english::{ENGLISH, english_row, has_english};
 pub use install::Install;
+use itertools::Itertools;
 pub use locate::{Machine, System};
 use rustc_hash::FxHashMap;
 pub use translations::Translations;
 
 use crate::db::{Draft, Image, Schema};
-use crate::syntax::modinfo::{Ages, Database, Lineup, Module, Scope, Setting};
+use crate::syntax::modinfo::{AgeId, Ages, Database, Lineup, Module, Scope, Setting};
 
 pub struct Game {
     pub data: Data,
@@ -38,7 +39,7 @@ pub struct Game {
     /// Whether a first build draws a progress bar on a terminal.
     pub show_progress: bool,
     images: Mutex<FxHashMap<u64, Image>>,
-    unmodded_keys: Mutex<FxHashMap<(Database, Option<usize>), u64>>,
+    unmodded_keys: Mutex<FxHashMap<(Database, Option<AgeId>), u64>>,
     saves: bases::Saves,
     gameplay_start: OnceLock<Draft>,
     conventions: OnceLock<Arc<Conventions>>,
@@ -143,18 +144,18 @@ impl Game {
     }
 
     /// The setting of a game with every shipped module and no mod.
-    pub fn setting(&self, age: Option<usize>) -> Setting {
+    pub fn setting(&self, age: Option<AgeId>) -> Setting {
         let mods = self.modules.iter().map(|module| (module.id.clone(), module.versions())).collect();
         Setting { ages: self.ages.clone(), age, mods, ..Setting::default() }
     }
 
     /// What the unmodded game loads into a database. `age` is `None` for the shell.
-    pub fn unmodded(&self, database: Database, age: Option<usize>) -> BaseRequest {
+    pub fn unmodded(&self, database: Database, age: Option<AgeId>) -> BaseRequest {
         BaseRequest::of(&self.modules, database, &self.setting(age))
     }
 
     /// The unmodded database. `age` is `None` for the shell.
-    pub fn base(&self, database: Database, age: Option<usize>) -> Result<Image> {
+    pub fn base(&self, database: Database, age: Option<AgeId>) -> Result<Image> {
         match self.recall(self.unmodded_key(database, age)) {
             Some(image) => Ok(image),
             None => Ok(self.bases(&[self.unmodded(database, age)])?.remove(0)),
@@ -163,21 +164,26 @@ impl Game {
 
     /// The unmodded tables of a database. A catalog can tell them before anything is built.
     pub fn schema(&self, database: Database) -> Result<Arc<Schema>> {
-        let age = (database == Database::Gameplay).then_some(0);
+        let age = self.plainest_age(database);
         match self.catalog() {
             Some(catalog) if self.recall(self.unmodded_key(database, age)).is_none() => catalog.schema(database),
             _ => Ok(Arc::clone(self.base(database, age)?.schema())),
         }
     }
 
-    fn unmodded_key(&self, database: Database, age: Option<usize>) -> u64 {
+    /// The age in which to look at a database when any will do. Only gameplay needs one.
+    pub fn plainest_age(&self, database: Database) -> Option<AgeId> {
+        self.ages.first().filter(|_| database == Database::Gameplay)
+    }
+
+    fn unmodded_key(&self, database: Database, age: Option<AgeId>) -> u64 {
         let mut keys = self.unmodded_keys.lock().expect("remembering a key does not panic");
         *keys.entry((database, age)).or_insert_with(|| self.unmodded(database, age).key())
     }
 
     /// Each scope and age that the game has databases for.
-    pub fn situations(&self) -> impl Iterator<Item = (Scope, Option<usize>)> + use<> {
-        self.ages.indices().map(|age| (Scope::Game, Some(age))).chain([(Scope::Shell, None)])
+    pub fn situations(&self) -> impl Iterator<Item = (Scope, Option<AgeId>)> + '_ {
+        self.ages.iter().map(|age| (Scope::Game, Some(age))).chain([(Scope::Shell, None)])
     }
 
     /// Builds whatever the cache lacks of the unmodded databases.
@@ -201,20 +207,24 @@ impl Game {
     /// Every command waits for these, so they are kept apart from the database that has them.
     fn cached_ages(&self) -> Result<Ages> {
         if let Some(names) = self.cache.read(cache::AGES) {
-            return Ok(Ages(String::from_utf8(names)?.lines().map(Into::into).collect()));
+            return Ok(Ages::new(String::from_utf8(names)?.lines()));
         }
         // A start that fails is made again, and reported, when the gameplay database is needed.
         let ages = rayon::join(|| self.with_sound_cache(Self::read_ages), || self.start_gameplay()).0?;
-        self.cache.write(cache::AGES, ages.0.join("\n").as_bytes());
+        self.cache.write(cache::AGES, ages.iter().join("\n").as_bytes());
         Ok(ages)
     }
 
     fn read_ages(&self) -> Result<Ages> {
-        let listing = "SELECT AgeType FROM Ages GROUP BY AgeType ORDER BY min(SortIndex), min(rowid)";
-        let ages = self.base(Database::Frontend, None)?.strings(listing, &[]);
+        let ages = age_types(&self.base(Database::Frontend, None)?);
         if ages.is_empty() {
             bail!("{} defines no ages in its setup data; verify the game's files", self.describe());
         }
-        Ok(Ages(ages.into_iter().map(Into::into).collect()))
+        Ok(Ages::new(ages))
     }
+}
+
+/// The ages that a frontend database offers, in order.
+pub fn age_types(frontend: &Image) -> Vec<String> {
+    frontend.strings("SELECT AgeType FROM Ages GROUP BY AgeType ORDER BY min(SortIndex), min(rowid)", &[])
 }

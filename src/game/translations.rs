@@ -31,10 +31,7 @@ impl Translations {
                     .flat_map(|action| &action.items)
                     .any(|item| item.written.text == file.item().written.text)
             };
-            groups
-                .clone()
-                .filter(|group| std::sync::Arc::ptr_eq(&group.module, file.module()))
-                .any(|group| listed(&group))
+            groups.clone().filter(|group| group.module == *file.module()).any(|group| listed(&group))
         };
         let rows = self.index.find("LocalizedText", "Tag", tag);
         let row = rows.iter().find(|row| {

@@ -7,11 +7,11 @@ use anyhow::Result;
 use itertools::Itertools;
 
 use super::spot::Cell;
-use crate::db::{Image, Mirror, Origin, Recovery, Row, Table};
+use crate::db::{Image, Origin, Overlay, Row, Table};
 use crate::game::Conventions;
-use crate::model::load::Workspace;
+use crate::model::load::{Purpose, Workspace};
 use crate::syntax::Source;
-use crate::syntax::modinfo::{Ages, Database, Module};
+use crate::syntax::modinfo::{AgeId, Ages, Database, Module};
 
 pub struct Knowledge {
     pub workspace: Workspace,
@@ -22,8 +22,8 @@ pub struct Knowledge {
 /// One database in one configuration.
 pub struct Layer {
     pub database: Database,
-    pub age: Option<usize>,
-    pub mirror: Mirror,
+    pub age: Option<AgeId>,
+    pub overlay: Overlay,
 }
 
 /// The knowledge as one file sees it.
@@ -45,19 +45,19 @@ impl Knowledge {
         let (layers, conventions) = workspace.game.with_sound_cache(|game| {
             let subjects = &workspace.subjects;
             let mut layers = Vec::new();
-            for world in workspace.worlds(subjects, workspace.configurations(subjects)?, Recovery::Repair)? {
-                let age = world.configuration.setting.age;
-                let layer = |loaded: &Arc<crate::model::load::Loaded>| Layer {
+            for snapshot in workspace.snapshots(subjects, workspace.configurations(subjects)?, Purpose::Check)? {
+                let age = snapshot.configuration.setting.age;
+                let layer = |loaded: &Arc<crate::model::load::LoadedDb>| Layer {
                     database: loaded.database,
                     age,
-                    mirror: loaded.mirror.clone(),
+                    overlay: loaded.overlay.clone(),
                 };
-                layers.extend(world.databases.iter().map(layer));
+                layers.extend(snapshot.databases.iter().map(layer));
             }
             for (scope, age) in game.situations() {
                 for database in scope.databases() {
                     if !layers.iter().any(|layer| layer.database == database && layer.age == age) {
-                        layers.push(Layer { database, age, mirror: Mirror::new(game.base(database, age)?) });
+                        layers.push(Layer { database, age, overlay: Overlay::new(game.base(database, age)?) });
                     }
                 }
             }
@@ -69,7 +69,7 @@ impl Knowledge {
 
     /// A read met a damaged page of the cache, so what was answered may be incomplete.
     pub fn is_damaged(&self) -> bool {
-        self.layers.iter().any(|layer| layer.mirror.base.is_damaged())
+        self.layers.iter().any(|layer| layer.overlay.base.is_damaged())
     }
 
     pub fn view<'a>(&'a self, source: &'a Arc<Source>) -> View<'a> {
@@ -82,7 +82,7 @@ impl Knowledge {
 
     /// The mods' files that load in some configuration.
     pub fn loaded_sources(&self) -> impl Iterator<Item = &Arc<Source>> {
-        let inputs = self.layers.iter().flat_map(|layer| &layer.mirror.journal.inputs);
+        let inputs = self.layers.iter().flat_map(|layer| &layer.overlay.journal.inputs);
         inputs.map(|input| &input.data_file.source).unique_by(|source| &source.path)
     }
 
@@ -93,21 +93,21 @@ impl Knowledge {
 
 impl Layer {
     pub fn image(&self) -> &Image {
-        &self.mirror.image
+        &self.overlay.image
     }
 
     fn loads(&self, path: &Path) -> bool {
-        self.mirror.journal.inputs.iter().any(|input| input.data_file.source.path == path)
+        self.overlay.journal.inputs.iter().any(|input| input.data_file.source.path == path)
     }
 }
 
 impl Definition<'_> {
     /// Where the row was first written, whatever changed it later.
     pub fn origin(&self) -> Option<Origin> {
-        let (mirror, table) = (&self.layer.mirror, &self.row.table.name);
-        match mirror.journal.history(table, self.row.rowid).and_then(|history| history.inserted) {
-            Some(op) => Some(mirror.journal.origin(op)),
-            None => mirror.base.origin(table, self.row.rowid),
+        let (overlay, table) = (&self.layer.overlay, &self.row.table.name);
+        match overlay.journal.history(table, self.row.rowid).and_then(|history| history.inserted) {
+            Some(op) => Some(overlay.journal.origin(op)),
+            None => overlay.base.origin(table, self.row.rowid),
         }
     }
 }
@@ -160,10 +160,10 @@ impl<'a> View<'a> {
     }
 
     /// `Antiquity and Modern`, or nothing when that is every age.
-    pub fn some_ages(&self, ages: impl Iterator<Item = Option<usize>>) -> Option<String> {
+    pub fn some_ages(&self, ages: impl Iterator<Item = Option<AgeId>>) -> Option<String> {
         let all = &self.knowledge.workspace.game.ages.0;
-        let ages: Vec<usize> = ages.sorted().dedup().collect::<Option<_>>()?;
-        let names = ages.iter().map(|&age| Ages::short(&all[age]));
+        let ages: Vec<AgeId> = ages.sorted().dedup().collect::<Option<_>>()?;
+        let names = ages.iter().map(|age| Ages::short(age));
         (ages.len() < all.len()).then(|| crate::syntax::wording::list(names, "and"))
     }
 }

@@ -12,7 +12,7 @@ use super::values::Key;
 use crate::db::{Table, is_placeholder};
 use crate::game::{ENGLISH, has_english};
 use crate::syntax::has_extension;
-use crate::syntax::modinfo::Database;
+use crate::syntax::modinfo::{AgeId, Database};
 use crate::syntax::ops::sql::{quote, string};
 
 /// A column with more different values than this holds free text.
@@ -77,7 +77,7 @@ fn tags(view: &View<'_>, typed: &str) -> Vec<Candidate> {
 fn column_values(view: &View<'_>, layers: &[&Layer], key: &Key, condition: &str) -> Vec<Candidate> {
     #[derive(Default)]
     struct Seen {
-        ages: Vec<Option<usize>>,
+        ages: Vec<Option<AgeId>>,
         is_own: bool,
     }
     let sql = format!("SELECT {}, rowid FROM {} WHERE {condition}", quote(&key.column), quote(&key.table));
@@ -87,7 +87,7 @@ fn column_values(view: &View<'_>, layers: &[&Layer], key: &Key, condition: &str)
             let Some(name) = row[0].as_text().filter(|name| !is_placeholder(&row[0]) && !name.is_empty()) else {
                 continue;
             };
-            let history = row[1].as_integer().and_then(|rowid| layer.mirror.journal.history(&key.table, rowid));
+            let history = row[1].as_integer().and_then(|rowid| layer.overlay.journal.history(&key.table, rowid));
             let seen = found.entry(name.to_owned()).or_default();
             seen.ages.push(layer.age);
             seen.is_own |= history.is_some_and(|history| history.inserted.is_some());
@@ -105,7 +105,7 @@ fn column_values(view: &View<'_>, layers: &[&Layer], key: &Key, condition: &str)
 fn wanted_tags(view: &View<'_>) -> Vec<Candidate> {
     let layers =
         [Database::Gameplay, Database::Frontend].into_iter().flat_map(|database| view.knowledge.layers(database));
-    let data_files = layers.flat_map(|layer| &layer.mirror.journal.inputs).map(|input| &input.data_file);
+    let data_files = layers.flat_map(|layer| &layer.overlay.journal.inputs).map(|input| &input.data_file);
     let fields = data_files
         .unique_by(|data_file| &data_file.source.path)
         .flat_map(|data_file| &data_file.ops)

@@ -153,7 +153,7 @@ fn is_game_data(game: &Game, source: Arc<Source>) -> Result<bool> {
     if !has_extension(&source.path, "sql") {
         return Ok(DataFile::parse(source).format != Format::Other);
     }
-    let bases = Database::ALL.map(|database| game.unmodded(database, (database == Database::Gameplay).then_some(0)));
+    let bases = Database::ALL.map(|database| game.unmodded(database, game.plainest_age(database)));
     let bases = game.bases(&bases)?;
     let mut pairs = sql::lex(&source.text).tuple_windows();
     Ok(pairs.any(|(keyword, name)| {

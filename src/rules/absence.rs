@@ -5,15 +5,15 @@ use itertools::Itertools;
 use super::guess::is_slip;
 use super::{Context, Findings, Withheld};
 use crate::db::{OpId, Row};
-use crate::model::load::{Loaded, World};
+use crate::model::load::{LoadedDb, Snapshot};
 use crate::syntax::Diagnostic;
 use crate::syntax::modinfo::{Ages, Scope};
 use crate::syntax::ops::Value;
 
 /// A row that was looked for and not found.
 pub struct Absent<'a> {
-    pub world: &'a World,
-    pub loaded: &'a Loaded,
+    pub snapshot: &'a Snapshot,
+    pub loaded: &'a LoadedDb,
     pub table: &'a str,
     pub columns: &'a [String],
     pub values: &'a [Value],
@@ -54,7 +54,7 @@ impl Absent<'_> {
         if let Some(file) = context.unlisted_file_with(&name) {
             return Some(finding.help(format!("`{}` has it, but the modinfo does not list that file.", file.name)));
         }
-        let unavailable = &self.world.configuration.unavailable;
+        let unavailable = &self.snapshot.configuration.unavailable;
         let is_own_slip = meant.as_deref().is_some_and(|meant| is_slip(&name, meant) && self.find_own(meant));
         if !unavailable.is_empty() && !is_own_slip {
             findings.withhold(Withheld::Unavailable(unavailable.clone()), finding.location);
@@ -66,14 +66,14 @@ impl Absent<'_> {
         Some(context.allow_for_newer_game(finding.suggest(&name, meant.as_ref()), &name, meant.as_deref()))
     }
 
-    /// The worlds of this scope that do have the row.
-    pub fn holders<'a>(&self, context: &Context<'a>) -> Vec<(&'a World, &'a Loaded, Row)> {
+    /// The snapshots of this scope that do have the row.
+    pub fn holders<'a>(&self, context: &Context<'a>) -> Vec<(&'a Snapshot, &'a LoadedDb, Row)> {
         let same_scope = context
             .every(self.loaded.database)
-            .filter(|(world, _)| world.configuration.scope == self.world.configuration.scope);
+            .filter(|(snapshot, _)| snapshot.configuration.scope == self.snapshot.configuration.scope);
         same_scope
-            .filter_map(|(world, loaded)| {
-                Some((world, loaded, loaded.matching(self.table, self.columns, self.values).pop()?))
+            .filter_map(|(snapshot, loaded)| {
+                Some((snapshot, loaded, loaded.matching(self.table, self.columns, self.values).pop()?))
             })
             .collect()
     }
@@ -82,7 +82,7 @@ impl Absent<'_> {
     pub fn remover(&self) -> Option<OpId> {
         let (journal, table) = (self.loaded.journal(), self.table);
         let deletions = || journal.deletions.get(table).into_iter().flatten();
-        let Some(original) = self.loaded.mirror.base.matching(table, self.columns, self.values).pop() else {
+        let Some(original) = self.loaded.overlay.base.matching(table, self.columns, self.values).pop() else {
             let spelt_it = |op: OpId| self.values.iter().all(|value| journal.op(op).span_of(value).is_some());
             return deletions().find(|deletion| deletion.inserted.is_some_and(spelt_it)).map(|deletion| deletion.by);
         };
@@ -125,7 +125,7 @@ impl Absent<'_> {
 
     /// Explains a row that another age, setup or DLC has.
     fn elsewhere(&self, context: &Context<'_>, finding: &Diagnostic) -> Option<Diagnostic> {
-        let (name, here) = (self.name(), &self.world.configuration);
+        let (name, here) = (self.name(), &self.snapshot.configuration);
         let holders = self.holders(context);
         let unmodded = (here.scope == Scope::Game).then_some(here.setting.age).flatten();
         let switched_off = || {
@@ -141,15 +141,15 @@ impl Absent<'_> {
             let help = format!("`{name}` is defined by DLC `{}`, which is not active here.", origin.file.module);
             return Some(finding.clone().related(origin.location(), "defined here").help(help));
         }
-        let same_age = holders.iter().find(|(world, ..)| world.configuration.setting.age == here.setting.age);
-        let (world, loaded, row) = same_age.or(holders.first())?;
+        let same_age = holders.iter().find(|(snapshot, ..)| snapshot.configuration.setting.age == here.setting.age);
+        let (snapshot, loaded, row) = same_age.or(holders.first())?;
         let help = if same_age.is_some() {
             format!(
                 "`{name}` is defined only in another setup ({}).",
-                world.configuration.difference.as_deref().unwrap_or("the default")
+                snapshot.configuration.difference.as_deref().unwrap_or("the default")
             )
         } else {
-            let ages = holders.iter().filter_map(|(world, ..)| world.configuration.age()).unique();
+            let ages = holders.iter().filter_map(|(snapshot, ..)| snapshot.configuration.age()).unique();
             format!("`{name}` is defined only in {}.", Ages::phrase(ages))
         };
         Some(
@@ -164,8 +164,8 @@ impl Absent<'_> {
 
 impl Context<'_> {
     /// Explains a name that one of the game's files defines and a later one deletes. A catalog does not know these.
-    pub(super) fn deleted_by_game(&self, loaded: &Loaded, name: &str, finding: &Diagnostic) -> Option<Diagnostic> {
-        let removal = loaded.mirror.base.removal(name)?;
+    pub(super) fn deleted_by_game(&self, loaded: &LoadedDb, name: &str, finding: &Diagnostic) -> Option<Diagnostic> {
+        let removal = loaded.overlay.base.removal(name)?;
         let module = &removal.file.module;
         let what = if self.game.is_dlc(module) { "DLC" } else { "The game's module" };
         let help = format!("{what} `{module}` deletes `{name}`.");

@@ -8,23 +8,25 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::guess::is_slip;
 use crate::game::catalog::{Catalog, LaterAdditions};
 use crate::game::{Conventions, Game, Translations};
-use crate::model::load::{Loaded, Workspace, World};
-use crate::syntax::modinfo::{Database, Module, Step};
+use crate::model::load::{LoadedDb, Snapshot, Workspace};
+use crate::syntax::modinfo::{Ages, Database, Module, Step};
 use crate::syntax::ops::Op;
-use crate::syntax::{Diagnostic, Names, Severity};
+use crate::syntax::{Diagnostic, ModId, Names, Severity};
 
 pub(super) const MAY_BE_NEWER: &str = "This mod is for a newer game, which may have it.";
 
 pub struct Context<'a> {
     pub workspace: &'a Workspace,
     pub game: &'a Game,
+    /// The game's ages and those that the mods add.
+    pub ages: &'a Ages,
     pub subjects: &'a [Arc<Module>],
     /// The default configurations come first.
-    pub worlds: &'a [World],
+    pub snapshots: &'a [Snapshot],
     pub conventions: Arc<Conventions>,
     pub(super) translations: FxHashMap<String, Translations>,
     pub(super) names: Memo<(u64, String, String), Names>,
-    files: Memo<usize, Vec<String>>,
+    files: Memo<ModId, Vec<String>>,
     newer_game: OnceLock<bool>,
     own_words: OnceLock<FxHashSet<String>>,
     shipped_words: Memo<String, bool>,
@@ -47,12 +49,13 @@ pub(super) fn recall<K: Eq + std::hash::Hash, V>(memo: &Memo<K, V>, key: K, make
 }
 
 impl<'a> Context<'a> {
-    pub(super) fn new(workspace: &'a Workspace, subjects: &'a [Arc<Module>], worlds: &'a [World]) -> Self {
+    pub(super) fn new(workspace: &'a Workspace, subjects: &'a [Arc<Module>], snapshots: &'a [Snapshot]) -> Self {
         Self {
             workspace,
             game: &workspace.game,
+            ages: snapshots.first().map_or(&workspace.game.ages, |snapshot| &snapshot.configuration.setting.ages),
             subjects,
-            worlds,
+            snapshots,
             conventions: Arc::default(),
             translations: FxHashMap::default(),
             names: Memo::default(),
@@ -69,27 +72,23 @@ impl<'a> Context<'a> {
     }
 
     pub fn is_subject(&self, module: &Arc<Module>) -> bool {
-        self.subjects.iter().any(|subject| Arc::ptr_eq(subject, module))
+        self.subjects.contains(module)
     }
 
-    /// One database in each world that has it.
-    pub fn every(&self, database: Database) -> impl Iterator<Item = (&'a World, &'a Loaded)> + use<'a> {
-        self.worlds.iter().filter_map(move |world| Some((world, &**world.get(database)?)))
+    /// One database in each snapshot that has it.
+    pub fn every(&self, database: Database) -> impl Iterator<Item = (&'a Snapshot, &'a LoadedDb)> + use<'a> {
+        self.snapshots.iter().filter_map(move |snapshot| Some((snapshot, &**snapshot.get(database)?)))
     }
 
     /// Whether a file's group also loads where no declared mod is absent, and so can be judged there.
     pub fn loads_with_all_at_hand(&self, step: &Step) -> bool {
-        let mut setups = self.worlds.iter().map(|world| &world.configuration);
+        let mut setups = self.snapshots.iter().map(|snapshot| &snapshot.configuration);
         setups.any(|setup| setup.unavailable.is_empty() && setup.groups.contains(&step.group))
     }
 
     /// The relative paths of a mod's files.
     pub fn files_of(&self, module: &Arc<Module>) -> Arc<Vec<String>> {
-        recall(
-            &self.files,
-            Arc::as_ptr(module) as usize,
-            || if module.loose { Vec::new() } else { module.folder.files() },
-        )
+        recall(&self.files, module.uid, || if module.loose { Vec::new() } else { module.folder.files() })
     }
 
     /// Whether the mods use a table or column of a later patch that the game in use is from before.
@@ -98,8 +97,8 @@ impl<'a> Context<'a> {
             let later = LaterAdditions::known();
             // The built-in catalog has these additions, though only as names.
             let is_builtin = self.game.catalog().is_some_and(Catalog::is_builtin);
-            let uses = |loaded: &Loaded, op: &Op| {
-                let (database, schema) = (loaded.database, loaded.mirror.base.schema());
+            let uses = |loaded: &LoadedDb, op: &Op| {
+                let (database, schema) = (loaded.database, loaded.overlay.base.schema());
                 let is_newer = |table: &str, mut columns: &mut dyn Iterator<Item = &str>| {
                     let is_newer_column = |column| {
                         later.has_column(database, table, column)
@@ -117,11 +116,10 @@ impl<'a> Context<'a> {
                 let words = statement.lexemes().take(500).map(|lexeme| lexeme.unquoted()).collect_vec();
                 words.iter().any(|table| is_newer(table, &mut words.iter().map(AsRef::as_ref)))
             };
-            let mains = self.worlds.iter().map(World::main);
+            let mains = self.snapshots.iter().map(Snapshot::main);
             let data_files =
                 mains.flat_map(|loaded| loaded.own_data_files().map(move |(_, data_file)| (loaded, data_file)));
-            let mut data_files =
-                data_files.unique_by(|&(loaded, data_file)| (loaded.database, std::ptr::from_ref(data_file)));
+            let mut data_files = data_files.unique_by(|&(loaded, data_file)| (loaded.database, data_file.id));
             data_files.any(|(loaded, data_file)| data_file.ops.iter().any(|op| uses(loaded, op)))
         })
     }
@@ -153,7 +151,7 @@ impl<'a> Context<'a> {
     pub fn is_own_coinage(&self, name: &str) -> bool {
         let gameplay = || {
             self.every(Database::Gameplay)
-                .filter(|(world, _)| world.configuration.difference.is_none())
+                .filter(|(snapshot, _)| snapshot.configuration.difference.is_none())
                 .map(|(_, loaded)| loaded)
         };
         let repeated = self.own_words.get_or_init(|| {
@@ -169,7 +167,7 @@ impl<'a> Context<'a> {
         let is_shipped = |word: &str| {
             let sql =
                 "SELECT 1 FROM Types WHERE instr(Type, ?1) AND instr('_' || Type || '_', '_' || ?1 || '_') LIMIT 1";
-            let has = |loaded: &Loaded| !loaded.mirror.base.select(sql, &[word.into()]).is_empty();
+            let has = |loaded: &LoadedDb| !loaded.overlay.base.select(sql, &[word.into()]).is_empty();
             *recall(&self.shipped_words, word.to_owned(), || gameplay().any(has))
         };
         name.split('_').any(|word| repeated.contains(word) && !is_shipped(word))

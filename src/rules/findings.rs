@@ -8,7 +8,7 @@ use indexmap::IndexMap;
 use indexmap::map::Entry;
 use itertools::Itertools;
 
-use crate::model::load::World;
+use crate::model::load::Snapshot;
 use crate::syntax::{Diagnostic, Location, Related, Severity};
 
 /// Why a possible finding was not reported.
@@ -64,8 +64,8 @@ impl Extend<Diagnostic> for Findings {
 }
 
 impl Outcome {
-    /// Joins findings from several worlds. Each batch comes with the worlds that it holds for.
-    pub(super) fn gather(worlds: &[World], batches: Vec<(Findings, Vec<usize>)>) -> Self {
+    /// Joins findings from several snapshots. Each batch comes with the snapshots that it holds for.
+    pub(super) fn gather(snapshots: &[Snapshot], batches: Vec<(Findings, Vec<usize>)>) -> Self {
         let place = |location: &Location| (location.path().as_os_str().to_owned(), location.span);
         let mut merged: IndexMap<_, (Diagnostic, Extent, BTreeSet<usize>)> = IndexMap::new();
         let mut withheld = BTreeMap::new();
@@ -91,8 +91,8 @@ impl Outcome {
         let mut outcome = Self::default();
         for ((_, place, _), (mut diagnostic, extent, mut found_in)) in merged {
             let file = Path::new(&place.0);
-            let loads_file = |world: &World| world.databases.iter().any(|loaded| loaded.has_own_file(file));
-            let loaders = worlds.iter().positions(loads_file).collect_vec();
+            let loads_file = |snapshot: &Snapshot| snapshot.databases.iter().any(|loaded| loaded.has_own_file(file));
+            let loaders = snapshots.iter().positions(loads_file).collect_vec();
             if extent == Extent::Everywhere && found_in.len() < loaders.len() {
                 continue;
             }
@@ -100,15 +100,11 @@ impl Outcome {
                 found_in.extend(loaders);
             }
             withheld.remove(&place);
-            let configurations = || found_in.iter().map(|&world| &worlds[world].configuration);
-            diagnostic.ages = configurations()
-                .filter_map(|found| Some((found.setting.age?, found.age()?)))
-                .sorted()
-                .dedup()
-                .map(|(_, age)| age.to_string())
-                .collect();
-            let difference = |&world: &usize| {
-                let World { configuration, databases } = &worlds[world];
+            let configurations = || found_in.iter().map(|&snapshot| &snapshots[snapshot].configuration);
+            diagnostic.ages =
+                configurations().filter_map(|found| found.age()).sorted().dedup().map(|age| age.to_string()).collect();
+            let difference = |&snapshot: &usize| {
+                let Snapshot { configuration, databases, .. } = &snapshots[snapshot];
                 configuration.difference.as_ref()?;
                 configuration
                     .difference_for(&databases.iter().flat_map(|loaded| loaded.steps_loading(file)).collect_vec())

@@ -6,7 +6,7 @@ use super::Context;
 use super::context::recall;
 use crate::db::Image;
 use crate::game::ENGLISH;
-use crate::model::load::Loaded;
+use crate::model::load::LoadedDb;
 use crate::syntax::ops::Value;
 use crate::syntax::ops::sql::quote;
 use crate::syntax::{Names, is_near};
@@ -16,7 +16,7 @@ const ENGINE_PREFIXES: [&str; 3] = ["EFFECT_", "REQUIREMENT_", "COLLECTION_"];
 
 impl Context<'_> {
     /// The value in a column that `written` most likely misspells. The mods' own come first.
-    pub fn nearest(&self, loaded: &Loaded, table: &str, column: &str, written: &str) -> Option<String> {
+    pub fn nearest(&self, loaded: &LoadedDb, table: &str, column: &str, written: &str) -> Option<String> {
         let place = format!("{table}.{column}");
         let own = || Names::of_any_length(loaded.own_rows(table).filter_map(|row| row.text(column).map(str::to_owned)));
         let is_plausible = |meant: &&str| !differs_in_numbers(written, meant) && !swaps_a_word(written, meant);
@@ -26,7 +26,7 @@ impl Context<'_> {
         {
             return Some(meant.to_owned());
         }
-        let shipped = Column { image: &loaded.mirror.base, table, column };
+        let shipped = Column { image: &loaded.overlay.base, table, column };
         let upper = written.to_uppercase();
         let engine_prefix = ENGINE_PREFIXES.iter().find(|prefix| upper.starts_with(**prefix));
         let prefix = engine_prefix.map_or_else(

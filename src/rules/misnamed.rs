@@ -5,7 +5,7 @@ use std::sync::Arc;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Context;
-use crate::model::load::{World, is_data_file};
+use crate::model::load::{Snapshot, is_data_file};
 use crate::syntax::modinfo::{ActionKind, Condition, Criterion, Group, Module};
 use crate::syntax::ops::{DataFile, Op};
 use crate::syntax::{Diagnostic, Lookup, Source, is_near};
@@ -50,7 +50,7 @@ impl Context<'_> {
     /// Whether a mod adds this age, or may do so. No such age is loaded.
     pub fn is_added_age(&self, age: &str) -> bool {
         let is_unlike_the_games = !self.game.ages.0.iter().any(|known| is_near(age, known));
-        let mut mains = self.worlds.iter().map(World::main);
+        let mut mains = self.snapshots.iter().map(Snapshot::main);
         self.game.ages.index(age).is_none()
             && mains
                 .any(|loaded| is_unlike_the_games && loaded.is_incomplete("Ages") || loaded.has("Ages", "AgeType", age))

@@ -1,4 +1,4 @@
-//! The rules, and running them over loaded worlds. Prints nothing.
+//! The rules, and running them over loaded snapshots. Prints nothing.
 
 #[macro_use]
 mod registry;
@@ -29,5 +29,5 @@ mod values;
 pub use context::Context;
 pub use findings::{Findings, Outcome, Withheld, merge_causes};
 pub use rule::{Check, Rule};
-pub use run::{Selection, age_for, check, check_worlds, load_errors};
+pub use run::{Selection, age_for, check, check_snapshots, load_errors};
 pub use survey::Sighting;

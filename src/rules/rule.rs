@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::{Context, Findings, files, registry, rows};
-use crate::model::load::{Loaded, World};
+use crate::model::load::{LoadedDb, Snapshot};
 use crate::syntax::modinfo::Module;
 use crate::syntax::{Diagnostic, Location, Severity};
 
@@ -31,9 +31,9 @@ pub enum Check {
     /// Runs once, with every configuration in view. A finding holds in the ages that load its file.
     Once(fn(&Context<'_>, &mut Findings)),
     /// Runs for each configuration.
-    World(fn(&Context<'_>, &World, &mut Findings)),
-    /// Runs for each distinct database that a mod wrote to, with the first world that has it.
-    Database(fn(&Context<'_>, &World, &Loaded, &mut Findings)),
+    Snapshot(fn(&Context<'_>, &Snapshot, &mut Findings)),
+    /// Runs for each distinct database that a mod wrote to, with the first snapshot that has it.
+    Database(fn(&Context<'_>, &Snapshot, &LoadedDb, &mut Findings)),
 }
 
 impl Rule {

@@ -7,10 +7,10 @@ use itertools::Itertools;
 use rayon::prelude::*;
 
 use super::{Check, Context, Findings, Outcome, Rule, Withheld, merge_causes, rows};
-use crate::db::Recovery;
-use crate::model::load::{Loaded, Merged, Workspace, World};
+
+use crate::model::load::{LoadedDb, Purpose, Snapshot, Workspace};
 use crate::syntax::Severity;
-use crate::syntax::modinfo::{Database, Module};
+use crate::syntax::modinfo::{AgeId, Database, Module};
 use crate::syntax::ops::IGNORED_RULE;
 
 /// Which rules to run.
@@ -20,7 +20,7 @@ pub type Selection<'a> = &'a (dyn Fn(&Rule) -> bool + Sync);
 pub fn check(
     workspace: &Workspace,
     subjects: &[Arc<Module>],
-    age: Option<usize>,
+    age: Option<AgeId>,
     selection: Selection<'_>,
 ) -> Result<Outcome> {
     let has_rows = subjects
@@ -30,15 +30,15 @@ pub fn check(
     if has_rows {
         workspace.game.prepare_to_learn()?;
     }
-    let load = || workspace.worlds(subjects, workspace.configurations(subjects)?, Recovery::Repair);
-    let (worlds, _) = rayon::join(load, || has_rows.then(|| workspace.game.warm_up()));
-    let worlds = worlds?;
-    let mut outcome = check_worlds(workspace, subjects, &worlds, selection)?;
+    let load = || workspace.snapshots(subjects, workspace.configurations(subjects)?, Purpose::Check);
+    let (snapshots, _) = rayon::join(load, || has_rows.then(|| workspace.game.warm_up()));
+    let snapshots = snapshots?;
+    let mut outcome = check_snapshots(workspace, subjects, &snapshots, selection)?;
     // Nobody need wait for the memory to be freed.
-    rayon::spawn(move || drop(worlds));
+    rayon::spawn(move || drop(snapshots));
     let is_loose = subjects.iter().all(|module| module.loose);
-    if let Some(age) = age.or_else(|| is_loose.then(|| best_age(workspace, &outcome))) {
-        let age = workspace.game.ages.0[age].to_string();
+    if let Some(age) = age.or_else(|| best_age(workspace, &outcome).filter(|_| is_loose)) {
+        let age = age.to_string();
         outcome.diagnostics.retain(|diagnostic| diagnostic.ages.is_empty() || diagnostic.ages.contains(&age));
         outcome.diagnostics.iter_mut().for_each(|diagnostic| diagnostic.ages.retain(|other| *other == age));
     }
@@ -46,31 +46,24 @@ pub fn check(
 }
 
 /// The age asked for, or for loose files the one that fits them best.
-pub fn age_for(workspace: &Workspace, subjects: &[Arc<Module>], asked: Option<usize>) -> Result<Option<usize>> {
+pub fn age_for(workspace: &Workspace, subjects: &[Arc<Module>], asked: Option<AgeId>) -> Result<Option<AgeId>> {
     if asked.is_some() || !subjects.iter().any(|module| module.loose) {
         return Ok(asked);
     }
-    let worlds = workspace.worlds(subjects, workspace.configurations(subjects)?, Recovery::Repair)?;
-    Ok(Some(best_age(workspace, &check_worlds(workspace, subjects, &worlds, &Rule::is_about_loading)?)))
+    let snapshots = workspace.snapshots(subjects, workspace.configurations(subjects)?, Purpose::Check)?;
+    Ok(best_age(workspace, &check_snapshots(workspace, subjects, &snapshots, &Rule::is_about_loading)?))
 }
 
 /// What would make the game refuse these databases, one diagnostic per cause.
-pub fn load_errors(workspace: &Workspace, subjects: &[Arc<Module>], merged: &[Merged]) -> Result<Outcome> {
-    let worlds = merged
-        .iter()
-        .map(|merged| World {
-            configuration: merged.configuration.clone(),
-            databases: vec![Arc::clone(&merged.loaded)],
-        })
-        .collect_vec();
-    let mut outcome = check_worlds(workspace, subjects, &worlds, &Rule::is_about_loading)?;
+pub fn load_errors(workspace: &Workspace, subjects: &[Arc<Module>], snapshots: &[Snapshot]) -> Result<Outcome> {
+    let mut outcome = check_snapshots(workspace, subjects, snapshots, &Rule::is_about_loading)?;
     outcome.diagnostics.retain(|diagnostic| diagnostic.severity == Severity::Error);
     outcome.diagnostics = merge_causes(outcome.diagnostics);
     Ok(outcome)
 }
 
 /// The first age in which loose files have the fewest mistakes.
-fn best_age(workspace: &Workspace, outcome: &Outcome) -> usize {
+fn best_age(workspace: &Workspace, outcome: &Outcome) -> Option<AgeId> {
     let faults = |age: &str, severity| {
         outcome
             .diagnostics
@@ -78,28 +71,23 @@ fn best_age(workspace: &Workspace, outcome: &Outcome) -> usize {
             .filter(|found| found.severity == severity && found.ages.iter().any(|other| other == age))
             .count()
     };
-    workspace
-        .game
-        .ages
-        .0
-        .iter()
-        .position_min_by_key(|age| (faults(age, Severity::Error), faults(age, Severity::Warning)))
-        .unwrap_or(0)
+    workspace.game.ages.iter().min_by_key(|age| (faults(age, Severity::Error), faults(age, Severity::Warning)))
 }
 
-pub fn check_worlds(
+pub fn check_snapshots(
     workspace: &Workspace,
     subjects: &[Arc<Module>],
-    worlds: &[World],
+    snapshots: &[Snapshot],
     selection: Selection<'_>,
 ) -> Result<Outcome> {
-    let mut context = Context::new(workspace, subjects, worlds);
-    let writes_rows = worlds.iter().any(|world| world.main().own_data_files().next().is_some());
-    let has_modifiers = || worlds.iter().any(|world| world.main().journal().rows.contains_key("DynamicModifiers"));
+    let mut context = Context::new(workspace, subjects, snapshots);
+    let writes_rows = snapshots.iter().any(|snapshot| snapshot.main().own_data_files().next().is_some());
+    let has_modifiers =
+        || snapshots.iter().any(|snapshot| snapshot.main().journal().rows.contains_key("DynamicModifiers"));
     if writes_rows && (Rule::all().any(|rule| !rule.is_about_loading() && selection(rule)) || has_modifiers()) {
         context.conventions = workspace.game.conventions()?;
     }
-    let languages = rows::duplicate_key::languages_inserted(worlds)
+    let languages = rows::duplicate_key::languages_inserted(snapshots)
         .into_par_iter()
         .map(|language| Ok((workspace.game.translations(&language)?, language)));
     context.translations = languages
@@ -109,24 +97,21 @@ pub fn check_worlds(
         .collect();
     let (context, rules) = (&context, &Rule::all().filter(|rule| selection(rule)).collect_vec());
 
-    let in_world = |(index, world): (usize, &World)| {
-        let holders = |loaded: &Arc<Loaded>| {
-            worlds
-                .iter()
-                .positions(|world| world.databases.iter().any(|other| Arc::ptr_eq(other, loaded)))
-                .collect_vec()
+    let in_snapshot = |(index, snapshot): (usize, &Snapshot)| {
+        let holders = |loaded: &Arc<LoadedDb>| {
+            snapshots.iter().positions(|snapshot| snapshot.databases.contains(loaded)).collect_vec()
         };
-        let written = world.databases.iter().filter(|loaded| loaded.own_data_files().next().is_some());
+        let written = snapshot.databases.iter().filter(|loaded| loaded.own_data_files().next().is_some());
         let first_here =
             written.map(|loaded| (loaded, holders(loaded))).filter(|(_, holders)| holders[0] == index).collect_vec();
         let mut batches: Vec<_> = first_here
             .into_par_iter()
-            .map(|(loaded, holders)| (in_database(context, rules, world, loaded), holders))
+            .map(|(loaded, holders)| (in_database(context, rules, snapshot, loaded), holders))
             .collect();
         let mut findings = Findings::default();
-        for rule in rules.iter().filter(|_| world.databases.iter().all(|loaded| !loaded.journal().aborted)) {
-            if let Check::World(check) = rule.check {
-                check(context, world, &mut findings);
+        for rule in rules.iter().filter(|_| snapshot.databases.iter().all(|loaded| !loaded.journal().aborted)) {
+            if let Check::Snapshot(check) = rule.check {
+                check(context, snapshot, &mut findings);
             }
         }
         batches.push((findings, vec![index]));
@@ -150,7 +135,7 @@ pub fn check_worlds(
         findings
     };
     let once = rules.iter().filter_map(|rule| if let Check::Once(check) = rule.check { Some(check) } else { None });
-    let is_whole = worlds.iter().flat_map(|world| &world.databases).all(|loaded| !loaded.journal().aborted);
+    let is_whole = snapshots.iter().flat_map(|snapshot| &snapshot.databases).all(|loaded| !loaded.journal().aborted);
     let once = once.filter(|_| is_whole).collect_vec();
     let run_once = |check: fn(&Context<'_>, &mut Findings)| {
         let mut findings = Findings::default();
@@ -158,17 +143,22 @@ pub fn check_worlds(
         (findings, Vec::new())
     };
     let ((mut batches, per_mod), overall): ((Vec<_>, _), Vec<_>) = rayon::join(
-        || rayon::join(|| worlds.par_iter().enumerate().with_max_len(1).flat_map_iter(in_world).collect(), in_mods),
+        || {
+            rayon::join(
+                || snapshots.par_iter().enumerate().with_max_len(1).flat_map_iter(in_snapshot).collect(),
+                in_mods,
+            )
+        },
         || once.into_par_iter().with_max_len(1).map(run_once).collect(),
     );
     batches.push((per_mod, Vec::new()));
     batches.extend(overall);
-    let mut outcome = Outcome::gather(worlds, batches);
+    let mut outcome = Outcome::gather(snapshots, batches);
     outcome.diagnostics.retain(|diagnostic| Rule::named(diagnostic.rule).is_none_or(selection));
     Ok(outcome)
 }
 
-fn in_database(context: &Context<'_>, rules: &[&Rule], world: &World, loaded: &Loaded) -> Findings {
+fn in_database(context: &Context<'_>, rules: &[&Rule], snapshot: &Snapshot, loaded: &LoadedDb) -> Findings {
     let mut findings = Findings::default();
     findings.extend(loaded.own_data_files().flat_map(|(_, data_file)| data_file.problems.iter().cloned()));
     for &op in loaded.journal().unjudged.iter().filter(|&&op| loaded.is_own(op)) {
@@ -176,7 +166,7 @@ fn in_database(context: &Context<'_>, rules: &[&Rule], world: &World, loaded: &L
     }
     for rule in rules {
         if let Check::Database(check) = rule.check {
-            check(context, world, loaded, &mut findings);
+            check(context, snapshot, loaded, &mut findings);
         }
     }
     findings

@@ -1,16 +1,15 @@
 //! Telling which own rows an earlier configuration had too.
 
-use std::sync::Arc;
-
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::db::{History, OpId};
-use crate::model::load::{Batch, Loaded, OwnRow};
+use crate::model::load::{Batch, LoadedDb, OwnRow};
+use crate::syntax::FileId;
 use crate::syntax::modinfo::Database;
-use crate::syntax::ops::{DataFile, Value};
+use crate::syntax::ops::Value;
 
 /// A file, and a table that it writes.
-type Place<'a> = (*const DataFile, Database, &'a str);
+type Place<'a> = (FileId, Database, &'a str);
 
 #[derive(Default)]
 pub(super) struct Seen<'a> {
@@ -21,7 +20,7 @@ pub(super) struct Seen<'a> {
 
 impl<'a> Seen<'a> {
     /// Whether the row is new.
-    pub fn insert(&mut self, loaded: &Loaded, own: OwnRow<'a>) -> bool {
+    pub fn insert(&mut self, loaded: &LoadedDb, own: OwnRow<'a>) -> bool {
         let Some(op) = loaded.own_writer(own.history) else { return false };
         let place = place(loaded, op, &own.row.table.name);
         if !is_literal(loaded, own.history, op) {
@@ -35,7 +34,7 @@ impl<'a> Seen<'a> {
     }
 
     /// True only if that is certain without reading the rows.
-    pub fn has_all(&self, loaded: &Loaded, batch: Batch<'_>) -> bool {
+    pub fn has_all(&self, loaded: &LoadedDb, batch: Batch<'_>) -> bool {
         let has = |op: OpId| {
             let (bits, (word, bit)) = (self.literals.get(&place(loaded, op, batch.table)), bit_of(op));
             bits.and_then(|bits| bits.get(word)).is_some_and(|word| word & bit != 0)
@@ -46,12 +45,12 @@ impl<'a> Seen<'a> {
     }
 }
 
-fn is_literal(loaded: &Loaded, history: &History, op: OpId) -> bool {
+fn is_literal(loaded: &LoadedDb, history: &History, op: OpId) -> bool {
     history.updated.is_empty() && loaded.journal().op(op).statement().is_none()
 }
 
-fn place<'a>(loaded: &Loaded, op: OpId, table: &'a str) -> Place<'a> {
-    (Arc::as_ptr(loaded.journal().data_file(op)), loaded.database, table)
+fn place<'a>(loaded: &LoadedDb, op: OpId, table: &'a str) -> Place<'a> {
+    (loaded.journal().data_file(op).id, loaded.database, table)
 }
 
 fn bit_of(op: OpId) -> (usize, u64) {

@@ -12,7 +12,7 @@ use super::mentions::{Cell, Mentions};
 use super::seen::Seen;
 use super::{Context, Findings, Withheld};
 use crate::db::{OpId, Row};
-use crate::model::load::{Batch, Loaded, OwnRow, World};
+use crate::model::load::{Batch, LoadedDb, OwnRow, Snapshot};
 use crate::syntax::modinfo::Database;
 use crate::syntax::ops::sql::quote;
 use crate::syntax::{Diagnostic, Names};
@@ -20,8 +20,8 @@ use crate::syntax::{Diagnostic, Names};
 /// An own row, in the first configuration that has it.
 #[derive(Clone, Copy)]
 pub struct Sighting<'a> {
-    pub world: &'a World,
-    pub loaded: &'a Loaded,
+    pub snapshot: &'a Snapshot,
+    pub loaded: &'a LoadedDb,
     pub row: OwnRow<'a>,
     /// It failed to load as written, so some of its values are guesses.
     pub repaired: bool,
@@ -36,7 +36,7 @@ impl<'a> Deref for Sighting<'a> {
 }
 
 impl<'a> Sighting<'a> {
-    /// As `Row::text`, for as long as the worlds live.
+    /// As `Row::text`, for as long as the snapshots live.
     pub fn name(&self, column: &str) -> Option<&'a str> {
         self.row.row.text(column)
     }
@@ -49,28 +49,30 @@ pub(super) struct Survey<'a> {
     /// The tables in which a repaired row lacks a value.
     with_placeholders: FxHashSet<&'a str>,
     /// The distinct databases in English.
-    databases: Vec<&'a Loaded>,
+    databases: Vec<&'a LoadedDb>,
     /// Those of them that may hold a row which neither an earlier one nor `mentions` has.
-    sources: Vec<&'a Loaded>,
+    sources: Vec<&'a LoadedDb>,
 }
 
 impl<'a> Survey<'a> {
-    fn of(worlds: &'a [World]) -> Self {
+    fn of(snapshots: &'a [Snapshot]) -> Self {
         // About every other row brings a new name. Growing the map would hash every name again.
-        let own_rows = |world: &World| world.main().novel_batches().map(Batch::count).sum();
+        let own_rows = |snapshot: &Snapshot| snapshot.main().novel_batches().map(Batch::count).sum();
         let mut survey = Self {
             rows: IndexMap::default(),
-            mentions: Mentions::with_capacity(worlds.iter().map(own_rows).max().unwrap_or(0) / 2),
+            mentions: Mentions::with_capacity(snapshots.iter().map(own_rows).max().unwrap_or(0) / 2),
             with_placeholders: FxHashSet::default(),
             databases: Vec::new(),
             sources: Vec::new(),
         };
         let mut seen = Seen::default();
-        let databases = worlds.iter().flat_map(|world| world.databases.iter().map(move |loaded| (world, &**loaded)));
-        for (world, loaded) in databases.unique_by(|(_, loaded)| std::ptr::from_ref(*loaded)) {
+        let databases =
+            snapshots.iter().flat_map(|snapshot| snapshot.databases.iter().map(move |loaded| (snapshot, &**loaded)));
+        for (snapshot, loaded) in databases.unique_by(|(_, loaded)| std::ptr::from_ref(*loaded)) {
             survey.databases.extend(loaded.locale.is_none().then_some(loaded));
             let has_others = loaded.journal().inputs.len() > loaded.own_data_files().count();
-            let is_new_base = survey.sources.iter().all(|earlier| earlier.mirror.base.id() != loaded.mirror.base.id());
+            let is_new_base =
+                survey.sources.iter().all(|earlier| earlier.overlay.base.id() != loaded.overlay.base.id());
             survey.sources.extend((loaded.locale.is_none() && (has_others || is_new_base)).then_some(loaded));
             let failed: FxHashSet<OpId> = loaded.journal().failures.iter().map(|failure| failure.op).collect();
             if survey.rows.is_empty() {
@@ -82,7 +84,7 @@ impl<'a> Survey<'a> {
                 }
                 for row in batch.rows().filter(|row| seen.insert(loaded, *row)) {
                     let repaired = row.history.inserted.is_some_and(|op| failed.contains(&op));
-                    survey.add(Sighting { world, loaded, row, repaired });
+                    survey.add(Sighting { snapshot, loaded, row, repaired });
                 }
             }
         }
@@ -90,7 +92,7 @@ impl<'a> Survey<'a> {
     }
 
     /// Sizes the lists for the first database's rows, since growing one copies it.
-    fn make_room(&mut self, loaded: &'a Loaded) {
+    fn make_room(&mut self, loaded: &'a LoadedDb) {
         for (table, batches) in &loaded.novel_batches().chunk_by(|batch| batch.table) {
             self.rows.insert((loaded.database, table), Vec::with_capacity(batches.map(Batch::count).sum()));
         }
@@ -125,7 +127,7 @@ impl<'a> Survey<'a> {
 
 impl<'a> Context<'a> {
     fn survey(&self) -> &Survey<'a> {
-        self.survey.get_or_init(|| Survey::of(self.worlds))
+        self.survey.get_or_init(|| Survey::of(self.snapshots))
     }
 
     pub fn rows_in(&self, database: Database, table: &'a str) -> &[Sighting<'a>] {
@@ -140,7 +142,7 @@ impl<'a> Context<'a> {
     /// The own rows of each table that the game defines, in the gameplay and frontend databases.
     pub fn tables(&self) -> impl Iterator<Item = &[Sighting<'a>]> {
         let main = self.survey().tables().filter(|((database, _), _)| database.only_scope().is_some());
-        main.filter(|((_, table), rows)| rows[0].loaded.mirror.base.schema().table(table).is_some())
+        main.filter(|((_, table), rows)| rows[0].loaded.overlay.base.schema().table(table).is_some())
             .map(|(_, rows)| rows.as_slice())
     }
 
@@ -160,7 +162,7 @@ impl<'a> Context<'a> {
         self.mentions(name).next().is_some()
     }
 
-    pub fn versions(&self, database: Database) -> impl Iterator<Item = &'a Loaded> {
+    pub fn versions(&self, database: Database) -> impl Iterator<Item = &'a LoadedDb> {
         self.survey().databases.iter().copied().filter(move |loaded| loaded.database == database)
     }
 
@@ -182,7 +184,7 @@ impl<'a> Context<'a> {
         let is_own_key = |(sighting, column): (&Sighting<'_>, &str)| {
             sighting.table.name == table && sighting.table.primary_key == [column]
         };
-        let has = |loaded: &Loaded| {
+        let has = |loaded: &LoadedDb| {
             loaded
                 .schema()
                 .table(table)
@@ -194,12 +196,12 @@ impl<'a> Context<'a> {
         self.columns_with(name).any(is_own_key) || self.sources().any(has)
     }
 
-    fn sources(&self) -> impl Iterator<Item = &'a Loaded> {
+    fn sources(&self) -> impl Iterator<Item = &'a LoadedDb> {
         self.survey().sources.iter().copied().filter(|loaded| loaded.database == Database::Gameplay)
     }
 
     /// Whether a gameplay row that the mods did not write refers to `name`, an own key of `target`.
-    pub fn others_refer_to(&self, loaded: &Loaded, target: &'static str, name: &str) -> bool {
+    pub fn others_refer_to(&self, loaded: &LoadedDb, target: &'static str, name: &str) -> bool {
         let referred = recall(&self.references, (loaded.id(), target), || {
             let is_own_part = |table: &str| table.starts_with(target.trim_end_matches('s'));
             let columns =
@@ -230,7 +232,7 @@ impl<'a> Context<'a> {
 
     /// Whether a table's rows about `name` can be trusted to be all there.
     pub fn is_complete(&self, table: &str, name: &str) -> bool {
-        let is_sound = |loaded: &Loaded| !loaded.is_incomplete(table);
+        let is_sound = |loaded: &LoadedDb| !loaded.is_incomplete(table);
         !self.is_in_doubt(name)
             && self.versions(Database::Gameplay).all(is_sound)
             && !self.survey().with_placeholders.contains(table)
@@ -285,7 +287,7 @@ impl<'a> Context<'a> {
         finding: Diagnostic,
         findings: &mut Findings,
     ) {
-        let unavailable = &sighting.world.configuration.unavailable;
+        let unavailable = &sighting.snapshot.configuration.unavailable;
         let is_slip = meant.is_some_and(|meant| is_slip(name, meant));
         if self.is_in_doubt(name) {
             return;

@@ -1,4 +1,4 @@
-//! The rows in which two mirrors differ. On a shared base, only the rows that either one touched are read.
+//! The rows in which two overlays differ. On a shared base, only the rows that either one touched are read.
 
 use std::collections::{BTreeSet, VecDeque};
 use std::sync::Arc;
@@ -7,7 +7,7 @@ use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::cells::default_of;
-use crate::db::{Column, History, Image, Journal, Mirror, OpId, Row, Table};
+use crate::db::{Column, History, Image, Journal, OpId, Overlay, Row, Table};
 use crate::syntax::ops::Value;
 use crate::syntax::ops::sql::quote;
 
@@ -32,9 +32,9 @@ pub(super) fn table_names<'a>(before: &'a Image, after: &'a Image) -> impl Itera
     after.schema().tables().chain(dropped).map(|table| table.name.as_str())
 }
 
-pub(super) fn in_table(before: &Mirror, after: &Mirror, table: &str) -> Vec<Delta> {
+pub(super) fn in_table(before: &Overlay, after: &Overlay, table: &str) -> Vec<Delta> {
     // A catalog has no rows of a table whose every value is unknown, which does not make them new or gone.
-    let is_withheld = |side: &Mirror| {
+    let is_withheld = |side: &Overlay| {
         side.image.schema().table(table).is_some_and(|table| table.columns.iter().all(|column| column.unknown))
     };
     if is_withheld(before) != is_withheld(after) {
@@ -51,36 +51,36 @@ pub(super) fn setter(journal: &Journal, table: &str, history: &History, column: 
     update.or(history.inserted.as_ref()).or(history.updated.last()).copied()
 }
 
-/// The operation of `mirror` that took a row of its base away.
-pub(super) fn remover(mirror: &Mirror, deleted: &FxHashMap<i64, OpId>, row: &Row) -> Option<OpId> {
-    let (journal, table) = (&mirror.journal, row.table.name.as_str());
+/// The operation of `overlay` that took a row of its base away.
+pub(super) fn remover(overlay: &Overlay, deleted: &FxHashMap<i64, OpId>, row: &Row) -> Option<OpId> {
+    let (journal, table) = (&overlay.journal, row.table.name.as_str());
     let rekeyed = || journal.history(table, row.rowid)?.writers().next();
     deleted.get(&row.rowid).copied().or_else(rekeyed).or_else(|| journal.replaced.get(table).copied())
 }
 
 /// The first deletion of each rowid, since a later row may take the rowid over.
-pub(super) fn deletions(mirror: &Mirror, table: &str) -> FxHashMap<i64, OpId> {
-    let deletions = mirror.journal.deletions.get(table).into_iter().flatten();
+pub(super) fn deletions(overlay: &Overlay, table: &str) -> FxHashMap<i64, OpId> {
+    let deletions = overlay.journal.deletions.get(table).into_iter().flatten();
     deletions.rev().map(|deletion| (deletion.rowid, deletion.by)).collect()
 }
 
-/// The rowids under which a mirror may differ from its base. `None` if the table itself was redefined.
-fn touched(mirror: &Mirror, table: &str) -> Option<BTreeSet<i64>> {
-    if !Arc::ptr_eq(mirror.base.schema().table(table)?, mirror.image.schema().table(table)?) {
+/// The rowids under which an overlay may differ from its base. `None` if the table itself was redefined.
+fn touched(overlay: &Overlay, table: &str) -> Option<BTreeSet<i64>> {
+    if !Arc::ptr_eq(overlay.base.schema().table(table)?, overlay.image.schema().table(table)?) {
         return None;
     }
-    let Some(written) = mirror.journal.rows.get(table) else { return Some(BTreeSet::new()) };
-    let deleted = mirror.journal.deletions.get(table).into_iter().flatten().map(|deletion| deletion.rowid);
+    let Some(written) = overlay.journal.rows.get(table) else { return Some(BTreeSet::new()) };
+    let deleted = overlay.journal.deletions.get(table).into_iter().flatten().map(|deletion| deletion.rowid);
     let mut rowids: BTreeSet<i64> = written.keys().copied().chain(deleted).collect();
     // No hook tells of a row that a replace displaced, but the count does.
-    if count_outside(&mirror.base, table, &rowids) != count_outside(&mirror.image, table, &rowids) {
+    if count_outside(&overlay.base, table, &rowids) != count_outside(&overlay.image, table, &rowids) {
         let listing = format!("SELECT rowid FROM {}", quote(table));
         let list = |image: &Image| -> FxHashSet<i64> {
             let read =
                 image.read(|connection| connection.prepare(&listing)?.query_map([], |row| row.get(0))?.collect());
             read.unwrap_or_default()
         };
-        rowids.extend(list(&mirror.base).difference(&list(&mirror.image)));
+        rowids.extend(list(&overlay.base).difference(&list(&overlay.image)));
     }
     Some(rowids)
 }

@@ -6,7 +6,7 @@ use rusqlite::{Connection, ErrorCode};
 
 use crate::db::{Schema, Table};
 use crate::game::Game;
-use crate::model::load::Loaded;
+use crate::model::load::LoadedDb;
 use crate::syntax::modinfo::Database;
 use crate::syntax::ops::Value;
 use crate::syntax::ops::sql::lex;
@@ -24,7 +24,7 @@ pub struct Answer {
     pub unknown_columns: Vec<String>,
 }
 
-pub fn run(game: &Game, loaded: &Loaded, sql: &str) -> Result<Answer> {
+pub fn run(game: &Game, loaded: &LoadedDb, sql: &str) -> Result<Answer> {
     let words = lex(sql).collect_vec();
     let statements = words.split(|word| word.is(";")).filter(|statement| !statement.is_empty()).collect_vec();
     let statement = match statements[..] {
@@ -91,7 +91,7 @@ fn unknown_columns(schema: &Schema, sql: &str) -> Vec<String> {
     unknown
 }
 
-fn explain(game: &Game, loaded: &Loaded, sql: &str, error: &rusqlite::Error) -> anyhow::Error {
+fn explain(game: &Game, loaded: &LoadedDb, sql: &str, error: &rusqlite::Error) -> anyhow::Error {
     let (code, message) = match error {
         rusqlite::Error::SqlInputError { error, msg, .. } => (Some(error.code), msg.clone()),
         other => (other.sqlite_error_code(), other.to_string()),
@@ -122,9 +122,9 @@ fn explain(game: &Game, loaded: &Loaded, sql: &str, error: &rusqlite::Error) -> 
     anyhow!(message)
 }
 
-fn table_hint(game: &Game, loaded: &Loaded, table: &str) -> String {
+fn table_hint(game: &Game, loaded: &LoadedDb, table: &str) -> String {
     let has_it = |database: &Database| {
-        let base = game.base(*database, (*database == Database::Gameplay).then_some(0));
+        let base = game.base(*database, game.plainest_age(*database));
         *database != loaded.database && base.is_ok_and(|base| base.schema().table(table).is_some())
     };
     if let Some(home) = Database::ALL.into_iter().find(has_it) {

@@ -1,6 +1,6 @@
 //! Inputs big enough to take the paths that exist for speed give the results that small ones would.
 
-use civmod::db::{Image, Input, Mirror, OriginFile, Recovery, make_hash};
+use civmod::db::{Image, Input, OriginFile, Overlay, Recovery, make_hash};
 use civmod::syntax::Source;
 use civmod::syntax::ops::DataFile;
 use itertools::Itertools;
@@ -203,7 +203,7 @@ fn a_column_with_no_index_gives_the_same_rows_however_often_it_is_searched() {
     let sandbox = Sandbox::new(&format!("--- a.sql\n{sql}"));
     let data_file = DataFile::parse(Source::read(&sandbox.root.join("a.sql")).unwrap());
     let input = Input { file: OriginFile::new("m", "a.sql", None), data_file: data_file.into() };
-    let image = Mirror::new(Image::default()).apply(&[input], Recovery::LeaveOut).unwrap().image;
+    let image = Overlay::new(Image::default()).apply(&[input], Recovery::LeaveOut).unwrap().image;
     let searches: [(&[&str], &[&str], &[i64]); 6] = [
         (&["Topic"], &["a"], &[2, 3]),
         (&["Word"], &["x"], &[1, 2, 4]),

@@ -13,7 +13,7 @@ use super::definition::{Behaviour, Definition};
 use super::format::{self, Index, ModuleFacts, Pack, Rows, Section};
 use crate::db::{Column, Image, Row, Table};
 use crate::game::{BaseRequest, Conventions, Data, ENGLISH, Game, engine};
-use crate::syntax::modinfo::{Database, Module, Scope};
+use crate::syntax::modinfo::{AgeId, Database, Module, Scope};
 use crate::syntax::ops::Value;
 
 /// Gameplay tables whose figures are kept, by the start of their names: what `eval` and the rules read.
@@ -53,7 +53,7 @@ const SETUP_COLUMNS: [&str; 5] = [
     "Ages.SortIndex",
 ];
 
-type Situation = Option<usize>;
+type Situation = Option<AgeId>;
 
 /// The catalog's bytes, and the triggers and views that it could not describe.
 pub fn derive(game: &Game) -> Result<(Vec<u8>, Vec<String>)> {
@@ -116,8 +116,8 @@ fn module_facts(module: &Module) -> ModuleFacts {
     }
 }
 
-fn pack(game: &Game, database: Database, module: &str, situations: &[Situation], languages: Vec<String>) -> Pack {
-    let ages = situations.iter().flatten().map(|&age| game.ages.0[age].to_string()).collect();
+fn pack(database: Database, module: &str, situations: &[Situation], languages: Vec<String>) -> Pack {
+    let ages = situations.iter().flatten().map(ToString::to_string).collect();
     Pack { database, module: module.to_owned(), ages, shell: situations.contains(&None), languages }
 }
 
@@ -184,7 +184,7 @@ impl<'a> Source<'a> {
         }
         let mut packs: BTreeMap<Pack, Vec<Vec<Value>>> = BTreeMap::new();
         for ((module, values, _), situations) in seen {
-            packs.entry(pack(self.game, self.database, &module, &situations, Vec::new())).or_default().push(values);
+            packs.entry(pack(self.database, &module, &situations, Vec::new())).or_default().push(values);
         }
         let columns = |rows: &[Vec<Value>]| {
             kept.iter()
@@ -265,7 +265,7 @@ fn translations(game: &Game) -> Result<BTreeMap<Pack, Vec<Value>>> {
     let mut packs: BTreeMap<Pack, Vec<Value>> = BTreeMap::new();
     for ((module, situations, tag), languages) in languages_of.sorted_by(|a, _, b, _| a.cmp(b)) {
         packs
-            .entry(pack(game, Database::Text, &module, &situations, languages.into_iter().collect()))
+            .entry(pack(Database::Text, &module, &situations, languages.into_iter().collect()))
             .or_default()
             .push(tag.as_str().into());
     }

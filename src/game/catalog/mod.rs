@@ -89,7 +89,7 @@ impl Catalog {
     }
 
     pub(super) fn ages(&self) -> Ages {
-        Ages(self.index.ages.iter().map(Into::into).collect())
+        Ages::new(&self.index.ages)
     }
 
     pub(super) fn conventions(&self) -> Result<Conventions> {

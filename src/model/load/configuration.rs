@@ -7,10 +7,10 @@ use anyhow::Result;
 use arcstr::ArcStr;
 use itertools::Itertools;
 
-use super::Workspace;
-use crate::db::Recovery;
+use super::{Purpose, Workspace};
+
 use crate::syntax::modinfo::{
-    ActiveGroup, Condition, Database, IMPLICIT_DEPENDENCIES, Lineup, Module, Scope, Setting, Step,
+    ActiveGroup, AgeId, Ages, Condition, Database, IMPLICIT_DEPENDENCIES, Lineup, Module, Scope, Setting, Step,
 };
 
 #[derive(Clone)]
@@ -26,8 +26,13 @@ pub struct Configuration {
 }
 
 impl Configuration {
-    pub fn age(&self) -> Option<&ArcStr> {
-        self.setting.age_type()
+    pub fn age(&self) -> Option<AgeId> {
+        self.setting.age
+    }
+
+    /// The files that load into a database, in every display language.
+    pub fn steps(&self, database: Database) -> Vec<Step> {
+        self.lineup.data_steps(&self.groups, database)
     }
 
     /// The part of `difference` that the groups loading a file ask about, or all of it if they ask about none.
@@ -55,9 +60,9 @@ pub(super) struct Setup {
 }
 
 impl Setup {
-    pub fn apply(&self, setting: &Setting, age: Option<usize>) -> Setting {
+    pub fn apply(&self, setting: &Setting, age: Option<AgeId>) -> Setting {
         let mut setting = Setting { age, options: self.options.clone(), ..setting.clone() };
-        let in_age = |(_, of): &&(String, String)| setting.age_type().is_none_or(|age| age == of);
+        let in_age = |(_, of): &&(String, String)| age.is_none_or(|age| of.as_str() == age);
         let civilizations = self.civilizations.iter().filter(in_age).map(|(civilization, _)| civilization);
         setting.playable = self.leaders.iter().chain(civilizations).map(Into::into).collect();
         setting
@@ -74,7 +79,12 @@ impl Setup {
 
 impl Workspace {
     /// The setting with the game's modules, `subjects` and the companions that they do not treat as optional.
-    pub(super) fn usual_setting(&self, subjects: &[Arc<Module>], optional_companions: bool) -> Setting {
+    pub(super) fn usual_setting(&self, subjects: &[Arc<Module>], optional_companions: bool) -> Result<Setting> {
+        Ok(Setting { ages: self.ages(subjects)?, ..self.setting_of_mods(subjects, optional_companions) })
+    }
+
+    /// The same, before the ages that mods add are known.
+    pub(super) fn setting_of_mods(&self, subjects: &[Arc<Module>], optional_companions: bool) -> Setting {
         let is_optional = |id: &str| {
             subjects.iter().flat_map(|module| &module.criteria).any(|criteria| criteria.wanted_mods().contains(id))
         };
@@ -133,7 +143,8 @@ impl Workspace {
         if !wanted && !mods.flat_map(|module| &module.criteria).any(|criteria| criteria.uses(asks)) {
             return Ok(Setup::default());
         }
-        let frontend = &self.load_one(subjects, &shell, Database::Frontend, Recovery::Repair, false)?.mirror.image;
+        let shell = self.snapshot(subjects, shell, Database::Frontend, Purpose::Check)?;
+        let frontend = shell.main();
         let pairs = |sql| frontend.select(sql, &[]).into_iter().map(|row| (row[0].to_string(), row[1].to_string()));
         let defaults = pairs(
             "SELECT ConfigurationKey, DefaultValue FROM Parameters WHERE DefaultValue IS NOT NULL ORDER BY rowid DESC",
@@ -157,8 +168,7 @@ pub(super) fn describe_difference(usual: &Setting, other: &Setting) -> String {
         .iter()
         .filter(|(id, value)| usual.options.get(*id) != Some(value))
         .map(|(id, value)| format!("{id}={value}"));
-    let start = (other.first_age != usual.first_age)
-        .then(|| format!("started in {}", crate::syntax::modinfo::Ages::short(&other.ages.0[other.first_age])));
+    let start = other.first_age.map(|age| format!("started in {}", Ages::short(&age)));
     only_in(other, usual, "with")
         .into_iter()
         .chain(only_in(usual, other, "without"))

@@ -6,7 +6,7 @@ use anyhow::Result;
 
 use super::configuration::{Setup, describe_difference};
 use super::{Configuration, Workspace};
-use crate::syntax::modinfo::{ActiveGroup, Condition, Criteria, Module, Scope, Setting};
+use crate::syntax::modinfo::{ActiveGroup, AgeId, Condition, Criteria, Module, Scope, Setting};
 
 /// A setting beyond the default, and the criteria that it is there to meet.
 struct Variant<'a> {
@@ -17,7 +17,7 @@ struct Variant<'a> {
 impl Workspace {
     /// The default configurations come first.
     pub fn configurations(&self, subjects: &[Arc<Module>]) -> Result<Vec<Configuration>> {
-        let usual = self.usual_setting(subjects, false);
+        let usual = self.usual_setting(subjects, false)?;
         let setup = self.setup(subjects, &usual, false)?;
         let (mut defaults, mut variants) = (Vec::new(), Vec::new());
         for scope in [Scope::Game, Scope::Shell] {
@@ -27,8 +27,7 @@ impl Workspace {
             let asks_who_plays = criteria.iter().any(|criteria| criteria.uses(|asked| asked == Condition::Playable));
             // The shell has an age during a transition, which matters only to a mod that asks.
             let by_age = scope == Scope::Game || criteria.iter().any(|criteria| criteria.uses(Condition::is_about_age));
-            let ages: Vec<Option<usize>> =
-                if by_age { self.game.ages.indices().map(Some).collect() } else { vec![None] };
+            let ages: Vec<Option<AgeId>> = if by_age { usual.ages.iter().map(Some).collect() } else { vec![None] };
             for age in ages.into_iter().filter(|_| !groups.is_empty()) {
                 let default = self.configure(subjects, scope, setup.apply(&usual, age));
                 for Variant { mut setting, .. } in self.variants(subjects, &default, &criteria, &setup) {

@@ -8,8 +8,8 @@ use itertools::Itertools;
 use rayon::prelude::*;
 
 use super::threads::with_one_each;
-use super::{Batch, Loaded};
-use crate::db::{Image, Input, Mirror, Recovery, share_prefixes};
+use super::{Batch, LoadedDb};
+use crate::db::{Image, Input, Overlay, Recovery, share_prefixes};
 use crate::game::{BaseRequest, ENGLISH};
 use crate::syntax::modinfo::{Module, Step};
 
@@ -23,10 +23,6 @@ pub(super) struct Job {
     pub early: usize,
     /// The job for the same database in the default configuration of this age.
     pub default: Option<usize>,
-}
-
-pub(super) fn is_subject(subjects: &[Arc<Module>], step: &Step) -> bool {
-    subjects.iter().any(|subject| Arc::ptr_eq(subject, step.module()))
 }
 
 impl Job {
@@ -45,12 +41,12 @@ impl Job {
         self.inputs.iter().map(|input| input.data_file.ops.len()).sum::<usize>() >= MIN_OPS
     }
 
-    fn into_loaded(self, subjects: &[Arc<Module>], mut mirror: Mirror) -> Loaded {
-        mirror.doubt_triggers_in(self.early);
+    fn into_loaded(self, subjects: &[Arc<Module>], mut overlay: Overlay) -> LoadedDb {
+        overlay.doubt_triggers_in(self.early);
         let is_own =
-            |step: &Step| is_subject(subjects, step) && (self.locale.is_none() || step.item().locale.is_some());
+            |step: &Step| subjects.contains(step.module()) && (self.locale.is_none() || step.item().locale.is_some());
         let own = self.steps.iter().map(is_own).collect();
-        Loaded::new(self.base.database, self.locale, mirror, self.steps, own)
+        LoadedDb::new(self.base.database, self.locale, overlay, self.steps, own)
     }
 }
 
@@ -60,7 +56,7 @@ pub(super) fn run(
     jobs: Vec<Job>,
     bases: &[Image],
     recovery: Recovery,
-) -> Result<Vec<Arc<Loaded>>> {
+) -> Result<Vec<Arc<LoadedDb>>> {
     let same = |a: usize, b: usize| {
         jobs[a].locale == jobs[b].locale
             && jobs[a].inputs == jobs[b].inputs
@@ -74,12 +70,12 @@ pub(super) fn run(
     let is_one_of_several = by_base.len() > 1;
     let load = |jobs: Vec<(usize, Job)>| {
         let lists = jobs.iter().map(|(_, job)| &job.inputs[..]).collect_vec();
-        let apply = |mirror: &Mirror, inputs: &[Input]| mirror.apply(inputs, recovery);
-        let mirrors = share_prefixes(&Mirror::new(bases[jobs[0].0].clone()), &lists, &apply)?;
-        let mut loaded: BTreeMap<usize, Arc<Loaded>> = BTreeMap::new();
-        for ((index, job), mirror) in jobs.into_iter().zip(mirrors) {
+        let apply = |overlay: &Overlay, inputs: &[Input]| overlay.apply(inputs, recovery);
+        let overlays = share_prefixes(&Overlay::new(bases[jobs[0].0].clone()), &lists, &apply)?;
+        let mut loaded: BTreeMap<usize, Arc<LoadedDb>> = BTreeMap::new();
+        for ((index, job), overlay) in jobs.into_iter().zip(overlays) {
             let default = job.default.and_then(|default| loaded.get(&first_alike[default]));
-            let made = job.into_loaded(subjects, mirror);
+            let made = job.into_loaded(subjects, overlay);
             loaded.insert(
                 index,
                 Arc::new(match default {
@@ -96,6 +92,6 @@ pub(super) fn run(
     };
     let long = by_base.iter().filter(|jobs| jobs[0].1.is_long()).count();
     let loaded: Result<Vec<_>> = with_one_each(long, || by_base.into_par_iter().with_max_len(1).map(load).collect());
-    let loaded: BTreeMap<usize, Arc<Loaded>> = loaded?.into_iter().flatten().collect();
+    let loaded: BTreeMap<usize, Arc<LoadedDb>> = loaded?.into_iter().flatten().collect();
     Ok(first_alike.iter().map(|first| Arc::clone(&loaded[first])).collect())
 }

@@ -4,23 +4,25 @@ use std::collections::HashMap;
 use std::ffi::OsString;
 use std::ops::Deref;
 use std::path::Path;
-use std::sync::{Arc, OnceLock};
+use std::sync::OnceLock;
 
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
 use super::own::{Batch, OwnRow, Written};
-use crate::db::{Deletion, Failure, Fault, History, Image, Input, Journal, Mirror, OpId, Row, Table};
-use crate::syntax::Location;
+use crate::db::{Deletion, Failure, Fault, History, Image, Input, Journal, OpId, Overlay, Row, Table};
 use crate::syntax::modinfo::{Database, Step};
 use crate::syntax::ops::sql::Statement;
 use crate::syntax::ops::{DataFile, Op};
+use crate::syntax::{LoadId, Location};
 
-pub struct Loaded {
+/// One database of a snapshot. Snapshots that load the same files on the same base share one.
+pub struct LoadedDb {
+    pub uid: LoadId,
     pub database: Database,
     /// The display language, when it is not English. Then only that language's files count as own.
     pub locale: Option<String>,
-    pub mirror: Mirror,
+    pub overlay: Overlay,
     /// What listed each of the journal's inputs.
     pub steps: Vec<Step>,
     own: Vec<bool>,
@@ -32,18 +34,19 @@ pub struct Loaded {
     own_inputs: OnceLock<HashMap<OsString, Vec<usize>>>,
 }
 
-impl Loaded {
+impl LoadedDb {
     pub(super) fn new(
         database: Database,
         locale: Option<String>,
-        mirror: Mirror,
+        overlay: Overlay,
         steps: Vec<Step>,
         own: Vec<bool>,
     ) -> Self {
         Self {
+            uid: LoadId::default(),
             database,
             locale,
-            mirror,
+            overlay,
             steps,
             own,
             written: OnceLock::new(),
@@ -57,8 +60,8 @@ impl Loaded {
     /// Notes which inputs `default` has too, if this only adds to it.
     pub(super) fn beyond(mut self, default: &Self) -> Self {
         let (own, usual) = (self.journal(), default.journal());
-        let shared: FxHashSet<_> = usual.inputs.iter().map(|input| Arc::as_ptr(&input.data_file)).collect();
-        let novel = own.inputs.iter().map(|input| !shared.contains(&Arc::as_ptr(&input.data_file))).collect_vec();
+        let shared: FxHashSet<_> = usual.inputs.iter().map(|input| input.data_file.id).collect();
+        let novel = own.inputs.iter().map(|input| !shared.contains(&input.data_file.id)).collect_vec();
         let is_novel = |op: OpId| novel[op.input as usize];
         let removes = own.deletions.values().flatten().any(|deletion| is_novel(deletion.by))
             || own.replaced.values().any(|&op| is_novel(op));
@@ -69,12 +72,12 @@ impl Loaded {
             |(input, novel): (&Input, &bool)| !novel && input.data_file.ops.iter().any(|op| op.statement().is_some());
         let first_novel = novel.iter().position(|novel| *novel).unwrap_or(novel.len());
         let only_adds = has_all && !removes && !own.inputs.iter().zip(&novel).skip(first_novel).any(copies);
-        self.novel = (only_adds && self.mirror.base.id() == default.mirror.base.id()).then_some(novel);
+        self.novel = (only_adds && self.overlay.base.id() == default.overlay.base.id()).then_some(novel);
         self
     }
 
     pub fn journal(&self) -> &Journal {
-        &self.mirror.journal
+        &self.overlay.journal
     }
 
     pub fn is_own(&self, op: OpId) -> bool {
@@ -166,7 +169,7 @@ impl Loaded {
 
     /// Where a row was last written, whether by the game or a mod.
     pub fn location_of(&self, row: &Row) -> Option<Location> {
-        self.mirror.origin(&row.table.name, row.rowid)?.location()
+        self.overlay.origin(&row.table.name, row.rowid)?.location()
     }
 
     /// Whether a name occurs in something that a mistake kept from loading. Its absence is then that mistake's doing.
@@ -200,7 +203,7 @@ impl Loaded {
     pub fn is_incomplete(&self, table: &str) -> bool {
         let journal = self.journal();
         journal.aborted
-            || self.mirror.base.lacks_files() && self.database == Database::Icons
+            || self.overlay.base.lacks_files() && self.database == Database::Icons
             || !journal.incomplete.is_empty() && journal.incomplete.contains(&table.to_lowercase())
     }
 
@@ -209,11 +212,17 @@ impl Loaded {
     }
 }
 
+impl PartialEq for LoadedDb {
+    fn eq(&self, other: &Self) -> bool {
+        self.uid == other.uid
+    }
+}
+
 /// Queries go to the merged database.
-impl Deref for Loaded {
+impl Deref for LoadedDb {
     type Target = Image;
 
     fn deref(&self) -> &Image {
-        &self.mirror.image
+        &self.overlay.image
     }
 }

@@ -19,7 +19,7 @@ pub(super) fn module(game: &Game, files: &Files, paths: &[PathBuf], named: &[Pat
         .skip(1)
         .find(|folder| paths.iter().all(|path| path.starts_with(folder)))
         .context("loose files must be on one drive")?;
-    let requests = Database::ALL.map(|database| game.unmodded(database, (database == Database::Gameplay).then_some(0)));
+    let requests = Database::ALL.map(|database| game.unmodded(database, game.plainest_age(database)));
     let bases = game.bases(&requests)?;
     let mut module = Module { loose: true, ..Module::empty(ID, Source::new(root, ""), Folder::new(root)) };
     for path in paths {

@@ -1,5 +1,7 @@
 //! From paths to loaded databases: which mods, in which configurations, on which base.
 
+mod ages;
+mod choices;
 mod configuration;
 mod coverage;
 mod discover;
@@ -7,16 +9,15 @@ mod job;
 mod loaded;
 mod loose;
 mod own;
-mod single;
+mod snapshot;
 mod threads;
 mod workspace;
-mod world;
 
+pub use choices::Choices;
 pub use configuration::Configuration;
 pub use discover::{is_data_file, modinfos_under, owning_modinfos};
-pub use loaded::Loaded;
+pub use loaded::LoadedDb;
 pub use own::{Batch, OwnRow};
-pub use single::{Choices, Merged, Purpose};
+pub use snapshot::{Purpose, Snapshot, skipped_groups};
 pub use threads::start_threads;
 pub use workspace::{Inputs, UNREADABLE_RULE, Workspace};
-pub use world::World;

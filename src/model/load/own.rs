@@ -7,7 +7,7 @@ use std::sync::{Arc, OnceLock};
 use arcstr::ArcStr;
 use itertools::Itertools;
 
-use super::Loaded;
+use super::LoadedDb;
 use crate::db::{History, Journal, OpId, Row, is_placeholder};
 use crate::syntax::Location;
 use crate::syntax::ops::{Field, Op, Value};
@@ -28,7 +28,7 @@ struct Part {
 /// Own rows of one table, which are read only if they are asked for.
 #[derive(Clone, Copy)]
 pub struct Batch<'a> {
-    loaded: &'a Loaded,
+    loaded: &'a LoadedDb,
     pub table: &'a str,
     part: &'a Part,
 }
@@ -36,7 +36,7 @@ pub struct Batch<'a> {
 /// A row, as it finally stands, that a mod under test inserted or updated.
 #[derive(Clone, Copy)]
 pub struct OwnRow<'a> {
-    loaded: &'a Loaded,
+    loaded: &'a LoadedDb,
     pub row: &'a Row,
     pub history: &'a History,
 }
@@ -51,16 +51,16 @@ impl Written {
         Self(journal.rows.iter().map(parts).collect())
     }
 
-    pub fn batches<'a>(&'a self, loaded: &'a Loaded) -> impl Iterator<Item = Batch<'a>> {
+    pub fn batches<'a>(&'a self, loaded: &'a LoadedDb) -> impl Iterator<Item = Batch<'a>> {
         self.0.iter().flat_map(move |(table, parts)| parts.iter().map(move |part| Batch { loaded, table, part }))
     }
 
-    pub fn rows<'a>(&'a self, loaded: &'a Loaded, table: &str) -> impl Iterator<Item = OwnRow<'a>> + use<'a> {
+    pub fn rows<'a>(&'a self, loaded: &'a LoadedDb, table: &str) -> impl Iterator<Item = OwnRow<'a>> + use<'a> {
         let parts = self.0.get_key_value(table).into_iter();
         parts.flat_map(move |(table, parts)| parts.iter().flat_map(move |part| Batch { loaded, table, part }.rows()))
     }
 
-    pub fn row<'a>(&'a self, loaded: &'a Loaded, table: &str, rowid: i64) -> Option<OwnRow<'a>> {
+    pub fn row<'a>(&'a self, loaded: &'a LoadedDb, table: &str, rowid: i64) -> Option<OwnRow<'a>> {
         let (table, parts) = self.0.get_key_value(table)?;
         let part = parts[..parts.partition_point(|part| part.runs[0].0 <= rowid)].last()?;
         let rows = Batch { loaded, table, part }.read();
@@ -101,7 +101,7 @@ impl<'a> Batch<'a> {
         // A default or a mod's trigger may give a row what its insert does not.
         let (schema, is_default) = (self.loaded.schema(), |default: &String| default.contains(prefix));
         let mut columns = schema.table(self.table).into_iter().flat_map(|table| &table.columns);
-        if !Arc::ptr_eq(schema, self.loaded.mirror.base.schema())
+        if !Arc::ptr_eq(schema, self.loaded.overlay.base.schema())
             || columns.any(|column| column.default.iter().any(is_default))
         {
             return true;
@@ -161,7 +161,7 @@ impl<'a> OwnRow<'a> {
         let key = &self.table.primary_key;
         let replaces =
             |op| self.loaded.journal().op(op).conflict() == crate::syntax::ops::Conflict::Replace && !key.is_empty();
-        let in_base = || self.loaded.mirror.base.has_all(&self.table.name, key, &self.values_in(key));
+        let in_base = || self.loaded.overlay.base.has_all(&self.table.name, key, &self.values_in(key));
         self.inserted().is_some_and(|op| !replaces(op) || !in_base())
     }
 

@@ -14,7 +14,7 @@ use crate::db::{Input, OriginFile};
 use crate::game::{Data, Game, Machine};
 use crate::syntax::modinfo::{Item, Module};
 use crate::syntax::ops::DataFile;
-use crate::syntax::{Diagnostic, Files, Lookup, Source};
+use crate::syntax::{Diagnostic, Files, Lookup, ModId, Source};
 
 /// The rule under which a listed file that cannot be read is reported.
 pub const UNREADABLE_RULE: &str = "missing-file";
@@ -36,7 +36,7 @@ pub struct Workspace {
     pub companions: Vec<Arc<Module>>,
     searched: Vec<Arc<Module>>,
     installed: OnceLock<Vec<Arc<Module>>>,
-    data_files: Mutex<FxHashMap<(usize, PathBuf), Input>>,
+    data_files: Mutex<FxHashMap<(ModId, PathBuf), Input>>,
 }
 
 impl Workspace {
@@ -95,9 +95,10 @@ impl Workspace {
 
     /// The subjects that can load together, and each one that lost to another with its id.
     pub fn distinct_subjects(&self) -> (Vec<Arc<Module>>, Vec<Arc<Module>>) {
-        self.subjects.iter().cloned().partition(|module| {
-            best(self.subjects.iter(), &module.id).is_some_and(|winner| Arc::ptr_eq(winner, module))
-        })
+        self.subjects
+            .iter()
+            .cloned()
+            .partition(|module| best(self.subjects.iter(), &module.id).is_some_and(|winner| winner == module))
     }
 
     /// An item's file, read once. One that is not there gives a data file with nothing in it.
@@ -106,7 +107,7 @@ impl Workspace {
             Lookup::Found { path, spelling, .. } => (path, spelling),
             _ => (PathBuf::new(), String::new()),
         };
-        let key = (Arc::as_ptr(lister) as usize, path);
+        let key = (lister.uid, path);
         if let Some(known) = self.data_files().get(&key) {
             return known.clone();
         }
@@ -138,10 +139,10 @@ impl Workspace {
 
     /// Frees a mod's parsed files. They are read again if they are wanted.
     pub fn forget(&self, module: &Arc<Module>) {
-        self.data_files().retain(|(lister, _), _| *lister != Arc::as_ptr(module) as usize);
+        self.data_files().retain(|(lister, _), _| *lister != module.uid);
     }
 
-    fn data_files(&self) -> std::sync::MutexGuard<'_, FxHashMap<(usize, PathBuf), Input>> {
+    fn data_files(&self) -> std::sync::MutexGuard<'_, FxHashMap<(ModId, PathBuf), Input>> {
         self.data_files.lock().expect("remembering a file does not panic")
     }
 }

@@ -44,9 +44,9 @@ fn check(context: &Context<'_>, findings: &mut Findings) {
     for sighting in context.rows("TypeTags") {
         let (Some(name), Some(tag)) = (sighting.name("Type"), sighting.own_text("Tag")) else { continue };
         // A misspelling that `Tags` lacks is a foreign key error already.
-        if let Some(meant) = nearest(tag, [AGELESS, PERSISTENT])
-            .filter(|_| sighting.loaded.has("Tags", "Tag", tag) && !sighting.loaded.mirror.base.has("Tags", "Tag", tag))
-        {
+        if let Some(meant) = nearest(tag, [AGELESS, PERSISTENT]).filter(|_| {
+            sighting.loaded.has("Tags", "Tag", tag) && !sighting.loaded.overlay.base.has("Tags", "Tag", tag)
+        }) {
             findings.push(
                 RULE.at(sighting.at("Tag"), format!("the tag `{tag}` means nothing to the game"))
                     .suggest(tag, Some(meant)),

@@ -2,7 +2,7 @@ use itertools::Itertools;
 
 use super::AGELESS;
 use crate::db::Row;
-use crate::model::load::World;
+use crate::model::load::Snapshot;
 use crate::rules::{Check, Context, Findings, Rule};
 use crate::syntax::Severity;
 use crate::syntax::modinfo::{Ages, Database};
@@ -51,18 +51,17 @@ INSERT INTO Constructibles (ConstructibleType, ConstructibleClass, Name, Cost, P
 VALUES ('BUILDING_SILO', 'BUILDING', 'Silo', 60, 1, 'AGE_ANTIQUITY');
 INSERT INTO Buildings (ConstructibleType, Movable) VALUES ('BUILDING_SILO', 0);
 "#,
-    check: Check::World(check),
+    check: Check::Snapshot(check),
 };
 
-fn check(context: &Context<'_>, world: &World, findings: &mut Findings) {
-    let (Some(now), Some(age)) = (world.get(Database::Gameplay), world.configuration.setting.age) else { return };
+fn check(context: &Context<'_>, snapshot: &Snapshot, findings: &mut Findings) {
+    let (Some(now), Some(age)) = (snapshot.get(Database::Gameplay), snapshot.configuration.setting.age) else { return };
     let later = context
         .every(Database::Gameplay)
-        .filter(|(other, _)| other.configuration.setting.age == Some(age + 1))
+        .filter(|(other, _)| other.configuration.setting.age == context.ages.after(age))
         .map(|(_, loaded)| loaded)
         .collect_vec();
-    let Some(next_age) = context.game.ages.0.get(age + 1).filter(|_| !later.is_empty()).map(|age| Ages::short(age))
-    else {
+    let Some(next_age) = context.ages.after(age).filter(|_| !later.is_empty()).map(|age| Ages::short(&age)) else {
         return;
     };
     let in_next = |table: &str, columns: &[&str], values: &[Value]| {
@@ -76,7 +75,7 @@ fn check(context: &Context<'_>, world: &World, findings: &mut Findings) {
         if row.table.name == "Constructibles" {
             let name = row.text("ConstructibleType").filter(|_| !row.flag("Discovery"))?;
             // Something that belongs to a later age cannot have been built yet.
-            let is_due = row.text("Age").and_then(|own| context.game.ages.index(own)).is_none_or(|own| own <= age);
+            let is_due = row.text("Age").and_then(|own| context.ages.get(own)).is_none_or(|own| own <= age);
             return (is_due && !is_defined(name) && stays(name)).then(|| {
                 format!("`{name}` is not defined in the {next_age} age, though it may stand on the map then")
             });
@@ -96,7 +95,7 @@ fn check(context: &Context<'_>, world: &World, findings: &mut Findings) {
         }
         let next = later[0];
         for deletion in next.deleted_from_base(table) {
-            let Some(deleted) = next.mirror.base.row(table, deletion.rowid) else { continue };
+            let Some(deleted) = next.overlay.base.row(table, deletion.rowid) else { continue };
             let key = &deleted.table.primary_key;
             let still_here = now
                 .matching(table, key, &deleted.values_in(key))

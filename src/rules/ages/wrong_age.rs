@@ -2,7 +2,7 @@ use itertools::Itertools;
 
 use crate::db::Image;
 use crate::db::{Row, Table};
-use crate::model::load::{Loaded, World};
+use crate::model::load::{LoadedDb, Snapshot};
 use crate::rules::{Check, Context, Findings, Rule};
 use crate::syntax::Severity;
 use crate::syntax::modinfo::{Ages, Database};
@@ -72,13 +72,13 @@ fn check(context: &Context<'_>, findings: &mut Findings) {
         {
             let mut is_binding = None;
             for sighting in rows.iter().filter(|sighting| sighting.inserted().is_some()) {
-                let Some(declared) = sighting.own_text(column).filter(|age| context.game.ages.index(age).is_some())
-                else {
+                let Some(declared) = sighting.own_text(column).filter(|age| context.ages.get(age).is_some()) else {
                     continue;
                 };
-                let is_there =
-                    |(world, _): &(&World, &Loaded)| world.configuration.age().is_some_and(|age| age == declared);
-                if is_there(&(sighting.world, sighting.loaded))
+                let is_there = |(snapshot, _): &(&Snapshot, &LoadedDb)| {
+                    snapshot.configuration.age().is_some_and(|age| declared == age)
+                };
+                if is_there(&(sighting.snapshot, sighting.loaded))
                     || context
                         .every(Database::Gameplay)
                         .filter(is_there)
@@ -92,7 +92,7 @@ fn check(context: &Context<'_>, findings: &mut Findings) {
                         sighting.at(column),
                         format!("`{name}` is declared for {}, in which it does not load", Ages::phrase([declared])),
                     );
-                    let loaded_in = sighting.world.configuration.age().map(|age| age.as_str());
+                    let loaded_in = sighting.snapshot.configuration.age().map(|age| age.as_str());
                     findings.push(
                         finding
                             .suggest(declared, loaded_in)
@@ -110,9 +110,11 @@ fn has_same_key(image: &Image, row: &Row) -> bool {
 }
 
 fn shipped_rows_load_in_their_age(context: &Context<'_>, table: &Table, column: &str) -> bool {
-    let defaults = context.every(Database::Gameplay).filter(|(world, _)| world.configuration.difference.is_none());
-    let bases =
-        defaults.filter_map(|(world, loaded)| Some((world.configuration.age()?, &loaded.mirror.base))).collect_vec();
+    let defaults =
+        context.every(Database::Gameplay).filter(|(snapshot, _)| snapshot.configuration.difference.is_none());
+    let bases = defaults
+        .filter_map(|(snapshot, loaded)| Some((snapshot.configuration.age()?, &loaded.overlay.base)))
+        .collect_vec();
     let (mut rows, mut strays) = (0, 0);
     for (age, base) in &bases {
         for row in base.all(&table.name) {

@@ -1,7 +1,7 @@
 use itertools::Itertools;
 
 use super::is_unsettled;
-use crate::model::load::{Loaded, OwnRow, World};
+use crate::model::load::{LoadedDb, OwnRow, Snapshot};
 use crate::rules::{Check, Context, Findings, Rule};
 use crate::sim::board::rules::{Demand, Reader, YieldRule, read_adjacency, read_constructibles};
 use crate::sim::board::{Name, Predicate};
@@ -36,10 +36,10 @@ pub static RULE: Rule = Rule {
 const NEIGHBOURS: usize = 6;
 
 /// A rule that pays in one of the ages that load it is alive, so every finding must hold in all of them.
-fn check(context: &Context<'_>, world: &World, loaded: &Loaded, findings: &mut Findings) {
+fn check(context: &Context<'_>, snapshot: &Snapshot, loaded: &LoadedDb, findings: &mut Findings) {
     let (rules, links) = (loaded.own_rows("Adjacency_YieldChanges"), loaded.own_rows("Constructible_Adjacencies"));
     let (rules, links) = (rules.collect_vec(), links.collect_vec());
-    if rules.is_empty() && links.is_empty() || is_unsettled(world, loaded) {
+    if rules.is_empty() && links.is_empty() || is_unsettled(snapshot, loaded) {
         return;
     }
     let reader = Reader::new(loaded);
@@ -51,7 +51,8 @@ fn check(context: &Context<'_>, world: &World, loaded: &Loaded, findings: &mut F
     }
     for link in links {
         let Some((receiver, id)) = link.text("ConstructibleType").zip(link.text("YieldChangeId")) else { continue };
-        if let Some(why) = is_obsolete(context, world, loaded, receiver).or_else(|| shuns_its_source(&link, loaded)) {
+        if let Some(why) = is_obsolete(context, snapshot, loaded, receiver).or_else(|| shuns_its_source(&link, loaded))
+        {
             let message = format!("`{id}` can never pay `{receiver}`: {why}");
             findings.push_if_everywhere(RULE.at(link.at("ConstructibleType"), message));
         }
@@ -59,7 +60,7 @@ fn check(context: &Context<'_>, world: &World, loaded: &Loaded, findings: &mut F
 }
 
 /// The column at fault, and why.
-fn never_matches(rule: &YieldRule, loaded: &Loaded) -> Option<(&'static str, String)> {
+fn never_matches(rule: &YieldRule, loaded: &LoadedDb) -> Option<(&'static str, String)> {
     let [predicate] = rule.predicates[..] else { return None };
     let most = if rule.own_tile { 1 } else { NEIGHBOURS };
     match predicate {
@@ -86,24 +87,24 @@ fn never_matches(rule: &YieldRule, loaded: &Loaded) -> Option<(&'static str, Str
 }
 
 /// Only when no configuration has the link while the building is current: mods often repeat a link in each age's file.
-fn is_obsolete(context: &Context<'_>, world: &World, loaded: &Loaded, receiver: &str) -> Option<String> {
+fn is_obsolete(context: &Context<'_>, snapshot: &Snapshot, loaded: &LoadedDb, receiver: &str) -> Option<String> {
     let sql = "SELECT Age FROM Constructibles WHERE ConstructibleType=?1 AND ConstructibleClass='BUILDING' \
                AND NOT EXISTS (SELECT 1 FROM TypeTags WHERE Type=?1 AND Tag='AGELESS')";
-    let origin = context.game.ages.index(&loaded.strings(sql, &[receiver.into()]).pop()?)?;
-    if origin >= world.configuration.setting.age? {
+    let origin = context.ages.get(&loaded.strings(sql, &[receiver.into()]).pop()?)?;
+    if origin >= snapshot.configuration.setting.age? {
         return None;
     }
     let mut own_age =
         context.every(loaded.database).filter(|(other, _)| other.configuration.setting.age == Some(origin));
-    let is_linked = |other: &Loaded| {
+    let is_linked = |other: &LoadedDb| {
         other.own_rows("Constructible_Adjacencies").any(|row| row.text("ConstructibleType") == Some(receiver))
     };
-    let age = &context.game.ages.0[origin];
+
     (!own_age.any(|(_, other)| is_linked(other)))
-        .then(|| format!("this row loads only after {age}, when the building is obsolete and has no adjacency"))
+        .then(|| format!("this row loads only after {origin}, when the building is obsolete and has no adjacency"))
 }
 
-fn shuns_its_source(link: &OwnRow<'_>, loaded: &Loaded) -> Option<String> {
+fn shuns_its_source(link: &OwnRow<'_>, loaded: &LoadedDb) -> Option<String> {
     let receiver = [Name::from(link.text("ConstructibleType")?)];
     // Only these two ban a neighbour for good, and few constructibles have them.
     if !loaded.has("Constructible_InvalidAdjacentBiomes", "ConstructibleType", receiver[0].as_str())

@@ -39,14 +39,14 @@ expect = \"valid\"",
 };
 
 fn check(context: &Context<'_>, module: &Arc<Module>, findings: &mut Findings) {
-    let ages = &context.game.ages;
+    let ages = context.ages;
     let read = vec![OnceCell::new(); ages.0.len()];
     let rules_for = |age: usize| {
-        let (world, loaded) = context
+        let (snapshot, loaded) = context
             .every(Database::Gameplay)
-            .find(|(world, _)| world.configuration.setting.age == Some(age))
+            .find(|(snapshot, _)| snapshot.configuration.setting.age == Some(ages.0[age]))
             .ok_or_else(|| anyhow!("the age is not loaded"))?;
-        anyhow::ensure!(!is_unsettled(world, loaded), "the mod does not load whole");
+        anyhow::ensure!(!is_unsettled(snapshot, loaded), "the mod does not load whole");
         Ok(Arc::clone(read[age].get_or_init(|| Arc::new(Rules::read(loaded, ages, age)))))
     };
     for name in context.files_of(module).iter().filter(|name| is_scenario_file(name)) {

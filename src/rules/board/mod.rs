@@ -8,15 +8,15 @@ rules! {
     definitions,
 }
 
-use crate::model::load::{Loaded, World};
+use crate::model::load::{LoadedDb, Snapshot};
 
 /// Whether something that is missing may be missing for a reason that is reported elsewhere.
-fn is_unsettled(world: &World, loaded: &Loaded) -> bool {
+fn is_unsettled(snapshot: &Snapshot, loaded: &LoadedDb) -> bool {
     let journal = loaded.journal();
     let has_unread = loaded.own_data_files().any(|(_, data_file)| !data_file.unread.is_empty());
     journal.aborted
         || has_unread
         || !journal.incomplete.is_empty()
         || loaded.own_failures().next().is_some()
-        || !world.configuration.unavailable.is_empty()
+        || !snapshot.configuration.unavailable.is_empty()
 }

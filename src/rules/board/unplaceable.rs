@@ -3,7 +3,7 @@ use std::cell::LazyCell;
 use itertools::Itertools;
 
 use super::is_unsettled;
-use crate::model::load::{Loaded, World};
+use crate::model::load::{LoadedDb, Snapshot};
 use crate::rules::{Check, Context, Findings, Rule};
 use crate::sim::board::rules::{Constructible, Demand, Geography, Need, Reader, read_constructibles};
 use crate::sim::board::{Name, Predicate, Tile};
@@ -42,13 +42,13 @@ const PLACEMENT: [(&str, &[&str]); 8] = [
     ("Constructible_InvalidAdjacentBiomes", &[]),
 ];
 
-fn check(_: &Context<'_>, world: &World, loaded: &Loaded, findings: &mut Findings) {
+fn check(_: &Context<'_>, snapshot: &Snapshot, loaded: &LoadedDb, findings: &mut Findings) {
     let restricted = PLACEMENT.iter().flat_map(|(table, columns)| {
         let restricts = |row: &crate::db::Row| columns.iter().any(|name| row.flag(name) || row.text(name).is_some());
         loaded.own_rows(table).filter(move |row| columns.is_empty() || restricts(row))
     });
     let names = restricted.filter_map(|row| row.row.text("ConstructibleType").map(Name::from)).unique().collect_vec();
-    if names.is_empty() || is_unsettled(world, loaded) {
+    if names.is_empty() || is_unsettled(snapshot, loaded) {
         return;
     }
     let constructibles = read_constructibles(&Reader::about(loaded, &names));

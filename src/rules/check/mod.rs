@@ -14,13 +14,13 @@ use rayon::prelude::*;
 use crate::model::load::Workspace;
 use crate::rules::config::{Baseline, Config, Level, Suppressions};
 use crate::rules::{self, Outcome, Rule};
-use crate::syntax::modinfo::Module;
+use crate::syntax::modinfo::{AgeId, Module};
 use crate::syntax::{Diagnostic, Severity};
 
 #[derive(Clone, Copy, Default)]
 pub struct Options<'a> {
     /// Report only this age.
-    pub age: Option<usize>,
+    pub age: Option<AgeId>,
     pub notes: bool,
     /// In place of the baseline that the settings name.
     pub baseline: Option<&'a Path>,

@@ -1,5 +1,5 @@
 use super::is_settled;
-use crate::model::load::Loaded;
+use crate::model::load::LoadedDb;
 use crate::rules::{Check, Context, Findings, Rule};
 use crate::syntax::Severity;
 use crate::syntax::modinfo::Database;
@@ -42,7 +42,7 @@ fn check(context: &Context<'_>, findings: &mut Findings) {
     }
 }
 
-fn has_granting_modifier(loaded: &Loaded, name: &str) -> bool {
+fn has_granting_modifier(loaded: &LoadedDb, name: &str) -> bool {
     let sql = "SELECT 1 FROM ConstructibleModifiers JOIN Modifiers USING (ModifierId) JOIN DynamicModifiers USING (ModifierType)
         WHERE ConstructibleType = ? AND instr(EffectType, 'WAREHOUSE')";
     !loaded.select(sql, &[name.into()]).is_empty()

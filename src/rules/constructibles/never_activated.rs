@@ -55,6 +55,6 @@ fn check(context: &Context<'_>, findings: &mut Findings) {
 /// Whether the game has the same link waiting, as when a mod replaces a whole table to change a few rows.
 fn is_shipped_so(link: &Sighting<'_>) -> bool {
     let key = &link.table.primary_key;
-    let shipped = link.loaded.mirror.base.matching(&link.table.name, key, &link.values_in(key));
+    let shipped = link.loaded.overlay.base.matching(&link.table.name, key, &link.values_in(key));
     shipped.iter().any(|row| row.flag("RequiresActivation"))
 }

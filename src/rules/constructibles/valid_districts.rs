@@ -35,7 +35,7 @@ fn check(context: &Context<'_>, findings: &mut Findings) {
         else {
             continue;
         };
-        let base = &sighting.loaded.mirror.base;
+        let base = &sighting.loaded.overlay.base;
         let usual: &Vec<String> = usual_by_class.entry(class).or_insert_with(|| {
             let sql = format!("SELECT DISTINCT DistrictType FROM {TABLE} JOIN Constructibles USING (ConstructibleType) WHERE ConstructibleClass = ? ORDER BY 1");
             base.strings(&sql, &[class.into()])

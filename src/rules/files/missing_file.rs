@@ -1,6 +1,6 @@
 use std::sync::Arc;
 
-use crate::model::load::{UNREADABLE_RULE, World};
+use crate::model::load::{Snapshot, UNREADABLE_RULE};
 use crate::rules::{Check, Context, Findings, Rule, Withheld};
 use crate::syntax::modinfo::{ActionKind, Item, Module};
 use crate::syntax::{Diagnostic, Lookup, Severity};
@@ -32,14 +32,14 @@ pub static RULE: Rule = Rule {
 --- data/units.xml
 <Database/>
 "#,
-    check: Check::World(check),
+    check: Check::Snapshot(check),
 };
 
-fn check(context: &Context<'_>, world: &World, findings: &mut Findings) {
-    let configuration = &world.configuration;
+fn check(context: &Context<'_>, snapshot: &Snapshot, findings: &mut Findings) {
+    let configuration = &snapshot.configuration;
     let groups: Vec<_> =
         configuration.groups.iter().filter(|group| context.is_subject(&group.module)).cloned().collect();
-    let kinds = world
+    let kinds = snapshot
         .databases
         .iter()
         .filter(|loaded| loaded.locale.is_none())

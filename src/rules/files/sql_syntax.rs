@@ -1,5 +1,5 @@
 use crate::db::{Failure, Fault};
-use crate::model::load::{Loaded, World};
+use crate::model::load::{LoadedDb, Snapshot};
 use crate::rules::{Check, Context, Findings, Rule};
 use crate::syntax::ops::sql::{Kind, Lexeme, SYNTAX_RULE};
 use crate::syntax::wording::excerpt;
@@ -21,7 +21,7 @@ WHERE UnitType = 'UNIT_SCOUT';
     check: Check::Database(check),
 };
 
-fn check(_: &Context<'_>, _: &World, loaded: &Loaded, findings: &mut Findings) {
+fn check(_: &Context<'_>, _: &Snapshot, loaded: &LoadedDb, findings: &mut Findings) {
     for failure in loaded.own_failures() {
         if let Fault::Syntax(message) = &failure.fault {
             let at = loaded.journal().at(failure.op, failure.span);
@@ -34,7 +34,7 @@ fn check(_: &Context<'_>, _: &World, loaded: &Loaded, findings: &mut Findings) {
 }
 
 /// SQLite stops at the first word that cannot follow. The slip is usually just before it.
-fn likely_slip(loaded: &Loaded, failure: &Failure) -> Option<Diagnostic> {
+fn likely_slip(loaded: &LoadedDb, failure: &Failure) -> Option<Diagnostic> {
     let (data_file, op) = (loaded.journal().data_file(failure.op), loaded.journal().op(failure.op));
     let statement = op.statement().filter(|statement| !statement.generated)?;
     let base = op.span.start as usize;

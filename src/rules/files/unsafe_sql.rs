@@ -1,5 +1,5 @@
 use crate::db::Fault;
-use crate::model::load::{Loaded, World};
+use crate::model::load::{LoadedDb, Snapshot};
 use crate::rules::{Check, Context, Findings, Rule};
 use crate::syntax::Severity;
 
@@ -17,7 +17,7 @@ CREATE TEMP TABLE Other (Name TEXT);
     check: Check::Database(check),
 };
 
-fn check(_: &Context<'_>, _: &World, loaded: &Loaded, findings: &mut Findings) {
+fn check(_: &Context<'_>, _: &Snapshot, loaded: &LoadedDb, findings: &mut Findings) {
     // Another mod's runaway statement stops this check too, so it is reported whoever wrote it.
     for failure in &loaded.journal().failures {
         let at = || loaded.journal().at(failure.op, failure.span);

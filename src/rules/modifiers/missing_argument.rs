@@ -3,7 +3,7 @@ use itertools::Itertools;
 use super::{Call, calls, is_essential, owner_type};
 use crate::db::Row;
 use crate::game::Signature;
-use crate::model::load::Loaded;
+use crate::model::load::LoadedDb;
 use crate::rules::{Check, Context, Findings, Rule};
 use crate::syntax::{Severity, wording};
 
@@ -81,7 +81,7 @@ fn check_retyped(context: &Context<'_>, findings: &mut Findings) {
     }
 }
 
-fn lack_once_retyped(context: &Context<'_>, loaded: &Loaded, owner: &str, user: &Row) -> Option<String> {
+fn lack_once_retyped(context: &Context<'_>, loaded: &LoadedDb, owner: &str, user: &Row) -> Option<String> {
     let (table, key) = match user.table.name.as_str() {
         "Requirements" => ("RequirementArguments", "RequirementId"),
         _ => ("ModifierArguments", "ModifierId"),

@@ -73,7 +73,7 @@ pub fn judge(
             continue;
         }
         // A column with many sorts of value may have this one in a shipped row.
-        if usage.unexplained as usize > usage.words.len() && loaded.mirror.base.has(&sighting.table.name, column, name)
+        if usage.unexplained as usize > usage.words.len() && loaded.overlay.base.has(&sighting.table.name, column, name)
         {
             continue;
         }

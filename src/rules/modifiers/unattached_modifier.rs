@@ -3,7 +3,7 @@ use std::cell::OnceCell;
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
-use crate::model::load::Loaded;
+use crate::model::load::LoadedDb;
 use crate::rules::{Check, Context, Findings, Rule, Sighting};
 use crate::syntax::Severity;
 use crate::syntax::modinfo::Database;
@@ -62,17 +62,19 @@ pub fn is_unattached(context: &Context<'_>, id: &str) -> bool {
         return false;
     }
     let has_it = context.versions(Database::Gameplay).filter(|loaded| loaded.has("Modifiers", "ModifierId", id));
-    let is_the_games = |loaded: &Loaded| loaded.mirror.base.has("Modifiers", "ModifierId", id);
+    let is_the_games = |loaded: &LoadedDb| loaded.overlay.base.has("Modifiers", "ModifierId", id);
     let others_attach = has_it
-        .unique_by(|loaded| loaded.mirror.base.id())
+        .unique_by(|loaded| loaded.overlay.base.id())
         .any(|loaded| is_the_games(loaded) || context.others_refer_to(loaded, "Modifiers", id));
     !others_attach && !waits_for_absent_mod(context, id) && !context.is_misspelt_somewhere(id, "Modifiers")
 }
 
 /// Whether a query names it, and may have found no rows only because a mod is not there.
 fn waits_for_absent_mod(context: &Context<'_>, id: &str) -> bool {
-    let lacking = context.every(Database::Gameplay).filter(|(world, _)| !world.configuration.unavailable.is_empty());
-    let mut idle = lacking.flat_map(|(_, loaded)| loaded.journal().fruitless.iter().map(move |&op| (loaded, op)));
+    let lacking =
+        context.every(Database::Gameplay).filter(|(snapshot, _)| !snapshot.configuration.unavailable.is_empty());
+    let mut idle =
+        lacking.flat_map(|(_, loaded)| loaded.journal().inserted_nothing.iter().map(move |&op| (loaded, op)));
     idle.any(|(loaded, op)| {
         loaded.journal().op(op).span_of(&id.into()).is_some() && !context.loads_with_all_at_hand(loaded.step(op))
     })
@@ -81,7 +83,7 @@ fn waits_for_absent_mod(context: &Context<'_>, id: &str) -> bool {
 /// The quoted values in rows that are commented out.
 fn commented_out<'a>(context: &Context<'a>) -> FxHashSet<&'a str> {
     let data_files =
-        context.versions(Database::Gameplay).flat_map(Loaded::own_data_files).map(|(_, data_file)| data_file);
+        context.versions(Database::Gameplay).flat_map(LoadedDb::own_data_files).map(|(_, data_file)| data_file);
     let comments = data_files.unique_by(|data_file| std::ptr::from_ref(*data_file)).flat_map(|data_file| {
         let (start, end) = if data_file.format == Format::Sql { ("--", "\n") } else { ("<!--", "-->") };
         data_file.source.text.split(start).skip(1).filter_map(move |rest| rest.split(end).next())

@@ -54,10 +54,10 @@ fn are_alternatives(context: &Context<'_>, module: &Arc<Module>, id: &str) -> bo
         |condition| matches!(condition, Condition::OptionMatches | Condition::OptionContains | Condition::Choice(..));
     let is_optional = |group: &&Group| module.criteria_of(group).is_some_and(|criteria| criteria.uses(is_option));
     let groups = module.groups.iter().filter(|group| group.id.as_str() == id).collect_vec();
-    let run_together = context.worlds.iter().any(|world| {
+    let run_together = context.snapshots.iter().any(|snapshot| {
         groups
             .iter()
-            .filter(|group| world.configuration.groups.iter().any(|active| std::ptr::eq(&**active, **group)))
+            .filter(|group| snapshot.configuration.groups.iter().any(|active| std::ptr::eq(&**active, **group)))
             .count()
             > 1
     });

@@ -5,7 +5,7 @@ use super::NEEDS_NEWER_GAME;
 use crate::db::{Failure, Fault, OpId, Origin, Table};
 use crate::game::ENGLISH;
 use crate::game::catalog::LaterAdditions;
-use crate::model::load::{Loaded, OwnRow, World};
+use crate::model::load::{LoadedDb, OwnRow, Snapshot};
 use crate::rules::{Check, Context, Findings, Rule, Withheld};
 use crate::syntax::modinfo::Database;
 use crate::syntax::ops::sql::{Lexeme, Verb};
@@ -34,7 +34,7 @@ pub static RULE: Rule = Rule {
     check: Check::Database(check),
 };
 
-fn check(context: &Context<'_>, world: &World, loaded: &Loaded, findings: &mut Findings) {
+fn check(context: &Context<'_>, snapshot: &Snapshot, loaded: &LoadedDb, findings: &mut Findings) {
     let journal = loaded.journal();
     // Once a thing's id is taken, so are the keys of the rows that describe it.
     let mut taken: FxHashSet<&Value> = FxHashSet::default();
@@ -52,7 +52,7 @@ fn check(context: &Context<'_>, world: &World, loaded: &Loaded, findings: &mut F
                 .for_each(|_| findings.withhold(Withheld::Catalog, finding.location.clone()));
             continue;
         }
-        if existing.as_ref().is_some_and(|existing| may_be_excluded(context, world, existing)) {
+        if existing.as_ref().is_some_and(|existing| may_be_excluded(context, snapshot, existing)) {
             findings.withhold(Withheld::Catalog, finding.location);
             continue;
         }
@@ -67,13 +67,13 @@ fn check(context: &Context<'_>, world: &World, loaded: &Loaded, findings: &mut F
         findings.push(if relaxed { finding.help(NEEDS_NEWER_GAME) } else { finding }.cause(cause).at_most(ceiling));
     }
     if loaded.database == Database::Text {
-        translations(context, world, loaded, findings);
+        translations(context, snapshot, loaded, findings);
     }
 }
 
 /// A catalog knows which module a row is from, but not which of its groups.
-fn may_be_excluded(context: &Context<'_>, world: &World, row: &Origin) -> bool {
-    let mods = world.configuration.groups.iter().filter(|group| !group.module.shipped);
+fn may_be_excluded(context: &Context<'_>, snapshot: &Snapshot, row: &Origin) -> bool {
+    let mods = snapshot.configuration.groups.iter().filter(|group| !group.module.shipped);
     context.game.catalog().is_some()
         && row.op.is_none()
         && mods.flat_map(|group| &group.excludes).any(|(module, _)| module.as_str() == row.file.module)
@@ -81,7 +81,7 @@ fn may_be_excluded(context: &Context<'_>, world: &World, row: &Origin) -> bool {
 
 /// The finding, placed on whichever of the two rows is the mod's own.
 fn collision(
-    loaded: &Loaded,
+    loaded: &LoadedDb,
     failure: &Failure,
     table: &Table,
     key: &[(String, Value)],
@@ -154,7 +154,7 @@ fn taken_by_game(location: Location, message: String, existing: &Origin, is_effe
 }
 
 /// Groups for different optional mods may be meant for rivals that nobody uses together.
-fn are_alternatives(loaded: &Loaded, a: OpId, b: OpId) -> bool {
+fn are_alternatives(loaded: &LoadedDb, a: OpId, b: OpId) -> bool {
     let wanted = |op| {
         let step = loaded.step(op);
         step.module().criteria_of(&step.group).into_iter().flat_map(|criteria| criteria.wanted_mods()).collect_vec()
@@ -175,16 +175,16 @@ fn describe(key: &[(String, Value)]) -> String {
 }
 
 /// The game's translations are not in the database, so SQLite cannot see these collisions.
-fn translations(context: &Context<'_>, world: &World, loaded: &Loaded, findings: &mut Findings) {
+fn translations(context: &Context<'_>, snapshot: &Snapshot, loaded: &LoadedDb, findings: &mut Findings) {
     let deletes_first = loaded.own_ops().any(|(_, op)| op.verb() == Verb::Delete);
     // The other ages share this result, unless the game's English text matters to it.
-    let shares = |other: &&World| {
-        other.databases.iter().any(|database| std::ptr::eq(&**database, loaded)) || std::ptr::eq(*other, world)
+    let shares = |other: &&Snapshot| {
+        other.databases.iter().any(|database| std::ptr::eq(&**database, loaded)) || std::ptr::eq(*other, snapshot)
     };
     for (row, language) in plain_translations(loaded).filter(|_| !deletes_first) {
         let (Some(index), Some(tag)) = (context.translations.get(language), row.text("Tag")) else { continue };
         if let Some(existing) =
-            index.find(tag, context.worlds.iter().filter(shares).flat_map(|world| &world.configuration.groups))
+            index.find(tag, context.snapshots.iter().filter(shares).flat_map(|snapshot| &snapshot.configuration.groups))
         {
             let finding =
                 taken_by_game(row.at("Tag"), format!("the game already has `{tag}` in {language}"), &existing, false);
@@ -193,7 +193,7 @@ fn translations(context: &Context<'_>, world: &World, loaded: &Loaded, findings:
     }
 }
 
-fn plain_translations(loaded: &Loaded) -> impl Iterator<Item = (OwnRow<'_>, &str)> {
+fn plain_translations(loaded: &LoadedDb) -> impl Iterator<Item = (OwnRow<'_>, &str)> {
     let may_collide = |op: &Op| {
         let guards = |(word, next): (Lexeme<'_>, Lexeme<'_>)| {
             ["CONFLICT", "EXCEPT", "LEFT"].iter().any(|guard| word.is(guard))
@@ -216,13 +216,13 @@ fn plain_translations(loaded: &Loaded) -> impl Iterator<Item = (OwnRow<'_>, &str
 }
 
 /// The game's languages that the mods add plain rows for.
-pub fn languages_inserted(worlds: &[World]) -> Vec<String> {
-    let texts = worlds
+pub fn languages_inserted(snapshots: &[Snapshot]) -> Vec<String> {
+    let texts = snapshots
         .iter()
-        .flat_map(|world| &world.databases)
+        .flat_map(|snapshot| &snapshot.databases)
         .filter(|loaded| loaded.database == Database::Text)
         .unique_by(|loaded| loaded.id());
-    let languages = |loaded: &'_ Loaded| {
+    let languages = |loaded: &'_ LoadedDb| {
         let plain = loaded.own_ops().map(|(_, op)| op).filter(|op| {
             op.verb() == Verb::Insert
                 && op.conflict() == Conflict::Abort

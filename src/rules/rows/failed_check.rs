@@ -1,5 +1,5 @@
 use crate::db::Fault;
-use crate::model::load::{Loaded, World};
+use crate::model::load::{LoadedDb, Snapshot};
 use crate::rules::{Check, Context, Findings, Rule};
 use crate::syntax::Severity;
 
@@ -19,7 +19,7 @@ INSERT INTO Tolls VALUES ('ROUTE_ROAD', 1);
     check: Check::Database(check),
 };
 
-fn check(_: &Context<'_>, _: &World, loaded: &Loaded, findings: &mut Findings) {
+fn check(_: &Context<'_>, _: &Snapshot, loaded: &LoadedDb, findings: &mut Findings) {
     for failure in loaded.own_failures() {
         if let Fault::Check(condition) = &failure.fault {
             findings.push(RULE.at(

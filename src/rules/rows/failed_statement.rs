@@ -1,6 +1,6 @@
 use super::same_name_in_file;
 use crate::db::Fault;
-use crate::model::load::{Loaded, World};
+use crate::model::load::{LoadedDb, Snapshot};
 use crate::rules::{Check, Context, Findings, Rule};
 use crate::syntax::{Severity, wording};
 
@@ -29,7 +29,7 @@ pub static RULE: Rule = Rule {
     check: Check::Database(check),
 };
 
-fn check(_: &Context<'_>, _: &World, loaded: &Loaded, findings: &mut Findings) {
+fn check(_: &Context<'_>, _: &Snapshot, loaded: &LoadedDb, findings: &mut Findings) {
     for failure in loaded.own_failures() {
         let Fault::Refused(message) = &failure.fault else { continue };
         let (data_file, op) = (loaded.journal().data_file(failure.op), loaded.journal().op(failure.op));

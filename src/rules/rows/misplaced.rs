@@ -1,13 +1,18 @@
 //! Files that are listed under the wrong action or scope, which shows as unknown tables and columns.
 
 use crate::db::{OpId, Table};
-use crate::model::load::Loaded;
+use crate::model::load::LoadedDb;
 use crate::rules::Context;
 use crate::syntax::Diagnostic;
 use crate::syntax::modinfo::Database;
 
 /// Another database that has the table, with everything that `fits` asks for.
-pub fn home_of(context: &Context<'_>, loaded: &Loaded, table: &str, fits: impl Fn(&Table) -> bool) -> Option<Database> {
+pub fn home_of(
+    context: &Context<'_>,
+    loaded: &LoadedDb,
+    table: &str,
+    fits: impl Fn(&Table) -> bool,
+) -> Option<Database> {
     let has_it = |database: &Database| {
         context.game.schema(*database).is_ok_and(|schema| schema.table(table).is_some_and(|table| fits(table)))
     };
@@ -15,7 +20,7 @@ pub fn home_of(context: &Context<'_>, loaded: &Loaded, table: &str, fits: impl F
 }
 
 /// Says where the file belongs. All such findings for one listing have one cause.
-pub fn send_home(finding: Diagnostic, loaded: &Loaded, op: OpId, home: Database) -> Diagnostic {
+pub fn send_home(finding: Diagnostic, loaded: &LoadedDb, op: OpId, home: Database) -> Diagnostic {
     let scope =
         home.only_scope().map(|scope| format!(" in a group with `scope=\"{}\"`", scope.name())).unwrap_or_default();
     let step = loaded.step(op);

@@ -2,7 +2,7 @@ use super::misplaced::{home_of, send_home};
 use super::{NEEDS_NEWER_GAME, same_name_in_file};
 use crate::db::{Fault, Table};
 use crate::game::catalog::LaterAdditions;
-use crate::model::load::{Loaded, World};
+use crate::model::load::{LoadedDb, Snapshot};
 use crate::rules::{Check, Context, Findings, Rule};
 use crate::syntax::ops::sql::Verb;
 use crate::syntax::{Severity, wording};
@@ -29,7 +29,7 @@ pub static RULE: Rule = Rule {
     check: Check::Database(check),
 };
 
-fn check(context: &Context<'_>, _: &World, loaded: &Loaded, findings: &mut Findings) {
+fn check(context: &Context<'_>, _: &Snapshot, loaded: &LoadedDb, findings: &mut Findings) {
     for failure in loaded.own_failures() {
         let Fault::Missing { table, columns } = &failure.fault else { continue };
         let (location, op) = (loaded.journal().at(failure.op, failure.span), loaded.journal().op(failure.op));

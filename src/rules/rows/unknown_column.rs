@@ -6,7 +6,7 @@ use super::misplaced::{home_of, send_home};
 use super::{NEEDS_NEWER_GAME, same_name_in_file};
 use crate::db::{Fault, Table};
 use crate::game::catalog::LaterAdditions;
-use crate::model::load::{Loaded, World};
+use crate::model::load::{LoadedDb, Snapshot};
 use crate::rules::{Check, Context, Findings, Rule};
 use crate::syntax::ops::Op;
 use crate::syntax::{Diagnostic, Severity, nearest, wording};
@@ -33,7 +33,7 @@ pub static RULE: Rule = Rule {
     check: Check::Database(check),
 };
 
-fn check(context: &Context<'_>, _: &World, loaded: &Loaded, findings: &mut Findings) {
+fn check(context: &Context<'_>, _: &Snapshot, loaded: &LoadedDb, findings: &mut Findings) {
     let mut judged = FxHashSet::default();
     let altered = words_of_lost_alterations(loaded);
     for failure in loaded.own_failures() {
@@ -72,7 +72,7 @@ fn check(context: &Context<'_>, _: &World, loaded: &Loaded, findings: &mut Findi
 }
 
 /// In lower case. A column among them would be there but for a mistake that is reported.
-fn words_of_lost_alterations(loaded: &Loaded) -> FxHashSet<String> {
+fn words_of_lost_alterations(loaded: &LoadedDb) -> FxHashSet<String> {
     let alterations = loaded.lost_statements("ALTER");
     alterations.flat_map(|statement| statement.lexemes()).map(|word| word.unquoted().to_lowercase()).collect()
 }

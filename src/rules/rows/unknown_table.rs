@@ -4,7 +4,7 @@ use super::misplaced::{home_of, send_home};
 use super::{NEEDS_NEWER_GAME, same_name_in_file};
 use crate::db::{Fault, OpId};
 use crate::game::catalog::LaterAdditions;
-use crate::model::load::{Loaded, World};
+use crate::model::load::{LoadedDb, Snapshot};
 use crate::rules::{Check, Context, Findings, Rule, Withheld};
 use crate::syntax::{Severity, nearest};
 
@@ -30,9 +30,9 @@ pub static RULE: Rule = Rule {
     check: Check::Database(check),
 };
 
-fn check(context: &Context<'_>, world: &World, loaded: &Loaded, findings: &mut Findings) {
+fn check(context: &Context<'_>, snapshot: &Snapshot, loaded: &LoadedDb, findings: &mut Findings) {
     // With no schema files for this database, nothing is known about its tables.
-    if loaded.mirror.base.schema().tables().next().is_none() {
+    if loaded.overlay.base.schema().tables().next().is_none() {
         return;
     }
     let (mut judged, mut guesses) = (FxHashSet::default(), FxHashMap::default());
@@ -48,11 +48,11 @@ fn check(context: &Context<'_>, world: &World, loaded: &Loaded, findings: &mut F
             .cause(same_name_in_file(&location, table));
         let known = loaded.schema().tables().map(|known| known.name.as_str());
         let meant = *guesses.entry(table).or_insert_with(|| nearest(table, known));
-        let mut unavailable = world.configuration.unavailable.clone();
+        let mut unavailable = snapshot.configuration.unavailable.clone();
         let references = loaded.step(failure.op).module().references.iter();
         unavailable.extend(
             references
-                .filter(|id| !world.configuration.setting.mods.contains_key(id.as_str()))
+                .filter(|id| !snapshot.configuration.setting.mods.contains_key(id.as_str()))
                 .map(|id| id.as_str().into()),
         );
         if LaterAdditions::known().has_table(loaded.database, table) {
@@ -63,9 +63,9 @@ fn check(context: &Context<'_>, world: &World, loaded: &Loaded, findings: &mut F
                     "It is created later in the load. Create it first, or give this group a higher `LoadOrder`.",
                 ));
         } else if let Some(home) = context
-            .worlds
+            .snapshots
             .iter()
-            .map(World::main)
+            .map(Snapshot::main)
             .find(|other| other.database != loaded.database && other.schema().table(table).is_some())
         {
             findings.push(send_home(finding, loaded, failure.op, home.database));
@@ -88,7 +88,7 @@ fn check(context: &Context<'_>, world: &World, loaded: &Loaded, findings: &mut F
 }
 
 /// In lower case. A table among them would be there but for a mistake that is reported.
-fn names_of_lost_creations(loaded: &Loaded) -> FxHashSet<String> {
+fn names_of_lost_creations(loaded: &LoadedDb) -> FxHashSet<String> {
     let heads = loaded
         .lost_statements("CREATE")
         .flat_map(|statement| statement.lexemes().take_while(|word| !word.is("(") && !word.is("AS") && !word.is("ON")));
@@ -96,7 +96,7 @@ fn names_of_lost_creations(loaded: &Loaded) -> FxHashSet<String> {
 }
 
 /// The one table that has all of an operation's columns.
-fn by_columns(loaded: &Loaded, op: OpId) -> Option<&str> {
+fn by_columns(loaded: &LoadedDb, op: OpId) -> Option<&str> {
     let op = loaded.journal().op(op);
     let fields = || op.fields().iter().chain(op.filter());
     let fitting = loaded

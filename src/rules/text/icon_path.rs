@@ -3,7 +3,7 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 
-use crate::model::load::{Batch, Loaded, World};
+use crate::model::load::{Batch, LoadedDb, Snapshot};
 use crate::rules::guess::is_slip;
 use crate::rules::{Check, Context, Findings, Rule};
 use crate::syntax::has_extension;
@@ -31,7 +31,7 @@ pub static RULE: Rule = Rule {
 </Database>
 --- art/silo.png
 "#,
-    check: Check::World(check),
+    check: Check::Snapshot(check),
 };
 
 const PREFIX: &str = "fs://game/";
@@ -42,9 +42,10 @@ struct Import {
     step: Step,
 }
 
-fn check(context: &Context<'_>, world: &World, findings: &mut Findings) {
-    let icons = world.get(Database::Icons).into_iter().flat_map(|icons| icons.own_rows("IconDefinitions"));
-    let rows = icons.chain(world.main().novel_batches().filter(|batch| batch.may_hold(PREFIX)).flat_map(Batch::rows));
+fn check(context: &Context<'_>, snapshot: &Snapshot, findings: &mut Findings) {
+    let icons = snapshot.get(Database::Icons).into_iter().flat_map(|icons| icons.own_rows("IconDefinitions"));
+    let rows =
+        icons.chain(snapshot.main().novel_batches().filter(|batch| batch.may_hold(PREFIX)).flat_map(Batch::rows));
     let uses = rows
         .flat_map(|row| {
             row.row
@@ -55,9 +56,9 @@ fn check(context: &Context<'_>, world: &World, findings: &mut Findings) {
     if uses.is_empty() || context.subjects.iter().any(|module| module.loose || module.damaged) {
         return;
     }
-    let imports = imports_of(world);
-    let (same_scope, other_scope): (Vec<&World>, Vec<&World>) =
-        context.worlds.iter().partition(|other| other.configuration.scope == world.configuration.scope);
+    let imports = imports_of(snapshot);
+    let (same_scope, other_scope): (Vec<&Snapshot>, Vec<&Snapshot>) =
+        context.snapshots.iter().partition(|other| other.configuration.scope == snapshot.configuration.scope);
     let elsewhere = other_scope.into_iter().take(1).flat_map(imports_of).collect_vec();
     let in_any_age = LazyCell::new(|| same_scope.into_iter().flat_map(imports_of).collect_vec());
     for (row, column, written) in
@@ -65,8 +66,9 @@ fn check(context: &Context<'_>, world: &World, findings: &mut Findings) {
     {
         let wanted = file_name(written).to_lowercase();
         let is_the_games =
-            |icons: &Arc<Loaded>| icons.mirror.base.has("IconDefinitions", "Path", row.get(&column.name).clone());
-        if imports.iter().any(|import| import.name() == wanted) || world.get(Database::Icons).is_some_and(is_the_games)
+            |icons: &Arc<LoadedDb>| icons.overlay.base.has("IconDefinitions", "Path", row.get(&column.name).clone());
+        if imports.iter().any(|import| import.name() == wanted)
+            || snapshot.get(Database::Icons).is_some_and(is_the_games)
         {
             continue;
         }
@@ -79,8 +81,8 @@ fn check(context: &Context<'_>, world: &World, findings: &mut Findings) {
             continue;
         }
         match elsewhere.iter().find(|import| import.name() == wanted) {
-            Some(import) => findings.push(in_other_scope(world, import, location)),
-            None => findings.extend(unmatched(context, world, &imports, written, location)),
+            Some(import) => findings.push(in_other_scope(snapshot, import, location)),
+            None => findings.extend(unmatched(context, snapshot, &imports, written, location)),
         }
     }
 }
@@ -101,8 +103,8 @@ fn is_image(path: &str) -> bool {
     !["webm", "vtt", "js", "html", "css"].iter().any(|extension| has_extension(path, extension))
 }
 
-fn imports_of(world: &World) -> Vec<Import> {
-    let configuration = &world.configuration;
+fn imports_of(snapshot: &Snapshot) -> Vec<Import> {
+    let configuration = &snapshot.configuration;
     let groups = configuration.groups.iter().filter(|group| !group.module.shipped).cloned().collect_vec();
     let steps =
         [ActionKind::Import, ActionKind::Files].into_iter().flat_map(|kind| configuration.lineup.steps(&groups, kind));
@@ -110,20 +112,20 @@ fn imports_of(world: &World) -> Vec<Import> {
     steps.map(|step| Import { path: path(&step), step }).collect()
 }
 
-fn in_other_scope(world: &World, import: &Import, used: Location) -> Diagnostic {
-    let (scope, file) = (world.configuration.scope.name(), &import.step.item().written);
+fn in_other_scope(snapshot: &Snapshot, import: &Import, used: Location) -> Diagnostic {
+    let (scope, file) = (snapshot.configuration.scope.name(), &import.step.item().written);
     let finding =
         RULE.at(import.step.location(), format!("`{file}` is used in the {scope} scope, but is not imported there"));
     let finding = finding
         .related(used, "used here")
         .help(format!("List it under `<ImportFiles>` in a `scope=\"{scope}\"` group too."));
     // The menus show only some of a mod's icons, and modders load one icon file in both scopes.
-    finding.at_most(if world.configuration.scope == Scope::Game { Severity::Warning } else { Severity::Note })
+    finding.at_most(if snapshot.configuration.scope == Scope::Game { Severity::Warning } else { Severity::Note })
 }
 
 fn unmatched(
     context: &Context<'_>,
-    world: &World,
+    snapshot: &Snapshot,
     imports: &[Import],
     written: &str,
     location: Location,
@@ -131,7 +133,7 @@ fn unmatched(
     let wanted = written.to_lowercase();
     let (first, rest) = written.split_once('/').unwrap_or(("", written));
     let own = context.subjects.iter().find(|module| module.id.eq_ignore_ascii_case(first));
-    if own.is_none() && world.configuration.setting.mods.keys().any(|id| id.eq_ignore_ascii_case(first)) {
+    if own.is_none() && snapshot.configuration.setting.mods.keys().any(|id| id.eq_ignore_ascii_case(first)) {
         return None;
     }
     let stem = |path: &str| path.rsplit_once('.').map_or(path, |(stem, _)| stem).to_owned();

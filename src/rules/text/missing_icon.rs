@@ -31,13 +31,13 @@ fn check(context: &Context<'_>, findings: &mut Findings) {
     let icons = || {
         context
             .every(Database::Icons)
-            .filter(|(world, _)| world.configuration.scope == Scope::Game)
+            .filter(|(snapshot, _)| snapshot.configuration.scope == Scope::Game)
             .map(|(_, icons)| icons)
     };
     let lacks_file = icons().any(|icons| {
         // A query may have been meant to copy icons from the game's files that are not there.
         icons.own_data_files().any(|(_, data_file)| data_file.source.text.is_empty())
-            || icons.mirror.base.lacks_files() && !icons.journal().fruitless.is_empty()
+            || icons.overlay.base.lacks_files() && !icons.journal().inserted_nothing.is_empty()
             || !icons.journal().incomplete.is_empty()
     });
     if lacks_file || context.subjects.iter().any(|module| module.loose) {
@@ -54,7 +54,7 @@ fn check(context: &Context<'_>, findings: &mut Findings) {
                 icons().any(|icons| icons.has("IconDefinitions", "ID", name) || icons.has("IconAliases", "ID", name));
             // The game's icons are not all known, so one of its own names may have one.
             let is_the_games =
-                || context.versions(Database::Gameplay).any(|loaded| loaded.mirror.base.has(table, column, name));
+                || context.versions(Database::Gameplay).any(|loaded| loaded.overlay.base.has(table, column, name));
             if has_icon || is_the_games() {
                 continue;
             }

@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 
 use super::truth_of;
 use crate::db::{Column, OpId};
-use crate::model::load::{Batch, Loaded, World};
+use crate::model::load::{Batch, LoadedDb, Snapshot};
 use crate::rules::{Check, Context, Findings, Rule};
 use crate::syntax::ops::Format;
 use crate::syntax::ops::sql::{Kind, Lexeme};
@@ -33,7 +33,7 @@ enum Use {
     Computed,
 }
 
-fn check(_: &Context<'_>, _: &World, loaded: &Loaded, findings: &mut Findings) {
+fn check(_: &Context<'_>, _: &Snapshot, loaded: &LoadedDb, findings: &mut Findings) {
     let stored = LazyCell::new(|| is_stored_only_in_figures(loaded));
     for (id, op) in loaded.own_ops().filter(|(id, _)| loaded.journal().data_file(*id).format == Format::Sql) {
         let finding = |span: Span, truth: bool, usage: Use| {
@@ -81,7 +81,7 @@ fn check(_: &Context<'_>, _: &World, loaded: &Loaded, findings: &mut Findings) {
                 }
                 continue;
             };
-            let base = loaded.mirror.base.schema();
+            let base = loaded.overlay.base.schema();
             let mut columns = lexemes.iter().filter_map(|word| base.column(&word.unquoted(), &name)).peekable();
             // One who also writes the number knows, and is allowing for another mod's text or mending it.
             let has_number_too = lexemes.iter().tuple_windows().any(|(column, equals, number)| {
@@ -99,7 +99,7 @@ fn is_figure(column: &Column) -> bool {
 }
 
 /// By operation and text. Where a query or a `CASE` has the text, only the rows that it wrote show which column that is for.
-fn is_stored_only_in_figures(loaded: &Loaded) -> FxHashMap<(OpId, &str), bool> {
+fn is_stored_only_in_figures(loaded: &LoadedDb) -> FxHashMap<(OpId, &str), bool> {
     let mut stored = FxHashMap::default();
     for row in loaded.novel_batches().flat_map(Batch::rows) {
         for (column, value) in row.row.columns() {

@@ -36,13 +36,13 @@ fn check(context: &Context<'_>, findings: &mut Findings) {
             .any(|frontend| offers(frontend) || frontend.is_incomplete("Civilizations"))
             || context.game.base(Database::Frontend, None).ok().is_none_or(|base| offers(&base));
         let needs_others = sighting
-            .world
+            .snapshot
             .configuration
             .lineup
             .modules
             .iter()
             .any(|module| !module.shipped && !context.is_subject(module))
-            || !sighting.world.configuration.unavailable.is_empty();
+            || !sighting.snapshot.configuration.unavailable.is_empty();
         if !is_offered && !needs_others && !sighting.loaded.step(op).module().loose && !context.is_in_doubt(name) {
             let finding = RULE.at(
                 sighting.at("CivilizationType"),

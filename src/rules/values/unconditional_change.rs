@@ -1,6 +1,6 @@
 use itertools::Itertools;
 
-use crate::model::load::{Loaded, World};
+use crate::model::load::{LoadedDb, Snapshot};
 use crate::rules::{Check, Context, Findings, Rule};
 use crate::syntax::Severity;
 use crate::syntax::ops::sql::{Kind, Verb, quote};
@@ -34,23 +34,23 @@ pub static RULE: Rule = Rule {
 
 const MANY_ROWS: usize = 30;
 
-fn check(_: &Context<'_>, _: &World, loaded: &Loaded, findings: &mut Findings) {
+fn check(_: &Context<'_>, _: &Snapshot, loaded: &LoadedDb, findings: &mut Findings) {
     for (id, op) in
         loaded.own_ops().filter(|(_, op)| matches!(op.verb(), Verb::Update | Verb::Delete) && op.filter().is_empty())
     {
         let words = op.statement().into_iter().flat_map(|statement| statement.lexemes()).collect_vec();
-        let Some(table) = loaded.target(op).filter(|table| loaded.mirror.base.schema().table(&table.name).is_some())
+        let Some(table) = loaded.target(op).filter(|table| loaded.overlay.base.schema().table(&table.name).is_some())
         else {
             continue;
         };
         let assigned = table.column_names().filter(|column| loaded.journal().assigns(id, &table.name, column));
-        let is_own = |column| loaded.mirror.base.schema().column(&table.name, column).is_none();
+        let is_own = |column| loaded.overlay.base.schema().column(&table.name, column).is_none();
         let fills_own_column = assigned.map(is_own).all_equal_value() == Ok(true);
         if words.iter().any(|word| word.is("WHERE")) || fills_own_column || loaded.journal().lost.contains(&id) {
             continue;
         }
         let rows =
-            loaded.mirror.base.select(&format!("SELECT 1 FROM {} LIMIT {MANY_ROWS}", quote(&table.name)), &[]).len();
+            loaded.overlay.base.select(&format!("SELECT 1 FROM {} LIMIT {MANY_ROWS}", quote(&table.name)), &[]).len();
         // People who write SQL mean it more often than not, unless the table is large or others rest on it.
         let is_drastic = match op.verb() {
             _ if op.statement().is_none() => rows > 1,

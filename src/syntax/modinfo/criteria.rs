@@ -3,7 +3,7 @@
 use arcstr::ArcStr;
 use serde::{Deserialize, Serialize};
 
-use super::Setting;
+use super::{AgeId, Setting};
 use crate::syntax::Token;
 
 #[derive(Debug, Default, Serialize, Deserialize)]
@@ -145,18 +145,18 @@ impl Criterion {
     }
 
     fn holds(&self, condition: Condition, setting: &Setting) -> bool {
-        let age = |test: &dyn Fn(usize, usize) -> bool| {
-            setting.age.is_some_and(|now| {
-                self.values().filter_map(|age| setting.ages.index(age)).any(|named| test(named, now))
-            })
+        let age = |test: &dyn Fn(AgeId, AgeId) -> bool| {
+            setting
+                .age
+                .is_some_and(|now| self.values().filter_map(|age| setting.ages.get(age)).any(|named| test(named, now)))
         };
         let option = || setting.options.get(self.option.as_ref()?.as_str());
         match condition {
             Condition::Always => true,
             Condition::Never => false,
             Condition::AgeInUse => age(&|named, now| named == now),
-            Condition::AgeWasUsed => age(&|named, now| (setting.first_age..now).contains(&named)),
-            Condition::AgeEverInUse => age(&|named, now| (setting.first_age..=now).contains(&named)),
+            Condition::AgeWasUsed => age(&|named, now| setting.first_age <= Some(named) && named < now),
+            Condition::AgeEverInUse => age(&|named, now| setting.first_age <= Some(named) && named <= now),
             Condition::AgeAtOrBefore => age(&|named, now| named <= now),
             Condition::AgeAtOrAfter => age(&|named, now| named >= now),
             Condition::Mod => self.values().filter_map(|id| setting.mods.get(id)).any(|versions| {
@@ -191,7 +191,8 @@ impl Criterion {
         let option = self.option.as_ref().map(Token::as_str);
         match (self.condition, option) {
             (Some(Condition::AgeWasUsed | Condition::AgeEverInUse), _) => {
-                (0..=setting.age.unwrap_or(0)).map(|first| changed(&|way| way.first_age = first)).collect()
+                let later = setting.ages.iter().skip(1).map(Some).filter(|&first| first <= setting.age);
+                [None].into_iter().chain(later).map(|first| changed(&|way| way.first_age = first)).collect()
             }
             (Some(Condition::Mod), _) if self.inverse => {
                 vec![changed(&|way| way.mods.retain(|id, _| self.values().all(|named| named != id)))]
@@ -218,7 +219,7 @@ impl Setting {
     /// Whether the options that were changed from `usual` agree with the age, and with each other on the map.
     pub fn is_consistent(&self, usual: &Self) -> bool {
         let changed = |id: &str| self.options.get(id).filter(|&value| usual.options.get(id) != Some(value));
-        let start = changed("StartAgeTypeName").and_then(|age| self.ages.index(age));
+        let start = changed("StartAgeTypeName").and_then(|age| self.ages.get(age));
         start.zip(self.age).is_none_or(|(start, now)| start <= now)
             && changed("Script").zip(changed(SetupChoice::Map.name())).is_none_or(|(script, map)| script == map)
     }

@@ -5,9 +5,9 @@ use std::sync::Arc;
 use arcstr::ArcStr;
 use serde::{Deserialize, Serialize};
 
-use super::{ActionKind, Criteria, Scope};
+use super::{ActionKind, Criteria, Database, Scope};
 use crate::syntax::xml::Element;
-use crate::syntax::{Diagnostic, Folder, Location, Source, Span, Token};
+use crate::syntax::{Diagnostic, Folder, Location, ModId, Source, Span, Token};
 
 /// Every mod depends on these without saying so.
 pub const IMPLICIT_DEPENDENCIES: [&str; 5] =
@@ -16,6 +16,8 @@ pub const IMPLICIT_DEPENDENCIES: [&str; 5] =
 #[derive(Serialize, Deserialize)]
 pub struct Module {
     pub id: ArcStr,
+    #[serde(skip)]
+    pub uid: ModId,
     /// The modinfo. For loose files and catalog modules it is empty.
     #[serde(skip)]
     pub source: Arc<Source>,
@@ -69,6 +71,12 @@ pub struct Item {
     pub elsewhere: bool,
 }
 
+impl Group {
+    pub fn writes(&self, database: Database) -> bool {
+        self.actions.iter().any(|action| action.kind == ActionKind::Data(database) && !action.items.is_empty())
+    }
+}
+
 impl Item {
     /// The module named by a `{mod-id}` prefix, and the path after it.
     pub fn parts(&self) -> (Option<&str>, &str) {
@@ -88,6 +96,7 @@ impl Module {
     pub fn empty(id: &str, source: Arc<Source>, folder: Folder) -> Self {
         Self {
             id: id.into(),
+            uid: ModId::default(),
             source,
             folder,
             shipped: false,
@@ -140,6 +149,12 @@ impl Module {
     pub fn items(&self) -> impl Iterator<Item = (&Group, &Action, &Item)> {
         let actions = self.groups.iter().flat_map(|group| group.actions.iter().map(move |action| (group, action)));
         actions.flat_map(|(group, action)| action.items.iter().map(move |item| (group, action, item)))
+    }
+}
+
+impl PartialEq for Module {
+    fn eq(&self, other: &Self) -> bool {
+        self.uid == other.uid
     }
 }
 

@@ -14,7 +14,7 @@ pub struct Lineup {
     pub modules: Vec<Arc<Module>>,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct ActiveGroup {
     pub module: Arc<Module>,
     index: usize,
@@ -115,12 +115,6 @@ impl std::ops::Deref for ActiveGroup {
     }
 }
 
-impl PartialEq for ActiveGroup {
-    fn eq(&self, other: &Self) -> bool {
-        Arc::ptr_eq(&self.module, &other.module) && self.index == other.index
-    }
-}
-
 impl Step {
     /// The module that lists the file.
     pub fn module(&self) -> &Arc<Module> {
@@ -152,9 +146,9 @@ impl Step {
 /// Steps are equal when they load the same file for the same module, whichever group lists it.
 impl PartialEq for Step {
     fn eq(&self, other: &Self) -> bool {
-        Arc::ptr_eq(self.module(), other.module())
+        self.module() == other.module()
             && self.item().written.text == other.item().written.text
-            && self.lender.as_ref().map(Arc::as_ptr) == other.lender.as_ref().map(Arc::as_ptr)
+            && self.lender == other.lender
     }
 }
 
@@ -162,6 +156,6 @@ impl Eq for Step {}
 
 impl Hash for Step {
     fn hash<H: Hasher>(&self, state: &mut H) {
-        (Arc::as_ptr(self.module()), self.item().written.as_str()).hash(state);
+        (self.module().uid, self.item().written.as_str()).hash(state);
     }
 }

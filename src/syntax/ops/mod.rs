@@ -11,7 +11,7 @@ use std::sync::Arc;
 pub use value::Value;
 
 use crate::syntax::xml::{self, Element};
-use crate::syntax::{Diagnostic, Location, Severity, Source, Span, Token, encoding, has_extension};
+use crate::syntax::{Diagnostic, FileId, Location, Severity, Source, Span, Token, encoding, has_extension};
 
 /// The game fails on the element.
 pub const INVALID_RULE: &str = "invalid-operation";
@@ -23,6 +23,7 @@ pub const NOT_A_NUMBER_RULE: &str = "not-a-number";
 /// An XML or SQL file that an action loads, read into operations.
 #[derive(Debug)]
 pub struct DataFile {
+    pub id: FileId,
     pub source: Arc<Source>,
     pub format: Format,
     pub ops: Vec<Op>,
@@ -102,7 +103,14 @@ impl DataFile {
     }
 
     pub fn empty(source: Arc<Source>) -> Self {
-        Self { source, format: Format::Other, ops: Vec::new(), problems: Vec::new(), unread: Vec::new() }
+        Self {
+            id: FileId::default(),
+            source,
+            format: Format::Other,
+            ops: Vec::new(),
+            problems: Vec::new(),
+            unread: Vec::new(),
+        }
     }
 
     pub fn at(&self, span: Span) -> Location {

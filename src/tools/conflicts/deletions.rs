@@ -115,7 +115,7 @@ fn references<'a, 'b>(scene: Scene<'_>, table: &Table, gone: &'b [Gone<'a>]) -> 
 fn idle_updates<'a, 'b>(scene: Scene<'_>, table: &Table, gone: &'b [Gone<'a>]) -> Vec<(&'b Gone<'a>, Need)> {
     let journal = scene.loaded.journal();
     let mut needs = Vec::new();
-    for &id in journal.idle.iter().filter(|&&id| journal.op(id).verb() == Verb::Update) {
+    for &id in journal.matched_nothing.iter().filter(|&&id| journal.op(id).verb() == Verb::Update) {
         let op = journal.op(id);
         let lexemes = op.statement().into_iter().flat_map(|statement| statement.lexemes());
         let words: FxHashSet<String> = lexemes.map(|word| word.unquoted().to_lowercase()).collect();

@@ -1,7 +1,5 @@
 //! Files of the game that two mods replace.
 
-use std::sync::Arc;
-
 use itertools::Itertools;
 
 use super::Finding;
@@ -18,12 +16,12 @@ pub(super) fn find(game: &Game, configuration: &Configuration) -> Vec<Finding> {
     let by_path = imports.iter().into_group_map_by(|step| path_in_module(game, step));
     let mut findings = Vec::new();
     for (path, mut steps) in by_path.into_iter().sorted_by(|a, b| a.0.cmp(&b.0)) {
-        if steps.iter().map(|step| Arc::as_ptr(step.module())).all_equal() {
+        if steps.iter().map(|step| step.module().uid).all_equal() {
             continue;
         }
         steps.retain(|step| matches!(step.find(), Lookup::Found { .. }));
         let (Some((winner, losers)), Some(whose)) = (steps.split_last(), whose(game, &path)) else { continue };
-        let is_rival = |loser: &&&Step| !Arc::ptr_eq(loser.module(), winner.module()) && !are_copies(loser, winner);
+        let is_rival = |loser: &&&Step| loser.module() != winner.module() && !are_copies(loser, winner);
         for loser in losers.iter().filter(is_rival).unique_by(|loser| &loser.module().id) {
             let precedence = Precedence::of(&configuration.lineup, loser, winner);
             let (first, second) = (&loser.module().id, &winner.module().id);

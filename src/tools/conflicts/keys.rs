@@ -47,7 +47,7 @@ pub(super) fn both_add(earlier: (&str, Location), later: (&str, Location), what:
 fn inserter(scene: Scene<'_>, table: &Table, key: &[(String, Value)], last_writer: OpId) -> Option<OpId> {
     let (loaded, name) = (scene.loaded, table.name.as_str());
     let (columns, values): (Vec<String>, Vec<Value>) = key.iter().cloned().unzip();
-    if let Some(shipped) = loaded.mirror.base.matching(name, &columns, &values).pop() {
+    if let Some(shipped) = loaded.overlay.base.matching(name, &columns, &values).pop() {
         let mut deletions = loaded.journal().deletions.get(name).into_iter().flatten();
         deletions.find(|deletion| deletion.rowid == shipped.rowid && deletion.inserted.is_none())?;
     }

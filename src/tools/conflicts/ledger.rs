@@ -4,15 +4,14 @@
 //! step is compared with the one before.
 
 use std::collections::BTreeMap;
-use std::sync::Arc;
 
 use anyhow::Result;
 use indexmap::IndexMap;
 use itertools::Itertools;
 use rustc_hash::FxBuildHasher;
 
-use crate::db::{History, Mirror, OpId, Recovery, Row};
-use crate::model::load::Loaded;
+use crate::db::{History, OpId, Overlay, Recovery, Row};
+use crate::model::load::LoadedDb;
 use crate::syntax::ops::Value;
 use crate::tools::Cells;
 use crate::tools::cells::default_of;
@@ -35,13 +34,13 @@ pub(super) struct Entry {
 }
 
 impl Ledger {
-    pub fn replay(loaded: &Loaded) -> Result<Self> {
+    pub fn replay(loaded: &LoadedDb) -> Result<Self> {
         let (tables, inputs) = (contested_tables(loaded), &loaded.journal().inputs);
         let mut ledger = Self::default();
-        let (mut image, mut first) = (loaded.mirror.base.clone(), 0);
-        let runs = loaded.steps.chunk_by(|a, b| Arc::ptr_eq(a.module(), b.module()));
+        let (mut image, mut first) = (loaded.overlay.base.clone(), 0);
+        let runs = loaded.steps.chunk_by(|a, b| a.module() == b.module());
         for run in runs.filter(|_| !tables.is_empty()) {
-            let before = Mirror::new(image);
+            let before = Overlay::new(image);
             let after = before.apply(&inputs[first..first + run.len()], Recovery::LeaveOut)?;
             for table in tables.iter().filter(|table| after.journal.rows.contains_key(**table)) {
                 let entries = ledger.0.entry((*table).to_owned()).or_default();
@@ -54,7 +53,7 @@ impl Ledger {
 }
 
 /// The tables in which anything happened to a row once it was there.
-fn contested_tables(loaded: &Loaded) -> Vec<&str> {
+fn contested_tables(loaded: &LoadedDb) -> Vec<&str> {
     let journal = loaded.journal();
     let lost_rows = |table: &str| {
         let deletions = journal.deletions.get(table).into_iter().flatten();
@@ -71,13 +70,13 @@ fn contested_tables(loaded: &Loaded) -> Vec<&str> {
 }
 
 /// Whether a trigger replaced rows, which the journal does not note.
-fn displaced(loaded: &Loaded, table: &str) -> bool {
+fn displaced(loaded: &LoadedDb, table: &str) -> bool {
     let inserted = loaded.journal().rows[table].values().filter(|history| history.inserted.is_some()).count();
-    delta::count(loaded, table) < delta::count(&loaded.mirror.base, table) + inserted as i64
+    delta::count(loaded, table) < delta::count(&loaded.overlay.base, table) + inserted as i64
 }
 
 /// `first` is where the step's files start among all of them.
-fn record(entries: &mut Entries, before: &Mirror, after: &Mirror, table: &str, first: u32) {
+fn record(entries: &mut Entries, before: &Overlay, after: &Overlay, table: &str, first: u32) {
     let overall = |op: OpId| OpId { input: op.input + first, ..op };
     let deleted = delta::deletions(after, table);
     for delta in delta::in_table(before, after, table) {

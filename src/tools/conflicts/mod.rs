@@ -23,9 +23,9 @@ use rustc_hash::FxHashSet;
 use super::configurations;
 use crate::db::{Fault, OpId};
 use crate::game::Game;
-use crate::model::load::{Choices, Configuration, Loaded, Purpose, Workspace};
+use crate::model::load::{Choices, Configuration, LoadedDb, Purpose, Workspace};
 use crate::rules::{self, Outcome, Withheld};
-use crate::syntax::modinfo::{Database, Module};
+use crate::syntax::modinfo::{AgeId, Database, Module};
 use crate::syntax::{Diagnostic, Location, Severity};
 use ledger::Ledger;
 use precedence::Precedence;
@@ -41,7 +41,7 @@ struct Finding {
 struct Scene<'a> {
     game: &'a Game,
     configuration: &'a Configuration,
-    loaded: &'a Loaded,
+    loaded: &'a LoadedDb,
 }
 
 impl<'a> Scene<'a> {
@@ -52,7 +52,7 @@ impl<'a> Scene<'a> {
     /// Whether two operations come from two different mods, neither of them the game.
     fn are_rivals(self, a: OpId, b: OpId) -> bool {
         let (a, b) = (self.module(a), self.module(b));
-        !a.shipped && !b.shipped && !Arc::ptr_eq(a, b)
+        !a.shipped && !b.shipped && a != b
     }
 
     fn head(self, op: OpId) -> Location {
@@ -64,7 +64,7 @@ impl<'a> Scene<'a> {
     }
 }
 
-pub fn find(workspace: &Workspace, age: Option<usize>, choices: &Choices) -> Result<Outcome> {
+pub fn find(workspace: &Workspace, age: Option<AgeId>, choices: &Choices) -> Result<Outcome> {
     let subjects = workspace.distinct_subjects().0;
     let as_given = configurations(workspace, &subjects, age, None, choices)?;
     let reversed = configurations(workspace, &subjects.into_iter().rev().collect_vec(), age, None, choices)?;
@@ -109,7 +109,7 @@ impl<'a> Pass<'a> {
         let mut databases = configurations.iter().flat_map(each_database).collect_vec();
         databases.retain(|(configuration, database)| {
             let steps = configuration.lineup.data_steps(&configuration.groups, *database);
-            !steps.iter().map(|step| step.module()).filter(|module| !module.shipped).map(Arc::as_ptr).all_equal()
+            !steps.iter().map(|step| step.module()).filter(|module| !module.shipped).all_equal()
         });
         let examine = |(configuration, database)| Self::in_database(workspace, configuration, database, order);
         let passes: Vec<Self> = databases.into_par_iter().with_max_len(1).map(examine).collect::<Result<_>>()?;
@@ -129,7 +129,8 @@ impl<'a> Pass<'a> {
     ) -> Result<Self> {
         // A dependency that was found elsewhere takes part like any other mod.
         let mods = configuration.lineup.modules.iter().filter(|module| !module.shipped).cloned().collect_vec();
-        let loaded = &workspace.merge(&mods, configuration.clone(), database, Purpose::Read)?.loaded;
+        let snapshot = workspace.snapshot(&mods, configuration.clone(), database, Purpose::Read)?;
+        let loaded = snapshot.main();
         ensure_finished(loaded)?;
         let scene = Scene { game: &workspace.game, configuration, loaded };
         let mut findings = keys::find(scene);
@@ -147,7 +148,7 @@ impl<'a> Pass<'a> {
     }
 }
 
-fn ensure_finished(loaded: &Loaded) -> Result<()> {
+fn ensure_finished(loaded: &LoadedDb) -> Result<()> {
     for failure in &loaded.journal().failures {
         if let Fault::Limit(limit) = &failure.fault {
             let step = loaded.step(failure.op);
@@ -167,7 +168,7 @@ fn merge_ages(findings: Vec<(Finding, &Configuration)>) -> Vec<Finding> {
         let Diagnostic { rule, location, message, .. } = &finding.diagnostic;
         let identity = (*rule, location.path().to_owned(), location.span, message.clone());
         let ages = &mut merged.entry(identity).or_insert(finding).diagnostic.ages;
-        let age = configuration.age().map(ToString::to_string).filter(|age| !ages.contains(age));
+        let age = configuration.age().map(|age| age.to_string()).filter(|age| !ages.contains(age));
         ages.extend(age);
     }
     merged.into_values().collect()

@@ -63,7 +63,7 @@ fn links<'a>(lineup: &'a Lineup, later: &'a Arc<Module>, with_references: bool) 
         let entries = earlier.reverse_references.iter().filter(|entry| entry.as_str() == later.id);
         links.extend(entries.map(|entry| Link { later, earlier, author: earlier, entry }));
     }
-    links.retain(|link| !link.earlier.shipped && !Arc::ptr_eq(link.earlier, later));
+    links.retain(|link| !link.earlier.shipped && link.earlier != later);
     links
 }
 
@@ -79,14 +79,14 @@ pub(super) fn chain<'a>(
     let mut from = None;
     loop {
         let module = from.map_or(Some(later), |at: usize| Some(reached.get(at)?.0.earlier))?;
-        if from.is_some() && Arc::ptr_eq(module, earlier) {
+        if from.is_some() && module == earlier {
             let way_back = std::iter::successors(from, |&at| reached[at].1);
             let mut chain: Vec<Link<'a>> = way_back.map(|at| reached[at].0).collect();
             chain.reverse();
             return Some(chain);
         }
         for link in links(lineup, module, with_references) {
-            if !reached.iter().any(|(known, _)| Arc::ptr_eq(known.earlier, link.earlier)) {
+            if !reached.iter().any(|(known, _)| known.earlier == link.earlier) {
                 reached.push((link, from));
             }
         }

@@ -27,7 +27,7 @@ pub(super) fn find(workspace: &Workspace, configuration: &Configuration) -> Vec<
         for (language, tag, field) in data_file.ops.iter().filter_map(plain_row).filter(|row| step.loads_in(row.0)) {
             let &mut (first, first_file, first_field) =
                 taken.entry((language, tag)).or_insert((step, data_file, field));
-            if !deletes && !Arc::ptr_eq(first.module(), step.module()) {
+            if !deletes && first.module() != step.module() {
                 let earlier = (first.module().id.as_str(), first_file.at(first_field.span));
                 let what = format!("`{language}, {tag}`");
                 let diagnostic = both_add(earlier, (&step.module().id, data_file.at(field.span)), &what, TABLE)

@@ -7,7 +7,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 use serde::Serialize;
 
 use crate::db::{OpId, Origin, Row, Table};
-use crate::model::load::{Loaded, World};
+use crate::model::load::{LoadedDb, Snapshot};
 use crate::syntax::modinfo::{Database, Scope};
 use crate::syntax::ops::Op;
 use crate::syntax::ops::sql::Verb;
@@ -57,23 +57,23 @@ pub struct Change {
 
 impl Change {
     /// The changes for one table's deltas.
-    pub(super) fn all(world: &World, old: &Loaded, new: &Loaded, deltas: Vec<Delta>) -> Vec<Self> {
+    pub(super) fn all(snapshot: &Snapshot, old: &LoadedDb, new: &LoadedDb, deltas: Vec<Delta>) -> Vec<Self> {
         let Some(first) = deltas.first() else { return Vec::new() };
-        let deleted = delta::deletions(&new.mirror, &first.row().table.name);
+        let deleted = delta::deletions(&new.overlay, &first.row().table.name);
         let describe = |delta: &Delta| {
             let origin = match delta {
-                Delta::Added(row) => new.mirror.origin(&row.table.name, row.rowid),
+                Delta::Added(row) => new.overlay.origin(&row.table.name, row.rowid),
                 Delta::Changed { after, columns, .. } => setter(new, after, columns),
-                Delta::Removed(row) => return removal(world, old, new, &deleted, row),
+                Delta::Removed(row) => return removal(snapshot, old, new, &deleted, row),
             };
-            let mut change = Self::new(world, new.database, delta, origin);
+            let mut change = Self::new(snapshot, new.database, delta, origin);
             change.cascade = is_cascade(new, change.origin.as_ref().and_then(|origin| origin.op), &change.table);
             change
         };
         deltas.iter().map(describe).collect()
     }
 
-    pub(super) fn new(world: &World, database: Database, delta: &Delta, origin: Option<Origin>) -> Self {
+    pub(super) fn new(snapshot: &Snapshot, database: Database, delta: &Delta, origin: Option<Origin>) -> Self {
         let mut unknown = Vec::new();
         let (kind, before, after) = match delta {
             Delta::Added(row) => (Kind::Added, Cells::default(), Cells::all(row)),
@@ -84,8 +84,8 @@ impl Change {
                 (Kind::Changed, Cells::of(before, columns), Cells::of(after, columns))
             }
         };
-        let (row, menus) = (delta.row(), world.configuration.scope == Scope::Shell);
-        let ages = world.configuration.age().filter(|_| !menus).map(ToString::to_string).into_iter().collect();
+        let (row, menus) = (delta.row(), snapshot.configuration.scope == Scope::Shell);
+        let ages = snapshot.configuration.age().filter(|_| !menus).map(|age| age.to_string()).into_iter().collect();
         let (table, key) = (Arc::clone(&row.table), Cells::key(row));
         Self { database, table, kind, key, before, after, unknown, ages, menus, origin, cascade: false, label: None }
     }
@@ -115,38 +115,38 @@ impl Change {
 }
 
 /// The last operation that assigned one of `columns`.
-fn setter(loaded: &Loaded, row: &Row, columns: &[String]) -> Option<Origin> {
+fn setter(loaded: &LoadedDb, row: &Row, columns: &[String]) -> Option<Origin> {
     let (journal, table) = (loaded.journal(), row.table.name.as_str());
     let history = journal.history(table, row.rowid);
     let update = columns.iter().filter_map(|column| delta::setter(journal, table, history?, column)).max();
-    update.map(|op| journal.origin(op)).or_else(|| loaded.mirror.origin(table, row.rowid))
+    update.map(|op| journal.origin(op)).or_else(|| loaded.overlay.origin(table, row.rowid))
 }
 
-fn removal(world: &World, old: &Loaded, new: &Loaded, deleted: &FxHashMap<i64, OpId>, row: &Row) -> Change {
-    let former = old.mirror.origin(&row.table.name, row.rowid);
-    let remover = same_row(old, new, row, former.as_ref()).and_then(|row| delta::remover(&new.mirror, deleted, &row));
+fn removal(snapshot: &Snapshot, old: &LoadedDb, new: &LoadedDb, deleted: &FxHashMap<i64, OpId>, row: &Row) -> Change {
+    let former = old.overlay.origin(&row.table.name, row.rowid);
+    let remover = same_row(old, new, row, former.as_ref()).and_then(|row| delta::remover(&new.overlay, deleted, &row));
     let origin = remover.map(|op| new.journal().origin(op)).or(former);
-    let mut change = Change::new(world, new.database, &Delta::Removed(row.clone()), origin);
+    let mut change = Change::new(snapshot, new.database, &Delta::Removed(row.clone()), origin);
     change.cascade = is_cascade(new, remover, &row.table);
     change
 }
 
 /// A row of the old side under the rowid that the new side gave it, if the new side ever had it.
-fn same_row(old: &Loaded, new: &Loaded, row: &Row, former: Option<&Origin>) -> Option<Row> {
+fn same_row(old: &LoadedDb, new: &LoadedDb, row: &Row, former: Option<&Origin>) -> Option<Row> {
     let table = row.table.name.as_str();
     let Some(inserter) = old.journal().history(table, row.rowid).and_then(|history| history.inserted) else {
-        if old.mirror.base.id() == new.mirror.base.id() {
+        if old.overlay.base.id() == new.overlay.base.id() {
             return Some(row.clone());
         }
         let key = row.table.keys().next()?;
         let values: Vec<_> = Cells::of(row, key).values().cloned().collect();
-        return new.mirror.base.matching(table, key, &values).pop().or_else(|| deleted_copy(new, row, former?));
+        return new.overlay.base.matching(table, key, &values).pop().or_else(|| deleted_copy(new, row, former?));
     };
     deleted_copy(new, row, &old.journal().origin(inserter))
 }
 
 /// Finds a row that both sides loaded from one place, as a dependency's is, among the new side's deletions.
-fn deleted_copy(new: &Loaded, row: &Row, place: &Origin) -> Option<Row> {
+fn deleted_copy(new: &LoadedDb, row: &Row, place: &Origin) -> Option<Row> {
     let journal = new.journal();
     let is_there = |op: OpId| journal.op(op).head == place.span && journal.inputs[op.input as usize].file == place.file;
     let mut deletions = journal.deletions.get(row.table.name.as_str())?.iter();
@@ -155,7 +155,7 @@ fn deleted_copy(new: &Loaded, row: &Row, place: &Origin) -> Option<Row> {
         .map(|found| Row { rowid: found.rowid, ..row.clone() })
 }
 
-fn is_cascade(loaded: &Loaded, op: Option<OpId>, table: &Table) -> bool {
+fn is_cascade(loaded: &LoadedDb, op: Option<OpId>, table: &Table) -> bool {
     let names_table = |op: &Op| match op.statement() {
         Some(statement) => {
             let mut target = statement.lexemes().take_while(|word| !word.is("WHERE"));

@@ -7,7 +7,7 @@ use serde::Serialize;
 use super::Kind;
 use crate::db::Table;
 use crate::game::catalog::LaterAdditions;
-use crate::model::load::Loaded;
+use crate::model::load::LoadedDb;
 use crate::syntax::modinfo::Database;
 use crate::tools::delta::table_names;
 
@@ -30,7 +30,7 @@ impl fmt::Display for Redefinition {
     }
 }
 
-pub(super) fn compare(old: &Loaded, new: &Loaded) -> Vec<Redefinition> {
+pub(super) fn compare(old: &LoadedDb, new: &LoadedDb) -> Vec<Redefinition> {
     let mut found = Vec::new();
     for name in table_names(old, new) {
         let mut note = |kind, column: Option<&str>| {

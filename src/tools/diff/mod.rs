@@ -14,7 +14,7 @@ use rustc_hash::FxHashMap;
 pub use side::Side;
 
 use super::delta;
-use crate::model::load::{Loaded, World};
+use crate::model::load::{LoadedDb, Snapshot};
 use crate::syntax::Diagnostic;
 use crate::syntax::modinfo::Database;
 
@@ -32,16 +32,17 @@ impl Diff {
     /// Compares the ages, and the menus, that both sides have.
     pub fn between(before: &Side<'_>, after: &Side<'_>, only: Option<Database>) -> Result<Self> {
         let is_wanted = |database| only.is_none_or(|only| only == database);
-        let worlds = after.worlds.iter().filter_map(|new| Some((before.counterpart(new)?, new))).collect_vec();
-        let mut pairs: Vec<(&World, &Loaded, &Loaded)> = Vec::new();
-        for &(old, new) in &worlds {
+        let snapshots = after.snapshots.iter().filter_map(|new| Some((before.counterpart(new)?, new))).collect_vec();
+        let mut pairs: Vec<(&Snapshot, &LoadedDb, &LoadedDb)> = Vec::new();
+        for &(old, new) in &snapshots {
             let databases = new.configuration.scope.databases().into_iter().filter(|&database| is_wanted(database));
             pairs.extend(databases.filter_map(|database| Some((new, &**old.get(database)?, &**new.get(database)?))));
         }
         let mut batches: Vec<Vec<Change>> =
-            pairs.par_iter().with_max_len(1).map(|(world, old, new)| changes(world, old, new)).collect();
+            pairs.par_iter().with_max_len(1).map(|(snapshot, old, new)| changes(snapshot, old, new)).collect();
         if is_wanted(Database::Text) {
-            let translated = worlds.par_iter().map(|(old, new)| translations::changes(&after.workspace.game, old, new));
+            let translated =
+                snapshots.par_iter().map(|(old, new)| translations::changes(&after.workspace.game, old, new));
             batches.extend(translated.collect::<Result<Vec<_>>>()?);
         }
         let mut changes = merge_ages(batches.into_iter().flatten());
@@ -82,11 +83,11 @@ impl Diff {
     }
 }
 
-fn changes(world: &World, old: &Loaded, new: &Loaded) -> Vec<Change> {
+fn changes(snapshot: &Snapshot, old: &LoadedDb, new: &LoadedDb) -> Vec<Change> {
     if old.id() == new.id() {
         return Vec::new();
     }
-    let in_table = |table| Change::all(world, old, new, delta::in_table(&old.mirror, &new.mirror, table));
+    let in_table = |table| Change::all(snapshot, old, new, delta::in_table(&old.overlay, &new.overlay, table));
     delta::table_names(old, new).flat_map(in_table).collect()
 }
 
@@ -109,7 +110,7 @@ fn merge_ages(changes: impl Iterator<Item = Change>) -> Vec<Change> {
 
 /// Names each row after the thing that its key starts with, where the text follows the game's custom for tags.
 fn label(changes: &mut [Change], before: &Side<'_>, after: &Side<'_>) {
-    let texts = after.worlds.iter().chain(&before.worlds).filter_map(|world| world.get(Database::Text));
+    let texts = after.snapshots.iter().chain(&before.snapshots).filter_map(|snapshot| snapshot.get(Database::Text));
     let texts = texts.unique_by(|text| text.id()).collect_vec();
     let mut known: FxHashMap<String, Option<String>> = FxHashMap::default();
     for change in changes.iter_mut().filter(|change| change.database.only_scope().is_some()) {

@@ -6,14 +6,14 @@ use anyhow::Result;
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
-use crate::db::{Origin, Recovery};
-use crate::model::load::{Configuration, Merged, Workspace, World};
-use crate::syntax::modinfo::{ActionKind, ActiveGroup, IMPLICIT_DEPENDENCIES, Lineup, Module};
+use crate::db::Origin;
+use crate::model::load::{Configuration, Purpose, Snapshot, Workspace};
+use crate::syntax::modinfo::{IMPLICIT_DEPENDENCIES, Lineup, Module};
 
 pub struct Side<'a> {
     pub workspace: &'a Workspace,
     pub subjects: Vec<Arc<Module>>,
-    pub worlds: Vec<World>,
+    pub snapshots: Vec<Snapshot>,
 }
 
 impl<'a> Side<'a> {
@@ -22,13 +22,13 @@ impl<'a> Side<'a> {
         subjects: Vec<Arc<Module>>,
         configurations: Vec<Configuration>,
     ) -> Result<Self> {
-        let worlds = workspace.worlds(&subjects, configurations, Recovery::LeaveOut)?;
-        Ok(Self { workspace, subjects, worlds })
+        let snapshots = workspace.snapshots(&subjects, configurations, Purpose::Read)?;
+        Ok(Self { workspace, subjects, snapshots })
     }
 
     /// The same game without the subjects. What they depend on stays, so its rows are not taken for theirs.
     pub fn without_subjects(&self) -> Result<Self> {
-        let configurations = self.worlds.iter().map(|world| self.leave_out_subjects(&world.configuration));
+        let configurations = self.snapshots.iter().map(|snapshot| self.leave_out_subjects(&snapshot.configuration));
         Self::load(self.workspace, Vec::new(), configurations.collect())
     }
 
@@ -52,37 +52,15 @@ impl<'a> Side<'a> {
     }
 
     fn is_subject(&self, module: &Arc<Module>) -> bool {
-        self.subjects.iter().any(|subject| Arc::ptr_eq(subject, module))
+        self.subjects.contains(module)
     }
 
-    /// The world with the same scope and age as one of the other side's.
-    pub(super) fn counterpart(&self, other: &World) -> Option<&World> {
+    /// The snapshot with the same scope and age as one of the other side's.
+    pub(super) fn counterpart(&self, other: &Snapshot) -> Option<&Snapshot> {
         let (scope, age) = (other.configuration.scope, other.configuration.age());
-        self.worlds.iter().find(|world| world.configuration.scope == scope && world.configuration.age() == age)
-    }
-
-    /// Each world's main database and every other that the subjects wrote to. What is skipped ran in no world.
-    pub fn merged(&self) -> Vec<Merged> {
-        let has_data = |group: &ActiveGroup| {
-            group.actions.iter().any(|action| matches!(action.kind, ActionKind::Data(_)) && !action.items.is_empty())
-        };
-        let is_skipped = |group: &ActiveGroup| {
-            let mut configurations = self.worlds.iter().map(|world| &world.configuration);
-            configurations.clone().any(|configuration| Some(configuration.scope) == group.scope)
-                && configurations.all(|configuration| !configuration.groups.contains(group))
-        };
-        let skipped =
-            self.subjects.iter().flat_map(ActiveGroup::all_of).filter(has_data).filter(is_skipped).collect_vec();
-        let mut merged = Vec::new();
-        for world in &self.worlds {
-            let others = world.databases[1..].iter().filter(|loaded| loaded.own_data_files().next().is_some());
-            merged.extend(std::iter::once(world.main()).chain(others).map(|loaded| Merged {
-                configuration: world.configuration.clone(),
-                loaded: Arc::clone(loaded),
-                skipped: skipped.clone(),
-            }));
-        }
-        merged
+        self.snapshots
+            .iter()
+            .find(|snapshot| snapshot.configuration.scope == scope && snapshot.configuration.age() == age)
     }
 
     pub(super) fn owns(&self, origin: &Origin) -> bool {
@@ -91,7 +69,7 @@ impl<'a> Side<'a> {
 
     /// Every table name and value in the subjects' files, in lower case.
     pub(super) fn words(&self) -> FxHashSet<String> {
-        let databases = self.worlds.iter().flat_map(|world| &world.databases);
+        let databases = self.snapshots.iter().flat_map(|snapshot| &snapshot.databases);
         let data_files = databases.flat_map(|loaded| loaded.own_data_files()).map(|(_, data_file)| data_file);
         let mut words = FxHashSet::default();
         for op in data_files.unique_by(|data_file| &data_file.source.path).flat_map(|data_file| &data_file.ops) {

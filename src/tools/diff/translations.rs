@@ -5,7 +5,7 @@ use itertools::Itertools;
 
 use super::{Change, Kind};
 use crate::game::Game;
-use crate::model::load::{Loaded, World};
+use crate::model::load::{LoadedDb, Snapshot};
 use crate::syntax::modinfo::Database;
 use crate::syntax::ops::Value;
 use crate::tools::delta::{self, Delta};
@@ -13,22 +13,22 @@ use crate::tools::{Cells, english_row};
 
 const TABLE: &str = "LocalizedText";
 
-pub(super) fn changes(game: &Game, old: &World, new: &World) -> Result<Vec<Change>> {
+pub(super) fn changes(game: &Game, old: &Snapshot, new: &Snapshot) -> Result<Vec<Change>> {
     let locales = translated(new).chain(translated(old)).map(|(locale, _)| locale);
     let mut changes = Vec::new();
     for locale in locales.unique_by(|locale| locale.to_lowercase()) {
-        let [before, after] =
-            [old, new].map(|world| Some(translated(world).find(|(other, _)| other.eq_ignore_ascii_case(locale))?.1));
-        let rows = |side: Option<&Loaded>| {
+        let [before, after] = [old, new]
+            .map(|snapshot| Some(translated(snapshot).find(|(other, _)| other.eq_ignore_ascii_case(locale))?.1));
+        let rows = |side: Option<&LoadedDb>| {
             side.into_iter().flat_map(|loaded| loaded.own_rows(TABLE)).map(|own| own.row.clone()).collect()
         };
         let mut shipped = None;
         for delta in delta::pair(rows(before), rows(after)) {
             let holder = if matches!(delta, Delta::Removed(_)) { before } else { after };
-            let origin = holder.and_then(|loaded| loaded.mirror.origin(TABLE, delta.row().rowid));
+            let origin = holder.and_then(|loaded| loaded.overlay.origin(TABLE, delta.row().rowid));
             let mut change = Change::new(new, Database::Text, &delta, origin);
             let is_games =
-                |tag: &&str| new.get(Database::Text).is_some_and(|text| english_row(&text.mirror.base, tag).is_some());
+                |tag: &&str| new.get(Database::Text).is_some_and(|text| english_row(&text.overlay.base, tag).is_some());
             if let Some(tag) = delta.row().text("Tag").filter(|tag| change.kind == Kind::Added && is_games(tag)) {
                 let index = match &shipped {
                     Some(index) => index,
@@ -50,7 +50,7 @@ pub(super) fn changes(game: &Game, old: &World, new: &World) -> Result<Vec<Chang
     Ok(changes)
 }
 
-fn translated(world: &World) -> impl Iterator<Item = (&str, &Loaded)> {
-    let texts = world.databases.iter().filter(|loaded| loaded.database == Database::Text);
+fn translated(snapshot: &Snapshot) -> impl Iterator<Item = (&str, &LoadedDb)> {
+    let texts = snapshot.databases.iter().filter(|loaded| loaded.database == Database::Text);
     texts.filter_map(|loaded| Some((loaded.locale.as_deref()?, &**loaded)))
 }

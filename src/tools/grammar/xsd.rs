@@ -48,7 +48,7 @@ const ANY_NUMBER: &str = r#"minOccurs="0" maxOccurs="unbounded""#;
 pub fn generate(game: &Game) -> Result<Vec<(String, String)>> {
     let mut files = Vec::new();
     for database in Database::ALL {
-        let base = game.base(database, (database == Database::Gameplay).then_some(0))?;
+        let base = game.base(database, game.plainest_age(database))?;
         files.push((format!("{}.xsd", database.name()), document(None, &tables(database, base.schema()))));
     }
     // Some setup files declare this namespace, which the game disregards.

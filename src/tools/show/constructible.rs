@@ -3,12 +3,14 @@
 use itertools::Itertools;
 
 use super::{Entry, Reader};
+use crate::model::load::Snapshot;
 use crate::sim::board::rules::{Amount, Class, Constructible, Demand, Link, YieldRule};
 use crate::sim::board::{Name, Predicate, RowRef, Rules};
+use crate::syntax::modinfo::Setting;
 use crate::syntax::wording;
 
-pub(super) fn sections(reader: &Reader<'_>, name: &str, age: usize) -> Vec<Entry> {
-    let rules = Rules::read_without_modifiers(reader.data, &reader.game.ages, age);
+pub(super) fn sections(reader: &Reader<'_>, name: &str, snapshot: &Snapshot) -> Vec<Entry> {
+    let rules = rules_of(snapshot);
     let Some(built) = rules.constructibles.get(&Name::from(name)) else { return Vec::new() };
     let figure = |amount: &Amount, words: &str| {
         backed(reader, amount.row, format!("{}{words}", payment(amount.amount, rules.yields[amount.of])))
@@ -33,8 +35,8 @@ pub(super) fn sections(reader: &Reader<'_>, name: &str, age: usize) -> Vec<Entry
 }
 
 /// What one adjacency or warehouse rule pays.
-pub(super) fn rule(reader: &Reader<'_>, name: &str, age: usize) -> Entry {
-    let (rules, name) = (Rules::read_without_modifiers(reader.data, &reader.game.ages, age), Name::from(name));
+pub(super) fn rule(reader: &Reader<'_>, name: &str, snapshot: &Snapshot) -> Entry {
+    let (rules, name) = (rules_of(snapshot), Name::from(name));
     let adjacent = rules.adjacencies.get(&name).map(|rule| backed(reader, rule.row, adjacency(rule)));
     let stored = rules.warehouses.get(&name).map(|rule| backed(reader, rule.row, warehouse(rule)));
     Entry::new("What it pays").with(adjacent).with(stored)
@@ -106,4 +108,9 @@ fn placement(reader: &Reader<'_>, built: &Constructible) -> Vec<Entry> {
     ];
     entries.extend(traits.iter().filter(|(holds, _)| *holds).map(|(_, words)| Entry::new(*words)).collect_vec());
     entries
+}
+
+fn rules_of(snapshot: &Snapshot) -> Rules {
+    let Setting { ages, age, .. } = &snapshot.configuration.setting;
+    Rules::read_without_modifiers(snapshot.main(), ages, age.and_then(|age| ages.index(&age)).unwrap_or(0))
 }

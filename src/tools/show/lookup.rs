@@ -8,7 +8,7 @@ use rayon::prelude::*;
 
 use super::Request;
 use crate::db::{Image, Row, Table};
-use crate::model::load::{Configuration, Loaded, Merged, Purpose, Workspace};
+use crate::model::load::{Configuration, LoadedDb, Purpose, Snapshot, Workspace};
 use crate::syntax::modinfo::{Database, Module};
 use crate::tools::{configurations, english_row};
 
@@ -29,7 +29,7 @@ pub(super) struct Home {
     pub name: String,
     pub database: Database,
     /// The database, in each age that has the name.
-    pub holders: Vec<Merged>,
+    pub holders: Vec<Snapshot>,
 }
 
 impl<'a> Library<'a> {
@@ -48,7 +48,7 @@ impl<'a> Library<'a> {
     }
 
     /// One database in every age, and in the menus, that has it.
-    pub fn every(&self, database: Database) -> Result<Vec<Merged>> {
+    pub fn every(&self, database: Database) -> Result<Vec<Snapshot>> {
         let having = self
             .configurations
             .par_iter()
@@ -58,22 +58,22 @@ impl<'a> Library<'a> {
     }
 
     /// Another database of the same age.
-    pub fn beside(&self, merged: &Merged, database: Database) -> Result<Merged> {
-        self.merge(&merged.configuration, database)
+    pub fn beside(&self, snapshot: &Snapshot, database: Database) -> Result<Snapshot> {
+        self.merge(&snapshot.configuration, database)
     }
 
-    fn merge(&self, configuration: &Configuration, database: Database) -> Result<Merged> {
-        self.workspace.merge(&self.subjects, configuration.clone(), database, Purpose::Read)
+    fn merge(&self, configuration: &Configuration, database: Database) -> Result<Snapshot> {
+        self.workspace.snapshot(&self.subjects, configuration.clone(), database, Purpose::Read)
     }
 
     pub fn find(&self, written: &str) -> Result<Option<Home>> {
         for database in self.databases(written) {
             let mut holders = self.every(database)?;
-            let table = holders.iter().find_map(|merged| merged.loaded.schema().table(written));
+            let table = holders.iter().find_map(|snapshot| snapshot.main().schema().table(written));
             let spellings = table
                 .map_or_else(|| vec![written.to_owned(), written.to_uppercase()], |table| vec![table.name.clone()]);
             for name in spellings.into_iter().dedup() {
-                let has_it = holders.iter().map(|merged| has(&merged.loaded, &name)).collect_vec();
+                let has_it = holders.iter().map(|snapshot| has(snapshot.main(), &name)).collect_vec();
                 if has_it.contains(&true) {
                     let mut has_it = has_it.into_iter();
                     holders.retain(|_| has_it.next() == Some(true));
@@ -85,17 +85,20 @@ impl<'a> Library<'a> {
     }
 
     /// The age that was asked for, or else the first in which the mods have data.
-    pub fn choose(&self, holders: Vec<Merged>) -> Option<Merged> {
-        let is_allowed = |merged: &Merged| {
+    pub fn choose(&self, holders: Vec<Snapshot>) -> Option<Snapshot> {
+        let is_allowed = |snapshot: &Snapshot| {
             self.request.age.is_none()
-                || merged.configuration.setting.age == self.request.age
-                || merged.loaded.database == Database::Frontend
+                || snapshot.configuration.setting.age == self.request.age
+                || snapshot.main().database == Database::Frontend
         };
-        holders.into_iter().filter(is_allowed).find_or_first(|merged| merged.loaded.own_data_files().next().is_some())
+        holders
+            .into_iter()
+            .filter(is_allowed)
+            .find_or_first(|snapshot| snapshot.main().own_data_files().next().is_some())
     }
 }
 
-fn has(loaded: &Loaded, name: &str) -> bool {
+fn has(loaded: &LoadedDb, name: &str) -> bool {
     if loaded.schema().table(name).is_some() {
         return true;
     }

@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use super::Reader;
 use crate::db::{Column, Row, Table};
 use crate::game::Conventions;
-use crate::model::load::Loaded;
+use crate::model::load::LoadedDb;
 use crate::syntax::ops::Value;
 use crate::syntax::ops::sql::quote;
 
@@ -35,7 +35,7 @@ pub(super) fn spells(value: &Value, name: &str) -> bool {
 }
 
 /// The SQL that picks a column's candidates. `None` where the game's rows are known to hold no such name.
-fn test(conventions: &Conventions, loaded: &Loaded, table: &Table, column: &Column, name: &str) -> Option<String> {
+fn test(conventions: &Conventions, loaded: &LoadedDb, table: &Table, column: &Column, name: &str) -> Option<String> {
     if column.is_numeric() || column.is_boolean() {
         return None;
     }

@@ -20,15 +20,15 @@ use rustc_hash::FxHashSet;
 
 use super::{Cells, english};
 use crate::db::Row;
-use crate::game::{Conventions, Game};
-use crate::model::load::{Choices, Loaded, Merged, Workspace};
-use crate::syntax::modinfo::{Ages, Database};
+use crate::game::Conventions;
+use crate::model::load::{Choices, LoadedDb, Snapshot, Workspace};
+use crate::syntax::modinfo::{AgeId, Ages, Database};
 use crate::syntax::ops::Value;
 use crate::syntax::wording;
 
 pub struct Request<'a> {
     pub name: &'a str,
-    pub age: Option<usize>,
+    pub age: Option<AgeId>,
     pub database: Option<Database>,
     pub choices: &'a Choices,
     /// How many entries of one list to give. The rest are counted.
@@ -36,42 +36,41 @@ pub struct Request<'a> {
 }
 
 /// The page, and the database that it was read from.
-pub fn page(workspace: &Workspace, request: &Request<'_>) -> Result<(Page, Merged)> {
+pub fn page(workspace: &Workspace, request: &Request<'_>) -> Result<(Page, Snapshot)> {
     workspace.game.prepare_to_learn()?;
     let library = Library::open(workspace, request)?;
     let (home, conventions) = rayon::join(|| library.find(request.name.trim()), || workspace.game.conventions());
     let Some(Home { name, database, holders }) = home? else {
         bail!("{}", suggest::explain(&library, request.name.trim())?);
     };
-    let ages = holders.iter().filter_map(|merged| merged.configuration.age()).map(ToString::to_string).collect_vec();
-    let Some(merged) = library.choose(holders) else {
+    let ages =
+        holders.iter().filter_map(|snapshot| snapshot.configuration.age()).map(|age| age.to_string()).collect_vec();
+    let Some(snapshot) = library.choose(holders) else {
         bail!("`{name}` is only in {}", if ages.is_empty() { "the menus".to_owned() } else { Ages::phrase(&ages) });
     };
-    let text = library.beside(&merged, Database::Text)?.loaded;
-    let (game, conventions) = (&*workspace.game, &*conventions?);
+    let text = library.beside(&snapshot, Database::Text)?;
+    let conventions = &*conventions?;
     let reader = Reader {
-        game,
         conventions,
-        data: &merged.loaded,
-        text: &text,
+        data: snapshot.main(),
+        text: text.main(),
         limit: request.limit,
         expanded: RefCell::default(),
     };
-    let mut page = match merged.loaded.schema().table(&name) {
+    let mut page = match snapshot.main().schema().table(&name) {
         Some(table) => table::page(&reader, table),
-        None => thing::page(&reader, &library, &merged, &name)?,
+        None => thing::page(&reader, &library, &snapshot, &name)?,
     };
     page.sections.retain(|section| !section.entries.is_empty());
-    let age = merged.configuration.age().map(ToString::to_string);
-    Ok((Page { database, age, ages, ..page }, merged))
+    let age = snapshot.configuration.age().map(|age| age.to_string());
+    Ok((Page { database, age, ages, ..page }, snapshot))
 }
 
 /// Reads entries from one database.
 struct Reader<'a> {
-    game: &'a Game,
     conventions: &'a Conventions,
-    data: &'a Loaded,
-    text: &'a Loaded,
+    data: &'a LoadedDb,
+    text: &'a LoadedDb,
     limit: usize,
     /// The modifiers and requirement sets already spelt out. They may refer to each other in a circle.
     expanded: RefCell<FxHashSet<(String, i64)>>,
@@ -79,7 +78,7 @@ struct Reader<'a> {
 
 impl Reader<'_> {
     /// The same, for another database of the age.
-    fn on<'b>(&'b self, data: &'b Loaded) -> Reader<'b> {
+    fn on<'b>(&'b self, data: &'b LoadedDb) -> Reader<'b> {
         Reader { data, expanded: RefCell::default(), ..*self }
     }
 
@@ -87,7 +86,7 @@ impl Reader<'_> {
     fn entry(&self, row: &Row, text: impl Into<String>) -> Entry {
         Entry {
             row: Some((row.table.name.clone(), Cells::all(row))),
-            origin: self.data.mirror.origin(&row.table.name, row.rowid),
+            origin: self.data.overlay.origin(&row.table.name, row.rowid),
             ..Entry::new(text)
         }
     }

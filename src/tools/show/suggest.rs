@@ -7,7 +7,7 @@ use itertools::Itertools;
 
 use super::lookup::{Library, name_columns};
 use crate::game::ENGLISH;
-use crate::model::load::Loaded;
+use crate::model::load::LoadedDb;
 use crate::syntax::modinfo::Database;
 use crate::syntax::{is_near, wording};
 
@@ -17,8 +17,8 @@ pub(super) fn explain(library: &Library<'_>, written: &str) -> Result<String> {
     let wanted = written.to_uppercase().replace(' ', "_");
     let (mut known, mut by_english) = (BTreeSet::new(), BTreeSet::new());
     for database in library.databases(written) {
-        for merged in library.every(database)? {
-            let loaded = &merged.loaded;
+        for snapshot in library.every(database)? {
+            let loaded = snapshot.main();
             known.extend(loaded.schema().tables().map(|table| table.name.clone()));
             if database != Database::Text {
                 known.extend(name_columns(loaded).flat_map(|(table, column)| loaded.distinct(&table.name, column)));
@@ -52,7 +52,7 @@ pub(super) fn explain(library: &Library<'_>, written: &str) -> Result<String> {
 }
 
 /// The types whose `LOC_…_NAME` has this text.
-fn named_in_english(text: &Loaded, written: &str) -> Vec<String> {
+fn named_in_english(text: &LoadedDb, written: &str) -> Vec<String> {
     let sql = "SELECT Tag FROM LocalizedText WHERE Text = ? COLLATE NOCASE AND +Language = ?";
     let tags = text.strings(sql, &[written.into(), ENGLISH.into()]);
     tags.iter().filter_map(|tag| Some(tag.strip_prefix("LOC_")?.strip_suffix("_NAME")?.to_owned())).collect()

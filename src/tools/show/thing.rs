@@ -6,7 +6,7 @@ use itertools::Itertools;
 use super::lookup::{Library, defines, name_column};
 use super::{Entry, Page, Reader, constructible, effect, mentions, modifier};
 use crate::db::Row;
-use crate::model::load::Merged;
+use crate::model::load::Snapshot;
 use crate::syntax::modinfo::{Database, Scope};
 use crate::syntax::ops::Value;
 use crate::tools::{Cells, english_row};
@@ -14,9 +14,9 @@ use crate::tools::{Cells, english_row};
 /// This many cells fit on a line.
 const NARROW_ROW: usize = 4;
 
-pub(super) fn page(reader: &Reader<'_>, library: &Library<'_>, merged: &Merged, name: &str) -> Result<Page> {
+pub(super) fn page(reader: &Reader<'_>, library: &Library<'_>, snapshot: &Snapshot, name: &str) -> Result<Page> {
     if reader.data.database == Database::Text {
-        return text_key(reader, library, merged, name);
+        return text_key(reader, library, snapshot, name);
     }
     let (mut definitions, others): (Vec<Row>, Vec<Row>) =
         mentions::find(reader, name).into_iter().partition(|row| defines(row, name));
@@ -43,16 +43,16 @@ pub(super) fn page(reader: &Reader<'_>, library: &Library<'_>, merged: &Merged, 
         referrers.retain(|row| !effect::USES.contains(&row.table.name.as_str()));
         own.retain(|row| row.table.name != effect::DECLARED);
     }
-    if let Some(age) = merged.configuration.setting.age.filter(|_| is_in("Constructibles")) {
-        sections.extend(constructible::sections(reader, name, age));
+    if snapshot.configuration.age().is_some() && is_in("Constructibles") {
+        sections.extend(constructible::sections(reader, name, snapshot));
     } else if is_in("Adjacency_YieldChanges") || is_in("Warehouse_YieldChanges") {
-        sections.extend(merged.configuration.setting.age.map(|age| constructible::rule(reader, name, age)));
+        sections.extend(snapshot.configuration.setting.age.map(|_| constructible::rule(reader, name, snapshot)));
     }
     sections.push(modifiers(reader, name, &own));
     let told = told(&sections);
     own.retain(|row| !told.contains(&(row.table.name.as_str(), &Cells::all(row))));
     sections.push(reader.by_table("Its other rows", own, |row| reader.row(row, name)));
-    sections.extend([text(reader, &definitions), icons(reader, library, merged, name)?]);
+    sections.extend([text(reader, &definitions), icons(reader, library, snapshot, name)?]);
     sections.push(reader.by_table("Referred to by", referrers, |row| referrer(reader, row, name)));
     let title = definitions.iter().find_map(|row| reader.english(row.text("Name")?));
     Ok(Page { title, ..Page::new(name, kind(&definitions), sections) })
@@ -134,23 +134,23 @@ fn text(reader: &Reader<'_>, definitions: &[Row]) -> Entry {
     Entry::new("Where its text is").with(rows.map(|row| in_text.entry(&row, row.get("Tag").to_string())))
 }
 
-fn icons(reader: &Reader<'_>, library: &Library<'_>, merged: &Merged, name: &str) -> Result<Entry> {
-    let icons = library.beside(merged, Database::Icons)?.loaded;
+fn icons(reader: &Reader<'_>, library: &Library<'_>, snapshot: &Snapshot, name: &str) -> Result<Entry> {
+    let icons = library.beside(snapshot, Database::Icons)?.databases.remove(0);
     let rows =
         if reader.data.database == Database::Icons { Vec::new() } else { icons.find("IconDefinitions", "ID", name) };
     let in_icons = reader.on(&icons);
     Ok(reader.list("Icons", rows, |row| in_icons.row(&row, name)))
 }
 
-fn text_key(reader: &Reader<'_>, library: &Library<'_>, merged: &Merged, tag: &str) -> Result<Page> {
+fn text_key(reader: &Reader<'_>, library: &Library<'_>, snapshot: &Snapshot, tag: &str) -> Result<Page> {
     let describe = |row: Row| reader.entry(&row, format!("{}: {}", row.get("Language"), reader.value(row.get("Text"))));
     let mut sections = vec![reader.list("Text", reader.data.find("LocalizedText", "Tag", tag), describe)];
-    let mut users = vec![("Referred to by", library.beside(merged, merged.configuration.scope.main_database())?)];
-    if merged.configuration.scope == Scope::Game {
+    let mut users = vec![("Referred to by", library.beside(snapshot, snapshot.configuration.scope.main_database())?)];
+    if snapshot.configuration.scope == Scope::Game {
         users.extend(library.every(Database::Frontend)?.pop().map(|menus| ("Referred to in the menus by", menus)));
     }
     for (heading, user) in users {
-        let in_user = reader.on(&user.loaded);
+        let in_user = reader.on(user.main());
         let describe = |row: &Row| {
             let columns = row
                 .columns()

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use civmod::game::catalog::LaterAdditions;
 use civmod::game::{Cache, Choice, Game};
-use civmod::model::load::{Choices, Inputs, Loaded, Purpose, Workspace};
+use civmod::model::load::{Choices, Inputs, LoadedDb, Purpose, Workspace};
 use civmod::sim::board::rules::{Class, Constructible, Demand};
 use civmod::sim::board::{Board, Grid, Map, Name, Order, Player, Predicate, Rules, Settlement, Tile, Verdict};
 use civmod::syntax::modinfo::Database;
@@ -12,15 +12,17 @@ use civmod::syntax::modinfo::Database;
 use crate::support::real_data;
 
 /// Each age of the built-in catalog, and of the real game if it is at hand.
-fn every_age() -> Vec<(Arc<Loaded>, Arc<Rules>)> {
+fn every_age() -> Vec<(Arc<LoadedDb>, Arc<Rules>)> {
     let cache = Cache { folder: std::path::Path::new(env!("CARGO_TARGET_TMPDIR")).join("cache") };
     let mut ages = Vec::new();
     for game in ["builtin".into()].into_iter().chain(real_data().map(|data| data.join("game"))) {
         let game = Arc::new(Game::open(&Choice::parse(game, "".as_ref()), &cache, false).unwrap());
         let workspace = Workspace::open(Arc::clone(&game), &Inputs::default()).unwrap();
         for age in game.ages.indices() {
-            let configuration = workspace.chosen_for(&[], Database::Gameplay, Some(age), &Choices::default()).unwrap();
-            let loaded = workspace.merge(&[], configuration, Database::Gameplay, Purpose::Read).unwrap().loaded;
+            let configuration =
+                workspace.chosen_for(&[], Database::Gameplay, Some(game.ages.0[age]), &Choices::default()).unwrap();
+            let loaded =
+                workspace.snapshot(&[], configuration, Database::Gameplay, Purpose::Read).unwrap().databases.remove(0);
             ages.push((Arc::clone(&loaded), Arc::new(Rules::read(&loaded, &game.ages, age))));
         }
     }

@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 
 use self::cleanup::Cleanup;
 use crate::db::Origin;
-use crate::model::load::World;
+use crate::model::load::Snapshot;
 use crate::rules::{Check, Context, Findings, Rule, Sighting};
 use crate::syntax::modinfo::{Condition, Step};
 use crate::syntax::ops::Conflict;
@@ -72,7 +72,7 @@ fn check(context: &Context<'_>, findings: &mut Findings) {
                     .or_insert_with(|| optional_definer(context, sighting, &parent.name, parent_column, name));
                 let Some(origin) = definer
                     .as_ref()
-                    .filter(|origin| !is_declared(sighting.world, sighting.loaded.step(op), &origin.file.module))
+                    .filter(|origin| !is_declared(sighting.snapshot, sighting.loaded.step(op), &origin.file.module))
                 else {
                     continue;
                 };
@@ -117,7 +117,7 @@ fn optional_definer(
     let origin_in = |table: &str, column: &str| {
         let row = loaded.find(table, column, name).pop()?;
         let inserted = loaded.journal().history(table, row.rowid).and_then(|history| history.inserted);
-        inserted.map(|op| loaded.journal().origin(op)).or_else(|| loaded.mirror.base.origin(table, row.rowid))
+        inserted.map(|op| loaded.journal().origin(op)).or_else(|| loaded.overlay.base.origin(table, row.rowid))
     };
     let origin = origin_in(table, column)
         .filter(|origin| is_optional(origin) && origin.op.is_none_or(|op| !loaded.is_own(op)))?;
@@ -129,7 +129,7 @@ fn optional_definer(
     (!only_changed && !supplied_too).then_some(origin)
 }
 
-fn is_declared(world: &World, step: &Step, needed: &str) -> bool {
+fn is_declared(snapshot: &Snapshot, step: &Step, needed: &str) -> bool {
     let module = step.module();
     let conditions = module.criteria_of(&step.group).into_iter().flat_map(|criteria| &criteria.members);
     if module.loose || conditions.clone().any(|criterion| criterion.condition == Some(Condition::Playable)) {
@@ -140,7 +140,7 @@ fn is_declared(world: &World, step: &Step, needed: &str) -> bool {
         gates.chain(module.dependencies.iter().chain(&module.references).map(Token::as_str)).collect_vec();
     let mut next = 0;
     while let Some(&id) = declared.get(next) {
-        let further = world.configuration.lineup.module(id).into_iter().flat_map(|other| &other.dependencies);
+        let further = snapshot.configuration.lineup.module(id).into_iter().flat_map(|other| &other.dependencies);
         declared.extend(further.map(Token::as_str).filter(|id| !declared.contains(id)).collect_vec());
         next += 1;
     }

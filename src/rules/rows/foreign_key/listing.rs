@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::RULE;
-use crate::model::load::{Loaded, OwnRow};
+use crate::model::load::{LoadedDb, OwnRow};
 use crate::rules::Context;
 use crate::rules::absence::Absent;
 use crate::syntax::Diagnostic;
@@ -18,17 +18,18 @@ pub fn blame(
     finding: Diagnostic,
 ) -> Diagnostic {
     let holders = absent.holders(context);
-    let loads_reference = |loaded: &Loaded| loaded.has_own_file(finding.location.path());
+    let loads_reference = |loaded: &LoadedDb| loaded.has_own_file(finding.location.path());
     let working = holders.iter().filter(|(_, loaded, _)| loads_reference(loaded)).collect_vec();
-    let in_this_age =
-        holders.iter().any(|(world, ..)| world.configuration.setting.age == absent.world.configuration.setting.age);
+    let in_this_age = holders
+        .iter()
+        .any(|(snapshot, ..)| snapshot.configuration.setting.age == absent.snapshot.configuration.setting.age);
     let Some(referrer) =
         row.writer(column).map(|op| absent.loaded.step(op)).filter(|_| !working.is_empty() && !in_this_age)
     else {
         return finding;
     };
     let name = absent.values.iter().join(", ");
-    let ages = Ages::phrase(holders.iter().filter_map(|(world, ..)| world.configuration.age()).unique());
+    let ages = Ages::phrase(holders.iter().filter_map(|(snapshot, ..)| snapshot.configuration.age()).unique());
     let moved = |location, message| {
         RULE.at(location, message)
             .at_most(finding.severity)

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use super::NEEDS_NEWER_GAME;
 use crate::db::{ForeignKey, Row, is_placeholder};
 use crate::game::catalog::LaterAdditions;
-use crate::model::load::{Batch, Loaded, OwnRow, World};
+use crate::model::load::{Batch, LoadedDb, OwnRow, Snapshot};
 use crate::rules::absence::Absent;
 use crate::rules::{Check, Context, Findings, Rule};
 use crate::syntax::modinfo::Database;
@@ -46,7 +46,7 @@ struct Dangling<'a> {
     values: Vec<Value>,
 }
 
-fn check(context: &Context<'_>, world: &World, loaded: &Loaded, findings: &mut Findings) {
+fn check(context: &Context<'_>, snapshot: &Snapshot, loaded: &LoadedDb, findings: &mut Findings) {
     let dangling = own_dangling(loaded);
     // When a definition's id is misspelt, it dangles and so does everything that spells it right. That is one mistake.
     let misspelt_ids = dangling
@@ -77,7 +77,7 @@ fn check(context: &Context<'_>, world: &World, loaded: &Loaded, findings: &mut F
             parent.name,
             row.table.name
         );
-        let absent = Absent { world, loaded, table: &parent.name, columns, values };
+        let absent = Absent { snapshot, loaded, table: &parent.name, columns, values };
         let Some(mut finding) = absent.explain(context, RULE.at(row.at(column), message).cause(name.clone()), findings)
         else {
             continue;
@@ -102,7 +102,7 @@ fn check(context: &Context<'_>, world: &World, loaded: &Loaded, findings: &mut F
             Severity::Warning
         }));
     }
-    orphans::check(context, world, loaded, findings);
+    orphans::check(context, snapshot, loaded, findings);
 }
 
 pub(super) fn key_values(row: &Row, columns: &[String]) -> Option<Vec<Value>> {
@@ -112,7 +112,7 @@ pub(super) fn key_values(row: &Row, columns: &[String]) -> Option<Vec<Value>> {
         .collect()
 }
 
-fn own_dangling(loaded: &Loaded) -> Vec<Dangling<'_>> {
+fn own_dangling(loaded: &LoadedDb) -> Vec<Dangling<'_>> {
     let mut dangling = Vec::new();
     let mut known: FxHashMap<(&str, &[String], Vec<Value>), bool> = FxHashMap::default();
     for batch in loaded.novel_batches() {
@@ -136,7 +136,7 @@ fn own_dangling(loaded: &Loaded) -> Vec<Dangling<'_>> {
 }
 
 /// Asks SQLite, so that the rows need not be read.
-fn all_resolve(loaded: &Loaded, batch: Batch<'_>, key: &ForeignKey, parent_columns: &[String]) -> bool {
+fn all_resolve(loaded: &LoadedDb, batch: Batch<'_>, key: &ForeignKey, parent_columns: &[String]) -> bool {
     let given = key.columns.iter().map(|column| format!("child.{} IS NOT NULL", quote(column))).join(" AND ");
     // The plus makes the value compare as a bound one does.
     let equal = |(parent, own): (&String, &String)| format!("parent.{} = +child.{}", quote(parent), quote(own));
@@ -153,7 +153,7 @@ fn all_resolve(loaded: &Loaded, batch: Batch<'_>, key: &ForeignKey, parent_colum
     any_dangles.is_ok_and(|any| !any)
 }
 
-fn declare_it(context: &Context<'_>, loaded: &Loaded, row: &Row, column: &str, name: &str) -> String {
+fn declare_it(context: &Context<'_>, loaded: &LoadedDb, row: &Row, column: &str, name: &str) -> String {
     match context.conventions.column(loaded.database, &row.table.name, column).map(|usage| &usage.kinds[..]) {
         _ if row.table.primary_key != [column] => "Check the spelling against the game's files.".to_owned(),
         Some([kind]) => format!("Declare it: `<Types><Row Type=\"{name}\" Kind=\"{kind}\"/></Types>`."),

@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 
 use super::{RULE, key_values};
 use crate::db::{Row, Table};
-use crate::model::load::{Loaded, World};
+use crate::model::load::{LoadedDb, Snapshot};
 use crate::rules::absence::Absent;
 use crate::rules::{Context, Findings};
 use crate::syntax::Severity;
@@ -13,12 +13,12 @@ use crate::syntax::modinfo::Database;
 use crate::syntax::ops::Value;
 use crate::syntax::ops::sql::quote;
 
-pub fn check(context: &Context<'_>, world: &World, loaded: &Loaded, findings: &mut Findings) {
+pub fn check(context: &Context<'_>, snapshot: &Snapshot, loaded: &LoadedDb, findings: &mut Findings) {
     let journal = loaded.journal();
     let touched = journal.rows.keys().filter_map(|name| loaded.schema().table(name));
     for parent in touched.sorted_by_key(|table| &table.name) {
         let mut former = former_rows(loaded, parent);
-        former.extend(replayed_and_deleted(context, world, loaded, parent));
+        former.extend(replayed_and_deleted(context, snapshot, loaded, parent));
         if former.is_empty() {
             continue;
         }
@@ -43,7 +43,7 @@ pub fn check(context: &Context<'_>, world: &World, loaded: &Loaded, findings: &m
                 let Some(values) = key_values(orphan, &key.columns).filter(|values| gone.contains(values)) else {
                     continue;
                 };
-                let absent = Absent { world, loaded, table: &parent.name, columns, values: &values };
+                let absent = Absent { snapshot, loaded, table: &parent.name, columns, values: &values };
                 let name = values.iter().join(", ");
                 let Some(op) = absent
                     .remover()
@@ -78,8 +78,8 @@ pub fn check(context: &Context<'_>, world: &World, loaded: &Loaded, findings: &m
 }
 
 /// The base's rows, as they were, whose keys may be gone.
-fn former_rows(loaded: &Loaded, table: &Table) -> Vec<Row> {
-    let (journal, base, name) = (loaded.journal(), &loaded.mirror.base, table.name.as_str());
+fn former_rows(loaded: &LoadedDb, table: &Table) -> Vec<Row> {
+    let (journal, base, name) = (loaded.journal(), &loaded.overlay.base, table.name.as_str());
     let deleted = loaded.deleted_from_base(name);
     let rekeys = |op| loaded.is_own(op) && table.keys().flatten().any(|column| journal.assigns(op, name, column));
     let rekeyed = journal
@@ -102,14 +102,14 @@ fn former_rows(loaded: &Loaded, table: &Table) -> Vec<Row> {
 }
 
 /// The game's rows that the mod deleted, when they loaded after one of its files and so are not in the base.
-fn replayed_and_deleted(context: &Context<'_>, world: &World, loaded: &Loaded, table: &Table) -> Vec<Row> {
+fn replayed_and_deleted(context: &Context<'_>, snapshot: &Snapshot, loaded: &LoadedDb, table: &Table) -> Vec<Row> {
     let (journal, key) = (loaded.journal(), &table.primary_key);
     let deletions = journal.deletions.get(table.name.as_str()).into_iter().flatten();
     let inserts = deletions.filter(|deletion| loaded.is_own(deletion.by)).filter_map(|deletion| deletion.inserted);
     let original = |op| {
         let values: Vec<Value> =
             key.iter().map(|column| Some(journal.op(op).field(column)?.value.clone())).collect::<Option<_>>()?;
-        let unmodded = context.game.base(loaded.database, world.configuration.setting.age).ok()?;
+        let unmodded = context.game.base(loaded.database, snapshot.configuration.setting.age).ok()?;
         unmodded.matching(&table.name, key, &values).pop()
     };
     inserts.filter(|&op| !key.is_empty() && loaded.step(op).module().shipped).filter_map(original).collect()

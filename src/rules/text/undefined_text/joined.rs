@@ -3,7 +3,7 @@
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
-use crate::model::load::{Loaded, OwnRow};
+use crate::model::load::{LoadedDb, OwnRow};
 use crate::syntax::Location;
 use crate::syntax::ops::Op;
 use crate::syntax::ops::sql::{Kind, Lexeme, Statement};
@@ -17,13 +17,13 @@ pub(super) struct Joins<'a>(FxHashMap<*const Op, Vec<Vec<Lexeme<'a>>>>);
 
 impl<'a> Joins<'a> {
     /// Where the expression starts that made the key in a column. A key that the game has there was only copied.
-    pub fn start_of(&mut self, loaded: &'a Loaded, row: &OwnRow<'_>, column: &str) -> Option<Location> {
+    pub fn start_of(&mut self, loaded: &'a LoadedDb, row: &OwnRow<'_>, column: &str) -> Option<Location> {
         let (id, key) = (row.writer(column)?, row.text(column)?);
         let op = loaded.journal().op(id);
         let statement = op.statement()?;
         let joins = self.0.entry(op).or_insert_with(|| joins_in(statement));
         let made_it = joins.iter().find(|pieces| could_give(pieces, key))?;
-        let is_copied = loaded.mirror.base.has(&row.table.name, column, key);
+        let is_copied = loaded.overlay.base.has(&row.table.name, column, key);
         (!is_copied).then(|| loaded.journal().at(id, op.in_file(made_it[0].inner_span())))
     }
 }

@@ -10,7 +10,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::is_the_games;
 use crate::game::{ENGLISH, english_row, has_english};
-use crate::model::load::{Batch, Loaded, OwnRow, World};
+use crate::model::load::{Batch, LoadedDb, OwnRow, Snapshot};
 use crate::rules::{Check, Context, Findings, Rule, Sighting};
 use crate::syntax::modinfo::{Ages, Database, Item, Scope};
 use crate::syntax::ops::Format;
@@ -58,25 +58,27 @@ pub static RULE: Rule = Rule {
 
 fn check(context: &Context<'_>, findings: &mut Findings) {
     let (mut known, mut joins) = (Known::default(), joined::Joins::default());
-    for (world, text) in context.worlds.iter().filter_map(|world| Some((world, &**world.get(Database::Text)?))) {
-        let main = world.main();
+    for (snapshot, text) in
+        context.snapshots.iter().filter_map(|snapshot| Some((snapshot, &**snapshot.get(Database::Text)?)))
+    {
+        let main = snapshot.main();
         if text.is_incomplete("LocalizedText") || text.schema().table("LocalizedText").is_none() {
             continue;
         }
-        let shipped = main.novel_batches().filter(|batch| main.mirror.base.schema().table(batch.table).is_some());
+        let shipped = main.novel_batches().filter(|batch| main.overlay.base.schema().table(batch.table).is_some());
         for row in shipped.filter(|batch| batch.may_hold("LOC_")).flat_map(Batch::rows) {
             for (column, value) in row.row.columns() {
                 let Some(key) = value.as_text().filter(|text| is_key(text)) else { continue };
                 known.used.insert(key);
-                if known.has(world, text, key) {
+                if known.has(snapshot, text, key) {
                     continue;
                 }
                 let is_joined = !row.spells(&column.name);
                 let location =
                     if is_joined { joins.start_of(main, &row, &column.name) } else { Some(row.at(&column.name)) };
                 let Some(location) = location else { continue };
-                let usage = Use { world, row, column: &column.name, location, is_joined };
-                known.missing.entry((key, world.configuration.scope)).or_default().push(usage);
+                let usage = Use { snapshot, row, column: &column.name, location, is_joined };
+                known.missing.entry((key, snapshot.configuration.scope)).or_default().push(usage);
             }
         }
     }
@@ -88,7 +90,7 @@ fn check(context: &Context<'_>, findings: &mut Findings) {
 }
 
 struct Use<'a> {
-    world: &'a World,
+    snapshot: &'a Snapshot,
     row: OwnRow<'a>,
     column: &'a str,
     location: Location,
@@ -107,7 +109,7 @@ struct Known<'a> {
 
 impl<'a> Known<'a> {
     /// A file that the game skips is reported as that.
-    fn is_in_skipped_file(&mut self, text: &'a Loaded, key: &str) -> bool {
+    fn is_in_skipped_file(&mut self, text: &'a LoadedDb, key: &str) -> bool {
         let words = || {
             let skipped = text.own_data_files().filter(|(_, data_file)| data_file.format == Format::Other);
             skipped.flat_map(|(_, data_file)| data_file.source.text.split(|letter| !is_key_letter(letter))).collect()
@@ -116,9 +118,9 @@ impl<'a> Known<'a> {
     }
 
     /// Text in any language counts: a mod need not be in English.
-    fn has(&mut self, world: &World, text: &Loaded, key: &'a str) -> bool {
+    fn has(&mut self, snapshot: &Snapshot, text: &LoadedDb, key: &'a str) -> bool {
         let in_english = || has_english(text, key);
-        let in_any = |loaded: &Arc<Loaded>| {
+        let in_any = |loaded: &Arc<LoadedDb>| {
             let translated = self.translated.entry(loaded.id()).or_insert_with(|| {
                 let rows = loaded.own_rows("LocalizedText").filter(|row| row.text("Language") != Some(ENGLISH));
                 rows.filter_map(|row| row.text("Tag").map(str::to_owned)).collect()
@@ -126,7 +128,7 @@ impl<'a> Known<'a> {
             translated.contains(key)
         };
         *self.english.entry((text.id(), key)).or_insert_with(|| {
-            in_english() || world.databases.iter().filter(|loaded| loaded.database == Database::Text).any(in_any)
+            in_english() || snapshot.databases.iter().filter(|loaded| loaded.database == Database::Text).any(in_any)
         })
     }
 }
@@ -152,7 +154,7 @@ fn report<'a>(
     uses: &[Use<'a>],
     findings: &mut Findings,
 ) {
-    let Some(text) = uses[0].world.get(Database::Text) else { return };
+    let Some(text) = uses[0].snapshot.get(Database::Text) else { return };
     if known.is_in_skipped_file(text, key) {
         return;
     }
@@ -170,8 +172,8 @@ fn report<'a>(
     let is_slip = meant.as_deref().is_some_and(|meant| {
         english_row(text, meant).is_some_and(|row| text.as_own(&row).is_some()) && !known.used.contains(meant)
     });
-    for Use { world, row, column, location, is_joined } in uses.iter().unique_by(|usage| usage.location.key()) {
-        let is_shown = is_slip || shown::is_shown(context, world, row, column);
+    for Use { snapshot, row, column, location, is_joined } in uses.iter().unique_by(|usage| usage.location.key()) {
+        let is_shown = is_slip || shown::is_shown(context, snapshot, row, column);
         let cause = if *is_joined { format!("{location:?}") } else { series(key) };
         let finding = RULE.at(location.clone(), format!("the text `{key}` is not defined")).cause(cause);
         let finding = if is_shown { finding } else { finding.at_most(Severity::Note) };
@@ -186,8 +188,8 @@ fn report<'a>(
                 )
             };
             let finding = browser::file_with(context, key).map(in_browser).into_iter().fold(finding, Diagnostic::help);
-            let sighting = Sighting { world, loaded: world.main(), row: *row, repaired: false };
-            let is_loose = row.writer(column).is_some_and(|op| world.main().step(op).module().loose);
+            let sighting = Sighting { snapshot, loaded: snapshot.main(), row: *row, repaired: false };
+            let is_loose = row.writer(column).is_some_and(|op| snapshot.main().step(op).module().loose);
             context.report_undefined(
                 &sighting,
                 key,
@@ -197,7 +199,7 @@ fn report<'a>(
             );
         } else if holders.iter().any(|other| other.scope == scope) {
             // A row may outlast its age only to stay referenced, and is then no longer shown.
-            let is_shown_somewhere = context.every(world.main().database).any(|(other, main)| {
+            let is_shown_somewhere = context.every(snapshot.main().database).any(|(other, main)| {
                 holders.iter().any(|holder| std::ptr::eq(*holder, &other.configuration))
                     && main.has_own_file(finding.location.path())
             });
@@ -228,9 +230,9 @@ fn report<'a>(
 
 /// The other mod that defines a key, if nothing else does.
 fn other_definer<'a>(context: &Context<'a>, key: &str) -> Option<&'a str> {
-    let definer = |(_, text): (&World, &'a Loaded)| {
+    let definer = |(_, text): (&Snapshot, &'a LoadedDb)| {
         let row = english_row(text, key)?;
-        let op = text.mirror.origin("LocalizedText", row.rowid).and_then(|origin| origin.op);
+        let op = text.overlay.origin("LocalizedText", row.rowid).and_then(|origin| origin.op);
         let module = op.filter(|&op| !text.is_own(op)).map(|op| text.step(op).module());
         Some(module.filter(|module| !module.shipped).map(|module| module.id.as_str()))
     };
@@ -246,7 +248,7 @@ fn nested_keys<'a>(context: &Context<'a>, known: &mut Known<'a>, findings: &mut 
         for key in keys.filter_map(|(at, _)| text[at..].split(['}', ']']).next()).filter(|key| is_key(key)) {
             if context
                 .every(Database::Text)
-                .all(|(world, text)| !text.is_incomplete("LocalizedText") && !known.has(world, text, key))
+                .all(|(snapshot, text)| !text.is_incomplete("LocalizedText") && !known.has(snapshot, text, key))
                 && !is_the_games(context, key)
             {
                 let whole = sighting.at("Text");

@@ -1,12 +1,12 @@
 //! Whether players would ever see a row's text.
 
-use crate::model::load::{OwnRow, World};
+use crate::model::load::{OwnRow, Snapshot};
 use crate::rules::Context;
 use crate::rules::modifiers::unattached_modifier::is_unattached;
 use crate::syntax::ops::Value;
 
-pub(super) fn is_shown(context: &Context<'_>, world: &World, row: &OwnRow<'_>, column: &str) -> bool {
-    let usage = context.conventions.column(world.main().database, &row.table.name, column);
+pub(super) fn is_shown(context: &Context<'_>, snapshot: &Snapshot, row: &OwnRow<'_>, column: &str) -> bool {
+    let usage = context.conventions.column(snapshot.main().database, &row.table.name, column);
     // Where the game leaves its own keys undefined, nothing shows them.
     let is_unused_by_game = usage.is_some_and(|usage| usage.undefined_tags * 20 > usage.tags);
     // A map's type, for one, is the key of its name.

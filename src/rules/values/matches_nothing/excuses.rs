@@ -6,15 +6,15 @@ use rustc_hash::FxHashSet;
 
 use super::{Equality, has_match};
 use crate::db::{OpId, Table};
-use crate::model::load::{Configuration, Loaded, World};
+use crate::model::load::{Configuration, LoadedDb, Snapshot};
 use crate::rules::Context;
 use crate::syntax::modinfo::Condition;
 use crate::syntax::ops::sql::Verb;
 
 pub(super) struct Excuses<'a> {
-    loaded: &'a Loaded,
+    loaded: &'a LoadedDb,
     /// The same database in the default setup, if this is another.
-    default: Option<&'a Loaded>,
+    default: Option<&'a LoadedDb>,
     deletions: OnceCell<Deletions<'a>>,
 }
 
@@ -27,8 +27,8 @@ struct Deletions<'a> {
 }
 
 impl<'a> Excuses<'a> {
-    pub fn new<'worlds: 'a>(context: &Context<'worlds>, world: &World, loaded: &'a Loaded) -> Self {
-        let here = &world.configuration;
+    pub fn new<'snapshots: 'a>(context: &Context<'snapshots>, snapshot: &Snapshot, loaded: &'a LoadedDb) -> Self {
+        let here = &snapshot.configuration;
         let is_default = |other: &Configuration| {
             other.difference.is_none() && (other.scope, other.setting.age) == (here.scope, here.setting.age)
         };
@@ -48,7 +48,7 @@ impl<'a> Excuses<'a> {
             return is_delete;
         }
         let follows_cascade = || {
-            has_match(&loaded.mirror.base, table, conditions)
+            has_match(&loaded.overlay.base, table, conditions)
                 && self.deletions().by_cascade.contains(table.name.as_str())
         };
         // Unrelated options share a setup, and one of them may have removed the row that another is for.

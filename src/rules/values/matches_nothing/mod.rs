@@ -7,7 +7,7 @@ use self::excuses::Excuses;
 use super::truth_of;
 use crate::db::{Image, OpId, Table};
 use crate::game::ENGLISH;
-use crate::model::load::{Loaded, World};
+use crate::model::load::{LoadedDb, Snapshot};
 use crate::rules::guess::is_slip;
 use crate::rules::{Check, Context, Findings, Rule, Withheld};
 use crate::syntax::modinfo::Database;
@@ -43,14 +43,14 @@ pub static RULE: Rule = Rule {
     check: Check::Database(check),
 };
 
-fn check(context: &Context<'_>, world: &World, loaded: &Loaded, findings: &mut Findings) {
+fn check(context: &Context<'_>, snapshot: &Snapshot, loaded: &LoadedDb, findings: &mut Findings) {
     slips::check(context, loaded, findings);
     let journal = loaded.journal();
-    let excuses = Excuses::new(context, world, loaded);
-    for &id in journal.idle.iter().filter(|&&id| loaded.is_own(id)) {
+    let excuses = Excuses::new(context, snapshot, loaded);
+    for &id in journal.matched_nothing.iter().filter(|&&id| loaded.is_own(id)) {
         let (op, conditions) = (journal.op(id), conditions(loaded, id));
         let Some(table) = loaded.target(op).filter(|table| {
-            !loaded.is_incomplete(&table.name) && loaded.mirror.base.schema().table(&table.name).is_some()
+            !loaded.is_incomplete(&table.name) && loaded.overlay.base.schema().table(&table.name).is_some()
         }) else {
             continue;
         };
@@ -93,7 +93,7 @@ fn check(context: &Context<'_>, world: &World, loaded: &Loaded, findings: &mut F
             ),
             None => (RULE.at(journal.head(id), message), false),
         };
-        let unavailable = &world.configuration.unavailable;
+        let unavailable = &snapshot.configuration.unavailable;
         let module = loaded.step(id).module();
         let is_unconditional = context.loads_with_all_at_hand(loaded.step(id));
         let may_be_others =
@@ -112,7 +112,7 @@ fn check(context: &Context<'_>, world: &World, loaded: &Loaded, findings: &mut F
 type Equality = (String, String, Span);
 
 /// Empty unless the whole condition is equalities joined by AND.
-fn conditions(loaded: &Loaded, id: OpId) -> Vec<Equality> {
+fn conditions(loaded: &LoadedDb, id: OpId) -> Vec<Equality> {
     let op = loaded.journal().op(id);
     let Some(statement) = op.statement() else {
         return op.filter().iter().map(|field| (field.name.to_string(), field.value.to_string(), field.span)).collect();

@@ -4,22 +4,22 @@ use itertools::Itertools;
 
 use super::{RULE, conditions};
 use crate::db::Table;
-use crate::model::load::Loaded;
+use crate::model::load::LoadedDb;
 use crate::rules::guess::is_slip;
 use crate::rules::{Context, Findings};
 use crate::syntax::ops::sql::{Kind, Lexeme, Verb};
 
-pub(super) fn check(context: &Context<'_>, loaded: &Loaded, findings: &mut Findings) {
+pub(super) fn check(context: &Context<'_>, loaded: &LoadedDb, findings: &mut Findings) {
     let journal = loaded.journal();
     for (id, op) in loaded.own_ops() {
         let Some(statement) = op.statement().filter(|statement| statement.verb != Verb::Other) else { continue };
         // A condition of equalities that matches nothing is judged as a whole.
-        if journal.idle.binary_search(&id).is_ok() && !conditions(loaded, id).is_empty() {
+        if journal.matched_nothing.binary_search(&id).is_ok() && !conditions(loaded, id).is_empty() {
             continue;
         }
         let lexemes = statement.lexemes().collect_vec();
         let named = lexemes.iter().tuple_windows().filter(|(before, _)| before.is("FROM") || before.is("UPDATE"));
-        let tables = named.filter_map(|(_, name)| loaded.mirror.base.schema().table(&name.unquoted())).collect_vec();
+        let tables = named.filter_map(|(_, name)| loaded.overlay.base.schema().table(&name.unquoted())).collect_vec();
         for (column, literal) in compared(&lexemes) {
             let (column, value) = (column.unquoted(), literal.unquoted());
             // Only a table's first key column is quick to search.
@@ -28,7 +28,7 @@ pub(super) fn check(context: &Context<'_>, loaded: &Loaded, findings: &mut Findi
             let Some(table) = tables.iter().find(|table| is_led_by_it(table)) else { continue };
             let (key, name) = (&table.primary_key[0], value.as_ref());
             let has_it =
-                |other: &Loaded| other.mirror.base.has(&table.name, key, name) || other.has(&table.name, key, name);
+                |other: &LoadedDb| other.overlay.base.has(&table.name, key, name) || other.has(&table.name, key, name);
             if has_it(loaded)
                 || context.every(loaded.database).any(|(_, other)| has_it(other))
                 || context.defines(loaded.database, "Types", name)

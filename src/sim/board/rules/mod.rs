@@ -20,8 +20,8 @@ pub use yield_rule::{Link, YieldRule, read_adjacency};
 
 use super::yields::MAX_YIELDS;
 use super::{Name, Named, Yield};
-use crate::db::{Mirror, Origin};
-use crate::model::load::Loaded;
+use crate::db::{Origin, Overlay};
+use crate::model::load::LoadedDb;
 use crate::syntax::modinfo::Ages;
 
 pub struct Rules {
@@ -44,21 +44,21 @@ pub struct Rules {
     pub modifiers: Modifiers,
     /// Every table and column that was asked for.
     pub columns_read: Vec<(&'static str, reader::Columns)>,
-    mirror: Mirror,
+    overlay: Overlay,
 }
 
 impl Rules {
     /// `loaded` is the gameplay database of `age`.
-    pub fn read(loaded: &Loaded, ages: &Ages, age: usize) -> Self {
+    pub fn read(loaded: &LoadedDb, ages: &Ages, age: usize) -> Self {
         Self::read_with(loaded, ages, age, Modifiers::read)
     }
 
     /// For describing rules rather than playing by them. Modifiers are most of the reading.
-    pub fn read_without_modifiers(loaded: &Loaded, ages: &Ages, age: usize) -> Self {
+    pub fn read_without_modifiers(loaded: &LoadedDb, ages: &Ages, age: usize) -> Self {
         Self::read_with(loaded, ages, age, |_| Modifiers::default())
     }
 
-    fn read_with(loaded: &Loaded, ages: &Ages, age: usize, modifiers: fn(&Reader<'_>) -> Modifiers) -> Self {
+    fn read_with(loaded: &LoadedDb, ages: &Ages, age: usize, modifiers: fn(&Reader<'_>) -> Modifiers) -> Self {
         let reader = Reader::new(loaded);
         let quarters = reader.rows("UniqueQuarters", &["UniqueQuarterType", "BuildingType1", "BuildingType2"]);
         let quarters = quarters
@@ -66,7 +66,7 @@ impl Rules {
             .filter_map(|record| Some((record.key()?, [record.name("BuildingType1")?, record.name("BuildingType2")?])));
         // The game's own yields come first, so that a limit on their number can only drop a mod's.
         let mut yields: Vec<Name> = reader.rows("Yields", &["YieldType"]).iter().filter_map(|row| row.key()).collect();
-        yields.sort_by_key(|name| !loaded.mirror.base.has("Yields", "YieldType", name.as_str()));
+        yields.sort_by_key(|name| !loaded.overlay.base.has("Yields", "YieldType", name.as_str()));
         yields.truncate(MAX_YIELDS);
         let mut rules = Self {
             age,
@@ -83,7 +83,7 @@ impl Rules {
             roster: Roster::read(&reader, &ages.0[age]),
             modifiers: modifiers(&reader),
             columns_read: Vec::new(),
-            mirror: loaded.mirror.clone(),
+            overlay: loaded.overlay.clone(),
         };
         rules.economy = Economy::read(&reader, &rules);
         rules.read_figures(&reader);
@@ -101,7 +101,7 @@ impl Rules {
     }
 
     pub fn origin(&self, row: RowRef) -> Option<Origin> {
-        self.mirror.origin(row.table, row.rowid)
+        self.overlay.origin(row.table, row.rowid)
     }
 
     /// The Palace for a capital, and else the City Hall.

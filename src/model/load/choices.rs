@@ -1,13 +1,12 @@
-//! One merged database, for the commands that look into it or write it out.
+//! The configurations that the user chooses, for the commands that look into the data or write it out.
 
 use std::sync::Arc;
 
 use anyhow::{Result, anyhow, bail, ensure};
 use itertools::Itertools;
 
-use super::{Configuration, Loaded, Workspace};
-use crate::db::Recovery;
-use crate::syntax::modinfo::{ActionKind, ActiveGroup, Database, IMPLICIT_DEPENDENCIES, Module, Scope, Setting};
+use super::{Configuration, Workspace};
+use crate::syntax::modinfo::{AgeId, Database, IMPLICIT_DEPENDENCIES, Module, Scope, Setting};
 use crate::syntax::nearest;
 
 /// What the user may choose about a load.
@@ -18,50 +17,16 @@ pub struct Choices {
     pub without: Vec<String>,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Purpose {
-    Read,
-    Export,
-}
-
-pub struct Merged {
-    pub configuration: Configuration,
-    pub loaded: Arc<Loaded>,
-    /// The subjects' groups for this scope and database that did not run.
-    pub skipped: Vec<ActiveGroup>,
-}
-
 impl Workspace {
-    /// Loads `subjects` together, leaving out whatever the game would refuse.
-    pub fn merge(
-        &self,
-        subjects: &[Arc<Module>],
-        configuration: Configuration,
-        database: Database,
-        purpose: Purpose,
-    ) -> Result<Merged> {
-        let loaded =
-            self.load_one(subjects, &configuration, database, Recovery::LeaveOut, purpose == Purpose::Export)?;
-        let listed = subjects
-            .iter()
-            .flat_map(ActiveGroup::all_of)
-            .filter(|group| group.scope == Some(configuration.scope) && writes(group, database));
-        Ok(Merged {
-            skipped: listed.filter(|group| !configuration.groups.contains(group)).collect(),
-            configuration,
-            loaded,
-        })
-    }
-
     /// One configuration for each of `ages`.
     pub fn chosen(
         &self,
         subjects: &[Arc<Module>],
         scope: Scope,
-        ages: &[Option<usize>],
+        ages: &[Option<AgeId>],
         choices: &Choices,
     ) -> Result<Vec<Configuration>> {
-        let mut usual = self.usual_setting(subjects, true);
+        let mut usual = self.usual_setting(subjects, true)?;
         self.switch_off(subjects, &mut usual, &choices.without)?;
         let mut setup = self.setup(subjects, &usual, !choices.set.is_empty())?;
         let modules = self.configure(subjects, scope, usual.clone()).lineup.modules;
@@ -85,17 +50,15 @@ impl Workspace {
         &self,
         subjects: &[Arc<Module>],
         database: Database,
-        age: Option<usize>,
+        age: Option<AgeId>,
         choices: &Choices,
     ) -> Result<Configuration> {
         let has_data = |configuration: &Configuration| {
-            configuration.groups.iter().any(|group| {
-                subjects.iter().any(|subject| Arc::ptr_eq(subject, &group.module)) && writes(group, database)
-            })
+            configuration.groups.iter().any(|group| subjects.contains(&group.module) && group.writes(database))
         };
         let mut candidates = Vec::new();
         if database != Database::Frontend {
-            let ages = age.map_or_else(|| self.game.ages.indices().map(Some).collect(), |age| vec![Some(age)]);
+            let ages = if age.is_some() { vec![age] } else { self.ages(subjects)?.iter().map(Some).collect() };
             candidates = self.chosen(subjects, Scope::Game, &ages, choices)?;
         }
         if database == Database::Frontend
@@ -131,10 +94,6 @@ impl Workspace {
         }
         Ok(())
     }
-}
-
-fn writes(group: &ActiveGroup, database: Database) -> bool {
-    group.actions.iter().any(|action| action.kind == ActionKind::Data(database) && !action.items.is_empty())
 }
 
 fn hint<'a>(written: &str, known: impl Iterator<Item = &'a str>) -> String {
