@@ -50,10 +50,13 @@ fn rules_by_age(sql: &str) -> Vec<Arc<Rules>> {
     let game = Arc::new(Game::open(&Choice::Builtin, &Cache { folder: sandbox.cache.clone() }, false).unwrap());
     let workspace = Workspace::open(game, &Inputs { paths: vec![sandbox.root.clone()], ..Inputs::default() }).unwrap();
     let subjects = workspace.distinct_subjects().0;
-    let read = |age| {
-        let chosen = workspace.chosen(&subjects, Scope::Game, &[Some(age)], &Choices::default()).unwrap().remove(0);
-        let merged = workspace.merge(&subjects, chosen, Database::Gameplay, Purpose::Read).unwrap();
-        Arc::new(Rules::read(&merged.loaded, &workspace.game.ages, age))
+    let read = |age: usize| {
+        let chosen = workspace
+            .chosen(&subjects, Scope::Game, &[Some(workspace.game.ages.0[age])], &Choices::default())
+            .unwrap()
+            .remove(0);
+        let snapshot = workspace.snapshot(&subjects, chosen, Database::Gameplay, Purpose::Read).unwrap();
+        Arc::new(Rules::read(snapshot.main(), &workspace.game.ages, age))
     };
     (0..3).map(read).collect()
 }

@@ -2,6 +2,7 @@
 
 mod city;
 mod civ6;
+mod exhaustive_city;
 mod exhaustive_civ6;
 
 /// `CIVMOD_TEST_SEEDS` asks for a longer run.
