@@ -9,6 +9,7 @@ mod engine;
 mod english;
 mod install;
 mod locate;
+mod object_kind;
 mod shipped;
 mod translations;
 
@@ -24,6 +25,7 @@ pub use english::{ENGLISH, english_row, has_english};
 pub use install::Install;
 use itertools::Itertools;
 pub use locate::{Machine, System};
+pub use object_kind::{AttachmentTable, Collection, ObjectKind};
 use rustc_hash::FxHashMap;
 pub use translations::Translations;
 

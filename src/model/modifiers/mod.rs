@@ -1,0 +1,110 @@
+//! Typed modifiers: an attachment gives a modifier an owner, and its collection leads from there to the subjects.
+
+mod attachments;
+mod parts;
+mod rows;
+
+use std::sync::{Arc, Mutex, OnceLock};
+
+pub use parts::{
+    ATTACH, Argument, Arguments, AttachedBy, Attachment, Member, Modifier, Owner, Requirement, RequirementSet,
+    SET_IS_MET, Side,
+};
+use rows::Rows;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::load::LoadedDb;
+use crate::db::{Image, Row};
+
+/// The modifiers of one gameplay database. Each is read when it is first asked for.
+/// Modifiers and sets may name each other in a circle, so they hold ids and this resolves them.
+pub struct Modifiers<'a> {
+    rows: Rows<'a>,
+    modifiers: Memo<Modifier>,
+    sets: Memo<RequirementSet>,
+    requirements: Memo<Requirement>,
+    /// For each modifier, the arguments of other modifiers that attach it.
+    attached_by: OnceLock<FxHashMap<String, Vec<Attachment>>>,
+}
+
+type Memo<T> = Mutex<FxHashMap<Box<str>, Option<Arc<T>>>>;
+
+fn recall<T>(memo: &Memo<T>, id: &str, read: impl FnOnce() -> Option<T>) -> Option<Arc<T>> {
+    let lock = || memo.lock().expect("remembering does not panic");
+    if let Some(known) = lock().get(id) {
+        return known.clone();
+    }
+    let read = read().map(Arc::new);
+    lock().entry(id.into()).or_insert(read).clone()
+}
+
+impl<'a> Modifiers<'a> {
+    pub fn new(image: &'a Image) -> Self {
+        Self::over(Rows::new(image, None))
+    }
+
+    /// As `new`, but what the mods under test define is looked for only among their own rows.
+    /// The work is then proportional to the mods, not to the game.
+    pub fn of_mods(loaded: &'a LoadedDb) -> Self {
+        Self::over(Rows::new(loaded, Some(loaded)))
+    }
+
+    fn over(rows: Rows<'a>) -> Self {
+        let (modifiers, sets, requirements) = Default::default();
+        Self { rows, modifiers, sets, requirements, attached_by: OnceLock::new() }
+    }
+
+    pub fn get(&self, id: &str) -> Option<Arc<Modifier>> {
+        recall(&self.modifiers, id, || {
+            let row = self.rows.one("Modifiers", "ModifierId", id)?;
+            let type_row =
+                row.text("ModifierType").and_then(|name| self.rows.one("DynamicModifiers", "ModifierType", name));
+            Some(Modifier { arguments: self.arguments(&row, "ModifierArguments", "ModifierId"), row, type_row })
+        })
+    }
+
+    pub fn set(&self, id: &str) -> Option<Arc<RequirementSet>> {
+        recall(&self.sets, id, || {
+            let row = self.rows.one("RequirementSets", "RequirementSetId", id)?;
+            let member = |link: Row| Member {
+                requirement: link.text("RequirementId").and_then(|id| self.requirement(id)),
+                link,
+            };
+            let links = self.rows.naming(&row, "RequirementSetRequirements", "RequirementSetId");
+            Some(RequirementSet { members: links.into_iter().map(member).collect(), row })
+        })
+    }
+
+    pub fn requirement(&self, id: &str) -> Option<Arc<Requirement>> {
+        recall(&self.requirements, id, || {
+            let row = self.rows.one("Requirements", "RequirementId", id)?;
+            Some(Requirement { arguments: self.arguments(&row, "RequirementArguments", "RequirementId"), row })
+        })
+    }
+
+    /// The set that a modifier's owner or subjects must meet.
+    pub fn set_of(&self, modifier: &Modifier, side: Side) -> Option<Arc<RequirementSet>> {
+        self.set(modifier.set_id(side)?)
+    }
+
+    /// A set and the sets within it, each once.
+    pub fn with_inner_sets(&self, set: Arc<RequirementSet>) -> Vec<Arc<RequirementSet>> {
+        let (mut seen, mut sets, mut next) = (FxHashSet::from_iter([set.row.rowid]), vec![set], 0);
+        while let Some(set) = sets.get(next).cloned() {
+            let inner = set.requirements().filter_map(|requirement| self.set(requirement.inner_set_id()?));
+            sets.extend(inner.filter(|inner| seen.insert(inner.row.rowid)));
+            next += 1;
+        }
+        sets
+    }
+
+    /// The modifiers that one attaches, less any that nothing defines.
+    pub fn attached(&self, outer: &Modifier) -> Vec<Arc<Modifier>> {
+        let arguments = outer.arguments.iter().filter(|_| outer.attaches());
+        arguments.flat_map(Argument::names).filter_map(|id| self.get(id)).collect()
+    }
+
+    fn arguments(&self, owner: &Row, table: &'static str, column: &'static str) -> Arguments {
+        Arguments(self.rows.naming(owner, table, column).into_iter().map(|row| Argument { row }).collect())
+    }
+}
