@@ -62,9 +62,7 @@ pub fn run(args: &Args, global: &Global, output: &mut Output) -> Result<Verdict>
     let (survey, diagnostics, mut summary) =
         workspace.game.with_sound_cache(|_| survey(args, &workspace, &definitions, found.clone()))?;
     if let Some((page, survey)) = args.html.as_ref().zip(survey.as_ref()) {
-        let (title, mut text) = (format!("Balance of {}", names(&workspace)), Vec::new());
-        report::balance::write_page(&mut text, &title, survey, &summary)?;
-        write_file(page, &text)?;
+        write_file(page, report::balance::page(&format!("Balance of {}", names(&workspace)), survey, &summary))?;
         summary.remarks.push(format!("Wrote {}.", display_path(page)));
     }
     let is_text = matches!(args.format, Format::Full | Format::Short);

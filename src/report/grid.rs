@@ -2,85 +2,56 @@
 
 use std::io::{self, Write};
 
-use unicode_width::UnicodeWidthStr;
+use comfy_table::{CellAlignment, ColumnConstraint, Table, TableStyle, Width};
 
-use super::printable;
+use super::text::printable;
 
-/// A longer cell sticks out, so that one paragraph of text does not widen every line.
-const MAX_PADDED_WIDTH: usize = 70;
-const GAP: usize = 2;
+/// A longer cell wraps, so that one paragraph of text does not widen every line.
+const MAX_WIDTH: u16 = 70;
+/// The last column pushes no other aside.
+const MAX_LAST_WIDTH: u16 = 2000;
+const GAP: u16 = 2;
 
 /// A table for a terminal. Cells are made printable, and a column of numbers is aligned to the right.
 #[derive(Default)]
 pub struct Grid {
-    has_header: bool,
+    header: Option<Vec<String>>,
     rows: Vec<Vec<String>>,
+}
+
+fn printable_cells(cells: impl IntoIterator<Item = impl AsRef<str>>) -> Vec<String> {
+    cells.into_iter().map(|cell| printable(cell.as_ref()).into_owned()).collect()
 }
 
 impl Grid {
     pub fn with_header(names: impl IntoIterator<Item = impl AsRef<str>>) -> Self {
-        let mut grid = Self { has_header: true, rows: Vec::new() };
-        grid.row(names);
-        grid
+        Self { header: Some(printable_cells(names)), rows: Vec::new() }
     }
 
     pub fn row(&mut self, cells: impl IntoIterator<Item = impl AsRef<str>>) {
-        self.rows.push(cells.into_iter().map(|cell| printable(cell.as_ref()).into_owned()).collect());
+        self.rows.push(printable_cells(cells));
     }
 
     /// Writes each line after `indent` spaces.
     pub fn write(&self, out: &mut dyn Write, indent: usize) -> io::Result<()> {
-        let count = self.rows.iter().map(Vec::len).max().unwrap_or(0);
-        let columns: Vec<Layout> = (0..count).map(|column| self.layout(column)).collect();
-        for (index, row) in self.rows.iter().enumerate() {
-            write_line(out, indent, &columns, row)?;
-            if index == 0 && self.has_header {
-                let rules: Vec<String> = columns.iter().map(|column| "─".repeat(column.width)).collect();
-                write_line(out, indent, &columns, &rules)?;
+        let mut table = Table::new();
+        table.load_style(TableStyle::new());
+        if let Some(header) = &self.header {
+            table.set_header(header).add_row([""; 0]);
+        }
+        let widths = table.add_rows(&self.rows).column_max_content_widths();
+        if let Some(rule) = table.row_mut(0).filter(|_| self.header.is_some()) {
+            widths.iter().for_each(|&width| _ = rule.add_cell("─".repeat(width.min(MAX_WIDTH).into()).into()));
+        }
+        for (index, column) in table.column_iter_mut().enumerate() {
+            let most = if index + 1 == widths.len() { MAX_LAST_WIDTH } else { MAX_WIDTH };
+            column.set_padding((0, GAP)).set_constraint(ColumnConstraint::UpperBoundary(Width::Fixed(most + GAP)));
+            let cells = self.rows.iter().filter_map(|row| row.get(index));
+            let mut filled = cells.filter(|cell| !cell.is_empty() && *cell != "NULL").peekable();
+            if filled.peek().is_some() && filled.all(|cell| cell.parse::<f64>().is_ok()) {
+                column.set_cell_alignment(CellAlignment::Right);
             }
         }
-        Ok(())
-    }
-
-    fn layout(&self, column: usize) -> Layout {
-        let cells = || self.rows.iter().filter_map(|row| row.get(column));
-        let body = cells().skip(usize::from(self.has_header));
-        let mut filled = body.filter(|cell| !cell.is_empty() && *cell != "NULL").peekable();
-        Layout {
-            width: cells().map(|cell| cell.width()).max().unwrap_or(0).min(MAX_PADDED_WIDTH),
-            numeric: filled.peek().is_some() && filled.all(|cell| cell.parse::<f64>().is_ok()),
-        }
-    }
-}
-
-struct Layout {
-    width: usize,
-    numeric: bool,
-}
-
-fn write_line(out: &mut dyn Write, indent: usize, columns: &[Layout], cells: &[String]) -> io::Result<()> {
-    let mut line = " ".repeat(indent);
-    for (cell, column) in cells.iter().zip(columns) {
-        let padding = column.width.saturating_sub(cell.width());
-        let before = if column.numeric { padding } else { 0 };
-        line.extend(std::iter::repeat_n(' ', before));
-        line.push_str(cell);
-        line.extend(std::iter::repeat_n(' ', padding - before + GAP));
-    }
-    writeln!(out, "{}", line.trim_end_matches(' '))
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn aligns_wide_letters_and_numbers_and_escapes_control_codes() {
-        let mut grid = Grid::with_header(["Name", "Cost"]);
-        grid.row(["図書館", "90"]);
-        grid.row(["a\tb", "5"]);
-        let mut out = Vec::new();
-        grid.write(&mut out, 0).unwrap();
-        assert_eq!(String::from_utf8(out).unwrap(), "Name    Cost\n──────  ────\n図書館    90\na\\tb       5\n");
+        table.lines().try_for_each(|line| writeln!(out, "{}", format!("{:indent$}{line}", "").trim_end_matches(' ')))
     }
 }

@@ -1,24 +1,13 @@
-//! The frame of a page that is one file and loads nothing.
+//! Finished markup: a page that is one file and loads nothing. `maud` escapes all that is put into it.
 
-use std::fmt::{self, Display};
-use std::io::{self, Write};
+use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 use super::text::is_unprintable;
 
 const STYLE: &str = include_str!("html.css");
 const POLICY: &str = "default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'; img-src data:";
 
-/// Text that stays text in an element or a quoted attribute.
-pub struct Escaped<T>(pub T);
-
-impl<T: Display> Display for Escaped<T> {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let is_hidden = |letter: char| is_unprintable(letter) && !letter.is_ascii_whitespace();
-        formatter.write_str(&quick_xml::escape::escape(self.0.to_string().replace(is_hidden, "\u{fffd}")))
-    }
-}
-
-/// `style` and `script` are static, so that no mod's text can end up in them.
+/// The frame of a page. `style` and `script` are static, so that no mod's text can end up in them.
 pub struct Page<'a> {
     pub title: &'a str,
     pub style: &'static str,
@@ -26,18 +15,30 @@ pub struct Page<'a> {
 }
 
 impl Page<'_> {
-    /// Writes the page, with the title as its heading and then whatever `body` writes.
-    pub fn write(&self, out: &mut dyn Write, body: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
-        let title = Escaped(self.title);
-        writeln!(out, "<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">")?;
-        writeln!(out, "<meta http-equiv=\"Content-Security-Policy\" content=\"{POLICY}\">")?;
-        writeln!(out, "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">")?;
-        writeln!(out, "<title>{title}</title>\n<style>\n{STYLE}{}</style>\n</head>", self.style)?;
-        writeln!(out, "<body>\n<h1>{title}</h1>")?;
-        body(out)?;
-        if !self.script.is_empty() {
-            writeln!(out, "<script>\n{}</script>", self.script)?;
-        }
-        writeln!(out, "</body>\n</html>")
+    /// The whole page, with the title as its heading.
+    pub fn around(&self, body: Markup) -> String {
+        document(html! {
+            (DOCTYPE)
+            html lang="en" {
+                head {
+                    meta charset="utf-8";
+                    meta http-equiv="Content-Security-Policy" content=(POLICY);
+                    meta name="viewport" content="width=device-width, initial-scale=1";
+                    title { (self.title) }
+                    style { (PreEscaped(STYLE)) (PreEscaped(self.style)) }
+                }
+                body {
+                    h1 { (self.title) }
+                    (body)
+                    @if !self.script.is_empty() { script { (PreEscaped(self.script)) } }
+                }
+            }
+        })
     }
+}
+
+/// Markup as a file's text, without the characters that XML forbids or that reorder text.
+pub fn document(markup: Markup) -> String {
+    let is_hidden = |letter| is_unprintable(letter) && !matches!(letter, '\t' | '\n' | '\r');
+    markup.0.replace(|letter| is_hidden(letter) || matches!(letter, '\u{fffe}' | '\u{ffff}'), "\u{fffd}") + "\n"
 }

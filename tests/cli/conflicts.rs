@@ -192,8 +192,9 @@ fn each_rules_examples_hold() {
 }
 
 #[test]
+#[ignore = "needs CIVMOD_TEST_DATA"]
 fn one_players_real_set_has_one_conflict() {
-    let Some(data) = real_data() else { return };
+    let data = real_data();
     let folders =
         std::fs::read_dir(data.join("mods")).unwrap().map(|entry| entry.unwrap().path().display().to_string());
     let set: Vec<String> = folders.filter(|folder| folder.contains("the3rdletter+")).collect();

@@ -152,11 +152,15 @@ fn a_value_that_the_catalog_lacks_is_not_invented() {
 
 #[test]
 fn a_game_does_not_differ_from_its_own_catalog() {
-    let real = real_data().map(|data| (data.join("game"), "builtin"));
-    for (game, catalog) in std::iter::once((crate::support::repository("fixtures/game"), "own.catalog")).chain(real) {
-        let sandbox = Sandbox::new("").on(game);
-        sandbox.run(&["game", "catalog", "-o", "own.catalog"]);
-        let report = sandbox.json(&["diff", "--against", catalog]);
-        assert_eq!([&report["changes"], &report["definitions"]], [&json!([]); 2]);
-    }
+    let sandbox = Sandbox::new("");
+    sandbox.run(&["game", "catalog", "-o", "own.catalog"]);
+    let report = sandbox.json(&["diff", "--against", "own.catalog"]);
+    assert_eq!([&report["changes"], &report["definitions"]], [&json!([]); 2]);
+}
+
+#[test]
+#[ignore = "needs CIVMOD_TEST_DATA"]
+fn the_real_game_does_not_differ_from_the_builtin_catalog() {
+    let report = Sandbox::new("").on(real_data().join("game")).json(&["diff", "--against", "builtin"]);
+    assert_eq!([&report["changes"], &report["definitions"]], [&json!([]); 2]);
 }

@@ -129,8 +129,9 @@ fn random_mods_agree_against_the_game_and_against_each_other() {
 }
 
 #[test]
+#[ignore = "needs CIVMOD_TEST_DATA"]
 fn every_real_mod_that_loads_clean_agrees() {
-    let Some(data) = real_data() else { return };
+    let data = real_data();
     let sandbox = Sandbox::new("").on(data.join("game"));
     export(&sandbox, "game", &[]);
     let (mut mods, mut agreed) = (0, 0);

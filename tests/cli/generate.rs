@@ -27,8 +27,9 @@ fn count(district: &Value, role: &str, id: &str) -> usize {
 }
 
 #[test]
+#[ignore = "needs CIVMOD_TEST_DATA"]
 fn night_city_runs_unchanged() {
-    let Some(data) = real_data() else { return };
+    let data = real_data();
     let document = data.join("sources/neighborly-settlements.txt");
     let (sandbox, text) = (Sandbox::builtin(""), std::fs::read_to_string(&document).unwrap());
     // As the two files that it describes, and as the document itself.

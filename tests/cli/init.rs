@@ -8,20 +8,26 @@ use crate::support::{Sandbox, real_data};
 
 #[test]
 fn new_mods_are_clean_alone_and_together() {
-    let games = std::iter::once("builtin".into()).chain(real_data().map(|data| data.join("game")));
-    for game in games {
-        let sandbox = Sandbox::new("").on(game);
-        for folder in ["Ana's Towers & Walls", "mods/文明", "core", "!"] {
-            assert_eq!(sandbox.run(&["init", folder]).status, 0);
-        }
-        assert!(sandbox.read("Ana's Towers & Walls/anas-towers-walls.modinfo").contains("Ana's Towers &amp; Walls"));
-        assert!(sandbox.read("core/core-mod.modinfo").contains("id=\"core-mod\""));
-        assert_eq!(sandbox.diagnostics(&["--notes"]), Vec::<Value>::new());
-        let sql = "SELECT Type FROM Types WHERE Type LIKE 'BUILDING_%SCRIPTORIUM' ORDER BY 1";
-        let expected =
-            ["ANAS_TOWERS_WALLS", "CORE_MOD", "MY_MOD", "WEN_MING"].map(|id| format!("BUILDING_{id}_SCRIPTORIUM"));
-        assert_eq!(sandbox.exported(&[], sql), expected);
+    start_mods_and_check_them(Sandbox::builtin(""));
+}
+
+#[test]
+#[ignore = "needs CIVMOD_TEST_DATA"]
+fn new_mods_are_clean_on_the_real_game() {
+    start_mods_and_check_them(Sandbox::new("").on(real_data().join("game")));
+}
+
+fn start_mods_and_check_them(sandbox: Sandbox) {
+    for folder in ["Ana's Towers & Walls", "mods/文明", "core", "!"] {
+        assert_eq!(sandbox.run(&["init", folder]).status, 0);
     }
+    assert!(sandbox.read("Ana's Towers & Walls/anas-towers-walls.modinfo").contains("Ana's Towers &amp; Walls"));
+    assert!(sandbox.read("core/core-mod.modinfo").contains("id=\"core-mod\""));
+    assert_eq!(sandbox.diagnostics(&["--notes"]), Vec::<Value>::new());
+    let sql = "SELECT Type FROM Types WHERE Type LIKE 'BUILDING_%SCRIPTORIUM' ORDER BY 1";
+    let expected =
+        ["ANAS_TOWERS_WALLS", "CORE_MOD", "MY_MOD", "WEN_MING"].map(|id| format!("BUILDING_{id}_SCRIPTORIUM"));
+    assert_eq!(sandbox.exported(&[], sql), expected);
 }
 
 #[test]

@@ -1,4 +1,4 @@
-//! Tests on the real game, mods and mistakes. They run when `CIVMOD_TEST_DATA` names their folder.
+//! Tests on the real game, mods and mistakes. `cargo test -- --ignored` runs them, with `CIVMOD_TEST_DATA` naming their folder.
 
 use std::collections::BTreeSet;
 use std::fs;
@@ -23,8 +23,9 @@ fn cases(data: &Path) -> Vec<PathBuf> {
 }
 
 #[test]
+#[ignore = "needs CIVMOD_TEST_DATA"]
 fn the_game_loads_with_no_dangling_key() {
-    let Some(data) = real_data() else { return };
+    let data = real_data();
     let sandbox = on_game(&data);
     let faults = sandbox.json(&["game"])["faults"].clone();
     assert!(
@@ -38,8 +39,9 @@ fn the_game_loads_with_no_dangling_key() {
 }
 
 #[test]
+#[ignore = "needs CIVMOD_TEST_DATA"]
 fn shipped_dlc_has_no_errors_but_its_absent_icon_files() {
-    let Some(data) = real_data() else { return };
+    let data = real_data();
     let is_absent_icons =
         |found: &Value| found["rule"] == "missing-file" && found["message"].as_str().unwrap().contains("icon");
     let found = check(&on_game(&data), &data.join("game/DLC"));
@@ -49,8 +51,9 @@ fn shipped_dlc_has_no_errors_but_its_absent_icon_files() {
 }
 
 #[test]
+#[ignore = "needs CIVMOD_TEST_DATA"]
 fn real_mistakes_are_reported_at_their_place_and_gone_after_the_fix() {
-    let Some(data) = real_data() else { return };
+    let data = real_data();
     let sandbox = on_game(&data);
     let mut missed = Vec::new();
     for case in cases(&data) {
@@ -68,8 +71,9 @@ fn real_mistakes_are_reported_at_their_place_and_gone_after_the_fix() {
 }
 
 #[test]
+#[ignore = "needs CIVMOD_TEST_DATA"]
 fn the_sample_building_lacks_only_movable() {
-    let Some(data) = real_data() else { return };
+    let data = real_data();
     let text = fs::read_to_string(data.join("sources/civ7-constructibles-schema.txt")).unwrap();
     let sandbox = on_game(&data);
     sandbox.write("building.xml", &text[text.find("<?xml").unwrap()..text.find("Related Tables").unwrap()]);
@@ -77,8 +81,9 @@ fn the_sample_building_lacks_only_movable() {
 }
 
 #[test]
+#[ignore = "needs CIVMOD_TEST_DATA"]
 fn the_builtin_catalog_is_the_one_that_the_game_gives() {
-    let Some(data) = real_data() else { return };
+    let data = real_data();
     let sandbox = on_game(&data);
     sandbox.run(&["game", "catalog", "-o", "made.catalog"]);
     let made = fs::read(sandbox.root.join("made.catalog")).unwrap();
@@ -90,8 +95,9 @@ fn the_builtin_catalog_is_the_one_that_the_game_gives() {
 }
 
 #[test]
+#[ignore = "needs CIVMOD_TEST_DATA"]
 fn the_builtin_catalog_agrees_with_the_install() {
-    let Some(data) = real_data() else { return };
+    let data = real_data();
     let versions = cases(&data).into_iter().flat_map(|case| [case.join("before"), case.join("after")]);
     let paths: Vec<PathBuf> = versions.chain([data.join("mods")]).collect();
     let findings = |sandbox: Sandbox| paths.iter().flat_map(|path| check(&sandbox, path)).collect::<Vec<_>>();

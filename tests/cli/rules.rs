@@ -5,31 +5,41 @@ use rayon::prelude::*;
 
 use crate::support::{Sandbox, repository};
 
-/// The severities at which an example is reported under `rule`, and its other errors.
-fn run(rule: &Rule, files: &str) -> (Vec<String>, Vec<String>) {
-    let sandbox = Sandbox::builtin(files).with_modinfo();
-    let report = if files.matches(".modinfo\n").count() > 1 {
-        sandbox.json(&["conflicts", ".", "--notes"])
-    } else {
-        sandbox.json(&["check", "--notes"])
+/// Runs the command that an example calls for.
+fn run(files: &str, format: &str) -> String {
+    let command = if files.matches(".modinfo\n").count() > 1 { "conflicts" } else { "check" };
+    Sandbox::builtin(files).with_modinfo().run(&[command, ".", "--notes", "--format", format]).stdout
+}
+
+fn hold_examples(rule: &Rule) {
+    let (good, bad, own) = (run(rule.good, "short"), run(rule.bad, "full"), format!("[{}]", rule.name));
+    assert!(good.contains("Game data:") && !good.contains(&own) && !good.contains(": error["), "{own} good:\n{good}");
+    let findings = bad.split("\n\n").filter(|block| block.lines().next().is_some_and(|head| head.ends_with(&own)));
+    let findings = findings.collect::<Vec<_>>().join("\n\n");
+    assert!(findings.contains(&format!("{}{own}", rule.severity.name())), "{own} bad:\n{bad}");
+    insta::with_settings!({ snapshot_path => "snapshots/rules", prepend_module_to_snapshot => false, omit_expression => true }, {
+        insta::assert_snapshot!(rule.name, findings);
+    });
+}
+
+/// To accept what some rules now print: `RULES=one,other INSTA_UPDATE=always cargo test --test cli rule_examples`.
+#[test]
+fn rule_examples_give_their_snapshots() {
+    let rules: Vec<&Rule> = match std::env::var("RULES") {
+        Ok(names) => names.split(',').map(|name| Rule::named(name).expect("RULES lists rules")).collect(),
+        Err(_) => Rule::all().collect(),
     };
-    let (own, others): (Vec<_>, Vec<_>) =
-        report["diagnostics"].as_array().unwrap().iter().partition(|found| found["rule"] == rule.name);
-    let errors = others.iter().filter(|found| found["severity"] == "error").map(|found| found["message"].to_string());
-    (own.iter().map(|found| found["severity"].as_str().unwrap().to_owned()).collect(), errors.collect())
+    Sandbox::builtin("").run(&["game"]);
+    let fails = |rule: &&Rule| std::panic::catch_unwind(|| hold_examples(rule)).is_err();
+    assert_eq!(rules.into_par_iter().filter(fails).map(|rule| rule.name).collect::<Vec<_>>(), [""; 0]);
 }
 
 #[test]
-fn each_bad_example_is_reported_and_each_good_one_is_not() {
-    Sandbox::builtin("").run(&["game"]);
-    let fault = |rule: &Rule| {
-        let (bad, good) = (run(rule, rule.bad), run(rule, rule.good));
-        let holds =
-            bad.0.iter().any(|severity| severity == rule.severity.name()) && good.0.is_empty() && good.1.is_empty();
-        (!holds).then(|| format!("{}: bad gives {bad:?}, good gives {good:?}", rule.name))
-    };
-    let faults: Vec<String> = Rule::all().collect::<Vec<_>>().into_par_iter().filter_map(fault).collect();
-    assert!(faults.is_empty(), "{faults:#?}");
+fn every_snapshot_belongs_to_a_rule() {
+    let files = std::fs::read_dir(repository("tests/cli/snapshots/rules")).unwrap();
+    let names = files.map(|file| file.unwrap().file_name().into_string().unwrap());
+    let is_stale = |file: &String| file.strip_suffix(".snap").is_some_and(|name| Rule::named(name).is_none());
+    assert_eq!(names.filter(is_stale).collect::<Vec<_>>(), [""; 0]);
 }
 
 #[test]

@@ -57,8 +57,15 @@ fn sarif_has_encoded_relative_paths_regions_and_fixes() {
 }
 
 #[test]
-fn sarif_gives_a_place_in_the_game_in_words() {
-    let related = &sarif_errors(r#"<Row Type="BUILDING_WELL" Kind="KIND_CONSTRUCTIBLE"/>"#)[0]["relatedLocations"][0];
+fn sarif_doubles_braces() {
+    let error = &sarif_errors(r#"<Row Type="A" Kind="{0}"/>"#)[0];
+    assert!(error["message"]["text"].as_str().unwrap().contains("`{{0}}`"), "{error}");
+}
+
+#[test]
+fn sarif_gives_a_place_in_the_game_in_words_at_the_finding() {
+    let error = &sarif_errors(r#"<Row Type="BUILDING_WELL" Kind="KIND_CONSTRUCTIBLE"/>"#)[0];
+    let related = &error["relatedLocations"][0];
     assert!(related["message"]["text"].as_str().unwrap().contains("data/well.xml:"), "{related}");
-    assert_eq!(related.get("physicalLocation"), None);
+    assert_eq!(related["physicalLocation"], error["locations"][0]["physicalLocation"]);
 }

@@ -119,8 +119,9 @@ fn a_near_miss_gets_suggestions() {
 }
 
 #[test]
+#[ignore = "needs CIVMOD_TEST_DATA"]
 fn the_real_library_reads_as_the_game_has_it() {
-    let Some(data) = real_data() else { return };
+    let data = real_data();
     let page = Sandbox::new("").on(data.join("game")).run(&["show", "BUILDING_LIBRARY"]).stdout;
     assert_has(
         &page,

@@ -10,10 +10,11 @@ pub fn repository(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
 }
 
-/// The folder with `game/`, `mods/` and `bugs/`, when `CIVMOD_TEST_DATA` names it.
-pub fn real_data() -> Option<PathBuf> {
-    let folder = std::env::var_os("CIVMOD_TEST_DATA").filter(|folder| !folder.is_empty())?;
-    Some(dunce::canonicalize(folder).expect("CIVMOD_TEST_DATA names a folder"))
+/// The folder with `game/`, `mods/` and `bugs/`. A test that calls this is marked as ignored.
+pub fn real_data() -> PathBuf {
+    std::env::var_os("CIVMOD_TEST_DATA")
+        .and_then(|it| dunce::canonicalize(it).ok())
+        .expect("CIVMOD_TEST_DATA names a folder")
 }
 
 pub struct Sandbox {
@@ -116,6 +117,7 @@ impl Sandbox {
             .env("CIVMOD_GAME", &self.game)
             .env("CIVMOD_CACHE_DIR", &self.cache);
         command.env("HOME", self.root.join(".home")).env_remove("XDG_DATA_HOME").env("NO_COLOR", "1");
+        command.env("TERM", "xterm-256color").env_remove("GITHUB_STEP_SUMMARY");
         command
     }
 

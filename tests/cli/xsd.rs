@@ -10,10 +10,6 @@ use civmod::syntax::{Lookup, Source, has_extension};
 
 use crate::support::{Run, Sandbox, real_data, repository};
 
-fn has_xmllint() -> bool {
-    Command::new("xmllint").arg("--version").output().is_ok()
-}
-
 fn complaints(schema: &str, files: &[PathBuf]) -> Vec<String> {
     let schema = repository(&format!("schemas/{schema}.xsd"));
     let run = Run::of(Command::new("xmllint").args(["--noout", "--nowarning", "--schema"]).arg(schema).args(files));
@@ -56,10 +52,8 @@ fn the_schemas_are_current() {
 }
 
 #[test]
+#[ignore = "needs xmllint"]
 fn a_good_mod_validates_and_each_kind_of_mistake_does_not() {
-    if !has_xmllint() {
-        return;
-    }
     let mut sorted = BTreeMap::new();
     sort_files(
         &Module::parse(Source::read(&repository("fixtures/mods/scriptorium/scriptorium.modinfo")).unwrap()),
@@ -85,8 +79,9 @@ fn a_good_mod_validates_and_each_kind_of_mistake_does_not() {
 }
 
 #[test]
+#[ignore = "needs CIVMOD_TEST_DATA"]
 fn the_games_own_files_validate() {
-    let Some(data) = real_data().filter(|_| has_xmllint()) else { return };
+    let data = real_data();
     let cache = Cache { folder: Sandbox::builtin("").cache };
     let game = Game::open(&Choice::Path(data.join("game")), &cache, false).unwrap();
     let mut sorted = BTreeMap::new();

@@ -6,7 +6,7 @@ mod table;
 
 use itertools::Itertools;
 pub use json::json;
-pub use page::write_page;
+pub use page::page;
 pub use table::write_table;
 
 use super::eval::figure;

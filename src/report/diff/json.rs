@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use serde::Serialize;
 
-use super::Report;
+use super::describe::Report;
 use crate::report::origin::Place;
 use crate::report::{Summary, diagnostics_json, write_json};
 use crate::syntax::modinfo::Database;

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use itertools::Itertools;
 
-use super::{Report, contents, edits, heading, key, totals};
+use super::describe::{Report, contents, edits, heading, key, totals};
 use crate::report::printable;
 use crate::syntax::Diagnostic;
 use crate::tools::diff::{Change, Kind};

@@ -1,5 +1,6 @@
 //! A diff for the terminal, scripts, release notes and a browser.
 
+mod describe;
 mod html;
 mod json;
 mod markdown;
@@ -7,12 +8,7 @@ mod terminal;
 
 use std::io::{self, Write};
 
-use super::Summary;
-use crate::syntax::modinfo::{Ages, Database};
-use crate::syntax::ops::Value;
-use crate::syntax::wording;
-use crate::tools::Cells;
-use crate::tools::diff::{Change, Diff, Kind};
+pub use describe::{Report, totals};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
 pub enum Format {
@@ -26,93 +22,13 @@ pub enum Format {
     Html,
 }
 
-pub struct Report<'a> {
-    pub diff: &'a Diff,
-    /// Its subject serves as the title.
-    pub summary: &'a Summary,
-    /// How many ages were compared.
-    pub ages: usize,
-    /// Give only the numbers of rows.
-    pub counts_only: bool,
-}
-
 impl Report<'_> {
     pub fn write(&self, out: &mut dyn Write, format: Format, color: bool) -> io::Result<()> {
         match format {
             Format::Text => terminal::write(out, self, color),
             Format::Json => json::write(out, self),
             Format::Markdown => markdown::write(out, self),
-            Format::Html => html::write(out, self),
+            Format::Html => out.write_all(html::page(self).as_bytes()),
         }
-    }
-
-    /// The tables whose rows are listed.
-    fn listed(&self) -> impl Iterator<Item = &[Change]> {
-        self.diff.tables().filter(|_| !self.counts_only)
-    }
-
-    /// Where a change holds, unless that is every age, or wherever its database exists.
-    fn extent(&self, change: &Change) -> Option<String> {
-        if change.ages.len() == self.ages || change.database == Database::Frontend {
-            return None;
-        }
-        let ages = change.ages.iter().map(|age| Ages::short(age));
-        Some(wording::list(ages.chain(change.menus.then(|| "menus".to_owned())), "and"))
-    }
-}
-
-fn heading(changes: &[Change]) -> String {
-    match &changes[0] {
-        Change { database: Database::Gameplay, table, .. } => table.name.clone(),
-        Change { database, table, .. } => format!("{} ({})", table.name, database.name()),
-    }
-}
-
-fn counts(changes: &[Change]) -> [usize; 3] {
-    Kind::ALL.map(|kind| changes.iter().filter(|change| change.kind == kind).count())
-}
-
-/// `2 rows added and 1 removed`.
-pub fn totals(changes: &[Change]) -> String {
-    let present = counts(changes).into_iter().zip(Kind::ALL).filter(|(number, _)| *number > 0);
-    let parts = present.enumerate().map(|(index, (number, kind))| match index {
-        0 => format!("{} {}", wording::count(number, "row"), kind.name()),
-        _ => format!("{number} {}", kind.name()),
-    });
-    if changes.is_empty() { "no rows differ".to_owned() } else { wording::list(parts, "and") }
-}
-
-/// The key as an author would have written it.
-fn key(change: &Change) -> String {
-    let written = change.key.written(&change.table);
-    if written.0.is_empty() { change.key.name() } else { written.name() }
-}
-
-/// What an added or removed row holds besides its key and its defaults.
-fn contents(change: &Change) -> Cells {
-    let row = match change.kind {
-        Kind::Added => &change.after,
-        Kind::Removed => &change.before,
-        Kind::Changed => return Cells::default(),
-    };
-    row.written(&change.table).without(|column, _| change.key.get(column).is_some())
-}
-
-/// Each changed column with its old and new value.
-fn edits(change: &Change) -> impl Iterator<Item = (&str, String, String)> {
-    let pairs = change.before.0.iter().zip(change.after.values());
-    pairs.map(|((column, old), new)| match (old, new) {
-        _ if change.unknown.contains(column) => (column.as_str(), "(unknown)".to_owned(), new.to_string()),
-        // The same digits as a number and as text are different values.
-        _ if old.to_string() == new.to_string() => (column.as_str(), typed(old), typed(new)),
-        _ => (column.as_str(), old.to_string(), new.to_string()),
-    })
-}
-
-fn typed(value: &Value) -> String {
-    match value {
-        Value::Text(text) => format!("'{text}'"),
-        Value::Real(real) => format!("{real:?}"),
-        other => other.to_string(),
     }
 }

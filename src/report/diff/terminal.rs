@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use super::{Report, contents, counts, edits, heading, key, totals};
+use super::describe::{Report, contents, counts, edits, heading, key, totals};
 use crate::report::style::{BOLD, FAINT, GREEN, Painter, RED, YELLOW};
 use crate::report::{Grid, origin, printable, terminal};
 use crate::tools::diff::{Change, Kind};

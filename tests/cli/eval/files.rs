@@ -95,8 +95,9 @@ fn the_picture_is_well_formed_and_keeps_text_as_text() {
 }
 
 #[test]
+#[ignore = "needs CIVMOD_TEST_DATA"]
 fn the_catalog_gives_the_results_of_the_install() {
-    let Some(data) = real_data() else { return };
+    let data = real_data();
     let path = repository(RIVER_CITY);
     let results = |sandbox: Sandbox| {
         let run = sandbox.run(&["eval", path.to_str().unwrap(), "--advance-to", "modern", "--format", "json"]);

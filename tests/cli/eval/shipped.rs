@@ -1,5 +1,6 @@
 //! The board against everything that the game ships, without a scenario file.
 
+use std::path::Path;
 use std::sync::Arc;
 
 use civmod::game::catalog::LaterAdditions;
@@ -11,20 +12,17 @@ use civmod::syntax::modinfo::Database;
 
 use crate::support::real_data;
 
-/// Each age of the built-in catalog, and of the real game if it is at hand.
-fn every_age() -> Vec<(Arc<LoadedDb>, Arc<Rules>)> {
-    let cache = Cache { folder: std::path::Path::new(env!("CARGO_TARGET_TMPDIR")).join("cache") };
+fn every_age(game: &Path) -> Vec<(Arc<LoadedDb>, Arc<Rules>)> {
+    let cache = Cache { folder: Path::new(env!("CARGO_TARGET_TMPDIR")).join("cache") };
     let mut ages = Vec::new();
-    for game in ["builtin".into()].into_iter().chain(real_data().map(|data| data.join("game"))) {
-        let game = Arc::new(Game::open(&Choice::parse(game, "".as_ref()), &cache, false).unwrap());
-        let workspace = Workspace::open(Arc::clone(&game), &Inputs::default()).unwrap();
-        for age in game.ages.indices() {
-            let configuration =
-                workspace.chosen_for(&[], Database::Gameplay, Some(game.ages.0[age]), &Choices::default()).unwrap();
-            let loaded =
-                workspace.snapshot(&[], configuration, Database::Gameplay, Purpose::Read).unwrap().databases.remove(0);
-            ages.push((Arc::clone(&loaded), Arc::new(Rules::read(&loaded, &game.ages, age))));
-        }
+    let game = Arc::new(Game::open(&Choice::parse(game, "".as_ref()), &cache, false).unwrap());
+    let workspace = Workspace::open(Arc::clone(&game), &Inputs::default()).unwrap();
+    for age in game.ages.indices() {
+        let configuration =
+            workspace.chosen_for(&[], Database::Gameplay, Some(game.ages.0[age]), &Choices::default()).unwrap();
+        let loaded =
+            workspace.snapshot(&[], configuration, Database::Gameplay, Purpose::Read).unwrap().databases.remove(0);
+        ages.push((Arc::clone(&loaded), Arc::new(Rules::read(&loaded, &game.ages, age))));
     }
     ages
 }
@@ -78,6 +76,10 @@ const IGNORED: [(&str, &str); 23] = [
 
 #[test]
 fn every_adjacency_and_placement_column_is_read_or_knowingly_ignored() {
+    hold_columns("builtin".as_ref());
+}
+
+fn hold_columns(game: &Path) {
     let families = [
         "Adjacenc",
         "Construct",
@@ -93,7 +95,7 @@ fn every_adjacency_and_placement_column_is_read_or_knowingly_ignored() {
         families.iter().any(|family| name.starts_with(family) || name.starts_with(&format!("Age{family}")))
             || name.ends_with("Adjacencies")
     };
-    for (loaded, rules) in every_age() {
+    for (loaded, rules) in every_age(game) {
         let mut unhandled = Vec::new();
         for table in loaded.schema().tables().filter(|table| is_of_family(&table.name)) {
             let read =
@@ -122,7 +124,11 @@ fn every_adjacency_and_placement_column_is_read_or_knowingly_ignored() {
 
 #[test]
 fn everything_that_players_build_can_stand_somewhere() {
-    for (_, rules) in every_age() {
+    hold_sites("builtin".as_ref());
+}
+
+fn hold_sites(game: &Path) {
+    for (_, rules) in every_age(game) {
         let tiles = rules.geography.possible_tiles();
         let (mut tried, mut homeless) = (0, Vec::new());
         for built in rules.constructibles.values() {
@@ -212,4 +218,12 @@ fn stands_on(built: &Constructible, tile: Tile, empty: &Board, tiles: &[Tile]) -
         }
     }
     board.place(&Order::new(built.name, site, city)).is_ok()
+}
+
+#[test]
+#[ignore = "needs CIVMOD_TEST_DATA"]
+fn the_same_holds_on_the_real_game() {
+    let game = real_data().join("game");
+    hold_columns(&game);
+    hold_sites(&game);
 }

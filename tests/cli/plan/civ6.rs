@@ -185,8 +185,9 @@ fn names_what_is_wrong_with_a_file() {
 }
 
 #[test]
+#[ignore = "needs CIVMOD_TEST_DATA"]
 fn matches_the_published_figures() {
-    let Some(data) = real_data() else { return };
+    let data = real_data();
     let (sandbox, island) = (Sandbox::new(""), data.join("civ6/island_tiles.json").display().to_string());
     for (at, expected) in [([21, 14], 6), ([22, 12], 3)] {
         sandbox.write("lone.json", json!({ "city_center": [21, 13], "placements": { "CAMPUS": at } }).to_string());

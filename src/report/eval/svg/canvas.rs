@@ -1,8 +1,8 @@
-//! Shapes and text. All text is escaped here.
+//! Shapes and text in SVG. A style is a list of CSS declarations.
 
-use std::fmt::Write;
+use itertools::Itertools;
+use maud::{Markup, Render, html};
 
-use crate::report::printable;
 use crate::sim::board::Point;
 
 /// From a hex's centre to a corner.
@@ -17,42 +17,54 @@ pub fn spot([x, y]: Point) -> Spot {
     ((f64::from(x) + f64::from(y.rem_euclid(2)) / 2.0) * HEX_WIDTH, -f64::from(y) * RADIUS * 1.5)
 }
 
-pub fn escaped(text: &str) -> String {
-    quick_xml::escape::escape(printable(text).replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}")).into_owned()
+/// A coordinate, with no more digits than show.
+fn rounded(length: f64) -> f64 {
+    (length * 10.0).round() / 10.0
 }
 
+/// The `transform` that moves the origin to a spot.
+pub fn moved_to((x, y): Spot) -> String {
+    format!("translate({x:.1} {y:.1})")
+}
+
+/// Elements, in the order in which they are painted.
 #[derive(Default)]
-pub struct Canvas(pub String);
+pub struct Canvas(Vec<Markup>);
+
+impl Render for Canvas {
+    fn render(&self) -> Markup {
+        html! { @for element in &self.0 { (element) "\n" } }
+    }
+}
 
 impl Canvas {
-    pub fn raw(&mut self, markup: std::fmt::Arguments<'_>) {
-        writeln!(self.0, "{markup}").expect("writing to a string cannot fail");
+    pub fn add(&mut self, element: Markup) {
+        self.0.push(element);
     }
 
     pub fn hex(&mut self, (x, y): Spot, radius: f64, style: &str) {
         let corner = |index: u8| {
             let (sin, cos) = (f64::from(index) * 60.0).to_radians().sin_cos();
-            format!("{:.1},{:.1} ", x + radius * sin, y - radius * cos)
+            format!("{:.1},{:.1}", x + radius * sin, y - radius * cos)
         };
-        let points: String = (0..6).map(corner).collect();
-        self.raw(format_args!(r#"<polygon points="{}" {style}/>"#, points.trim_end()));
+        self.add(html! { polygon points=((0..6).map(corner).join(" ")) style=(style) {} });
     }
 
     /// The edge between two neighbouring hexes.
     pub fn edge(&mut self, from: Spot, to: Spot, style: &str) {
-        let (x, y) = (f64::midpoint(from.0, to.0), f64::midpoint(from.1, to.1));
         let half = RADIUS / 2.0 / HEX_WIDTH;
         let (dx, dy) = ((from.1 - to.1) * half, (to.0 - from.0) * half);
-        self.raw(format_args!(r#"<path d="M{:.1} {:.1}l{:.1} {:.1}" {style}/>"#, x - dx, y - dy, 2.0 * dx, 2.0 * dy));
+        let start = (f64::midpoint(from.0, to.0) - dx, f64::midpoint(from.1, to.1) - dy);
+        self.shape(start, &format!("M0 0l{:.1} {:.1}", 2.0 * dx, 2.0 * dy), style);
     }
 
     /// A shape drawn about the origin, moved to a spot.
-    pub fn shape(&mut self, (x, y): Spot, path: &str, style: &str) {
-        self.raw(format_args!(r#"<path transform="translate({x:.1} {y:.1})" d="{path}" {style}/>"#));
+    pub fn shape(&mut self, at: Spot, outline: &str, style: &str) {
+        self.add(html! { path transform=(moved_to(at)) d=(outline) style=(style) {} });
     }
 
-    pub fn text(&mut self, (x, y): Spot, size: f64, style: &str, text: &str) {
-        self.raw(format_args!(r#"<text x="{x:.1}" y="{y:.1}" font-size="{size:.1}" {style}>{}</text>"#, escaped(text)));
+    pub fn text(&mut self, (x, y): Spot, size: f64, style: &str, words: &str) {
+        self.add(html! { text x=(rounded(x)) y=(rounded(y)) font-size=(rounded(size)) style=(style) { (words) } });
     }
 
     /// Centred, and made smaller and then shorter until it fits `width`.
@@ -66,13 +78,13 @@ impl Canvas {
             text.to_owned()
         };
         let size = size.min(width / LETTER_WIDTH / text.chars().count() as f64);
-        self.text(at, size, &format!(r#"text-anchor="middle" {style}"#), &text);
+        self.text(at, size, &format!("text-anchor:middle;{style}"), &text);
     }
 
     /// A number on a coloured disc.
     pub fn chip(&mut self, (x, y): Spot, color: &str, text: &str) {
-        self.raw(format_args!(r#"<circle cx="{x:.1}" cy="{y:.1}" r="9.5" fill="{color}" stroke="white"/>"#));
+        self.add(html! { circle cx=(rounded(x)) cy=(rounded(y)) r="9.5" fill=(color) stroke="white" {} });
         let size = if text.len() > 2 { 25.0 / text.len() as f64 } else { 11.0 };
-        self.text((x, y + size * 0.36), size, r#"text-anchor="middle" fill="white" font-weight="bold""#, text);
+        self.text((x, y + size * 0.36), size, "text-anchor:middle;fill:white;font-weight:bold", text);
     }
 }

@@ -1,15 +1,16 @@
 //! A Civ VI layout, in the same style.
 
 use itertools::Itertools;
+use maud::html;
 
-use super::canvas::{Canvas, HEX_WIDTH, RADIUS, Spot, escaped, spot};
+use super::canvas::{Canvas, HEX_WIDTH, RADIUS, Spot, moved_to, spot};
 use super::legend::{CENTER_SIGN, Legend, REFUSED, Sign, URBAN_SIGN, ground_color, yield_color};
 use super::{LEAST_WIDTH, MARGIN, extent, with_legend};
 use crate::report::civ6::sources_text;
 use crate::sim::board::{Cell, Name, points_within};
 use crate::sim::civ6::{CENTER, Judged, Judgement, Land, RULES, Tile};
 
-const RIVER: &str = r##"stroke="#1c6fc4" stroke-width="5" stroke-linecap="round""##;
+const RIVER: &str = "stroke:#1c6fc4;stroke-width:5;stroke-linecap:round";
 const MAP_TOP: f64 = MARGIN + 56.0;
 
 pub fn civ6_svg(land: &Land, judgement: &Judgement) -> String {
@@ -23,29 +24,29 @@ pub fn civ6_svg(land: &Land, judgement: &Judgement) -> String {
     let ((left, right), (top, bottom)) = extent(tiles.iter().map(|(cell, _)| spot(grid.point(*cell))));
     let width = (right - left + HEX_WIDTH).max(LEAST_WIDTH) + 2.0 * MARGIN;
     let heading = format!("Civ VI: total adjacency {}", judgement.total());
-    canvas.text((MARGIN, MARGIN + 14.0), 20.0, r#"font-weight="bold""#, &heading);
+    canvas.text((MARGIN, MARGIN + 14.0), 20.0, "font-weight:bold", &heading);
     canvas.text((MARGIN, MARGIN + 37.0), 12.0, "", "The discs are adjacency. Point at a district for its sources.");
     let (dx, dy) = ((width - left - right) / 2.0, MAP_TOP + RADIUS - top);
-    canvas.raw(format_args!(r#"<g transform="translate({dx:.1} {dy:.1})">"#));
+    let mut map = Canvas::default();
     for &(cell, tile) in &tiles {
         let at = grid.point(cell);
         let districts = judgement.0.iter().filter(|judged| judged.at == at).collect_vec();
         let details =
             districts.iter().map(|own| format!("{} {}{}", own.name(), sources_text(own), own.reasons.join("; ")));
-        canvas.raw(format_args!("<g><title>{at:?} {}</title>", escaped(&details.format(". ").to_string())));
-        draw_tile(&mut canvas, &mut legend, spot(at), tile, &districts);
+        let mut hex = Canvas::default();
+        draw_tile(&mut hex, &mut legend, spot(at), tile, &districts);
         let place = format!("{},{}", at[0], at[1]);
-        canvas.label((spot(at).0, spot(at).1 - 34.0), 8.5, 40.0, r##"fill="#4d535b""##, &place);
-        canvas.raw(format_args!("</g>"));
+        hex.label((spot(at).0, spot(at).1 - 34.0), 8.5, 40.0, "fill:#4d535b", &place);
+        map.add(html! { g { title { (format!("{at:?} {}", details.format(". "))) } (hex) } });
     }
     for &(cell, tile) in &tiles {
         let at = grid.point(cell);
         for next in points_within(at, 1).filter(|&next| next != at && tile.has_river_towards(at, next)) {
             legend.add(Sign::River, "River, along an edge");
-            canvas.edge(spot(at), spot(next), RIVER);
+            map.edge(spot(at), spot(next), RIVER);
         }
     }
-    canvas.raw(format_args!("</g>"));
+    canvas.add(html! { g transform=(moved_to((dx, dy))) { (map) } });
     with_legend(canvas, &legend, width, MAP_TOP + bottom - top + 2.0 * RADIUS + MARGIN)
 }
 
@@ -72,11 +73,11 @@ fn draw_tile(canvas: &mut Canvas, legend: &mut Legend, (x, y): Spot, tile: &Tile
         legend.add(Sign::Hill, "Hills").draw(canvas, (x, y - 21.0), 0.0);
     }
     let district = |own: &&Judged| match own.reasons.is_empty() {
-        true => (title(own.name()), r#"font-weight="bold""#),
+        true => (title(own.name()), "font-weight:bold"),
         false => (format!("× {}", title(own.name())), REFUSED),
     };
-    let resource = tile.resource.map(|name| (format!("◆ {}", title(&name)), r##"fill="#8c1f66""##));
-    let others = tile.feature.into_iter().chain(tile.improvement).map(|name| (title(&name), r##"fill="#17502a""##));
+    let resource = tile.resource.map(|name| (format!("◆ {}", title(&name)), "fill:#8c1f66"));
+    let others = tile.feature.into_iter().chain(tile.improvement).map(|name| (title(&name), "fill:#17502a"));
     let lines = districts.iter().map(district).chain(resource).chain(others).take(3).collect_vec();
     for (index, (text, style)) in lines.iter().enumerate() {
         canvas.label((x, y + 9.0 + 12.0 * index as f64 - 6.0 * lines.len() as f64), 11.0, 80.0, style, text);

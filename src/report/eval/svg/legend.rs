@@ -31,29 +31,26 @@ pub enum Sign {
 
 pub const CENTER_SIGN: Sign = Sign::District("#f1e6fb", "#6b2fa3");
 pub const URBAN_SIGN: Sign = Sign::District("#f4f4f6", "#6d7178");
-pub const BORDER: &str = r##"stroke="#6b2fa3" stroke-width="3.5" stroke-linecap="round""##;
-pub const OBSOLETE: &str = r##"fill="#6d7178" font-style="italic""##;
-pub const REFUSED: &str =
-    r##"fill="#c01818" font-weight="bold" stroke="white" stroke-width="2.5" paint-order="stroke""##;
+pub const BORDER: &str = "stroke:#6b2fa3;stroke-width:3.5;stroke-linecap:round";
+pub const OBSOLETE: &str = "fill:#6d7178;font-style:italic";
+pub const REFUSED: &str = "fill:#c01818;font-weight:bold;stroke:white;stroke-width:2.5;paint-order:stroke";
 
 impl Sign {
     /// `radius` is that of the hex that it fills, if it fills one.
     pub fn draw(self, canvas: &mut Canvas, at: Spot, radius: f64) {
         match self {
-            Self::Ground(color) => canvas.hex(at, radius, &format!(r#"fill="{color}" stroke="white""#)),
-            Self::Hill => canvas.shape(at, HILL, r##"fill="#8a6a3c" opacity="0.6""##),
-            Self::Mountain => canvas.shape(at, MOUNTAIN, r##"fill="#55504a""##),
-            Self::River => canvas.shape(at, WAVE, r##"fill="none" stroke="#1c6fc4" stroke-width="3""##),
-            Self::Resource => canvas.shape(at, DIAMOND, r##"fill="#8c1f66""##),
+            Self::Ground(color) => canvas.hex(at, radius, &format!("fill:{color};stroke:white")),
+            Self::Hill => canvas.shape(at, HILL, "fill:#8a6a3c;opacity:0.6"),
+            Self::Mountain => canvas.shape(at, MOUNTAIN, "fill:#55504a"),
+            Self::River => canvas.shape(at, WAVE, "fill:none;stroke:#1c6fc4;stroke-width:3"),
+            Self::Resource => canvas.shape(at, DIAMOND, "fill:#8c1f66"),
             Self::District(fill, line) => {
-                canvas.hex(at, radius, &format!(r#"fill="{fill}" stroke="{line}" stroke-width="1.5""#))
+                canvas.hex(at, radius, &format!("fill:{fill};stroke:{line};stroke-width:1.5"))
             }
-            Self::Quarter => canvas.hex(at, radius, r##"fill="none" stroke="#20242a" stroke-width="3.5""##),
+            Self::Quarter => canvas.hex(at, radius, "fill:none;stroke:#20242a;stroke-width:3.5"),
             Self::Border => canvas.shape(at, "M-12 0h24", BORDER),
-            Self::Site => canvas.hex(at, radius, r##"fill="none" stroke="#0b7a34" stroke-width="4.5""##),
-            Self::LaterSite => {
-                canvas.hex(at, radius, r##"fill="none" stroke="#0b7a34" stroke-width="1.5" stroke-dasharray="4 4""##)
-            }
+            Self::Site => canvas.hex(at, radius, "fill:none;stroke:#0b7a34;stroke-width:4.5"),
+            Self::LaterSite => canvas.hex(at, radius, "fill:none;stroke:#0b7a34;stroke-width:1.5;stroke-dasharray:4 4"),
             Self::Chip(color) => canvas.chip(at, color, ""),
             Self::Obsolete => canvas.label((at.0, at.1 + 4.0), 11.0, 40.0, OBSOLETE, "Name"),
             Self::Refused => canvas.label((at.0, at.1 + 4.0), 11.0, 40.0, REFUSED, "×"),

@@ -6,11 +6,13 @@ mod legend;
 mod tile;
 
 use itertools::Itertools;
+use maud::html;
 
-use self::canvas::{Canvas, HEX_WIDTH, INK, RADIUS, spot};
+use self::canvas::{Canvas, HEX_WIDTH, INK, RADIUS, moved_to, spot};
 pub use self::civ6::civ6_svg;
 use self::legend::{BORDER, Legend, Sign};
 use super::yields_text;
+use crate::report::html::document;
 use crate::sim::board::Cell;
 use crate::sim::scenario::{Sites, Stage};
 use crate::syntax::modinfo::Ages;
@@ -31,14 +33,12 @@ pub fn svg(stages: &[Stage], sites: Option<&Sites>) -> String {
     let map_top = MARGIN + 22.0 + LINE * headings.iter().map(Vec::len).max().unwrap_or(0) as f64;
     for (index, (stage, lines)) in stages.iter().zip(&headings).enumerate() {
         let x = MARGIN + index as f64 * (panel_width + MARGIN);
-        canvas.text((x, MARGIN + 14.0), 20.0, r#"font-weight="bold""#, &lines[0]);
+        canvas.text((x, MARGIN + 14.0), 20.0, "font-weight:bold", &lines[0]);
         for (row, line) in lines.iter().enumerate().skip(1) {
             canvas.text((x, MARGIN + 18.0 + LINE * row as f64), 12.0, "", line);
         }
         let (dx, dy) = (x + (panel_width - left - right) / 2.0, map_top + RADIUS - top);
-        canvas.raw(format_args!(r#"<g transform="translate({dx:.1} {dy:.1})">"#));
-        draw_map(&mut canvas, &mut legend, stage, &cells, sites);
-        canvas.raw(format_args!("</g>"));
+        canvas.add(html! { g transform=(moved_to((dx, dy))) { (draw_map(&mut legend, stage, &cells, sites)) } });
     }
     let width = MARGIN + stages.len().max(1) as f64 * (panel_width + MARGIN);
     let legend_top = map_top + bottom - top + 2.0 * RADIUS + MARGIN;
@@ -54,12 +54,14 @@ fn extent(spots: impl Iterator<Item = canvas::Spot>) -> ((f64, f64), (f64, f64))
 
 fn with_legend(mut canvas: Canvas, legend: &Legend, width: f64, legend_top: f64) -> String {
     let height = legend_top + legend.draw(&mut canvas, (MARGIN, legend_top), width - 2.0 * MARGIN) + MARGIN;
-    format!(
-        "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{width:.0}\" height=\"{height:.0}\" \
-         viewBox=\"0 0 {width:.0} {height:.0}\" font-family=\"Segoe UI, Helvetica, Arial, sans-serif\" fill=\"{INK}\">\n\
-         <rect width=\"100%\" height=\"100%\" fill=\"white\"/>\n{}</svg>\n",
-        canvas.0
-    )
+    let (width, height) = (width.round(), height.round());
+    document(html! {
+        svg xmlns="http://www.w3.org/2000/svg" width=(width) height=(height) viewBox={ "0 0 " (width) " " (height) }
+            font-family="Segoe UI, Helvetica, Arial, sans-serif" fill=(INK) {
+            rect width="100%" height="100%" fill="white" {}
+            (canvas)
+        }
+    })
 }
 
 /// All within range of a settlement, and the surroundings of every build.
@@ -86,11 +88,12 @@ fn heading(stage: &Stage, sites: Option<&Sites>) -> Vec<String> {
     [age].into_iter().chain(stage.names.iter().enumerate().map(net)).chain([note]).collect()
 }
 
-fn draw_map(canvas: &mut Canvas, legend: &mut Legend, stage: &Stage, cells: &[Cell], sites: Option<&Sites>) {
-    let (board, grid) = (&stage.board, stage.board.grid());
+fn draw_map(legend: &mut Legend, stage: &Stage, cells: &[Cell], sites: Option<&Sites>) -> Canvas {
+    let (board, grid, mut canvas) = (&stage.board, stage.board.grid(), Canvas::default());
     for &cell in cells {
         let site = sites.and_then(|sites| sites.tiles.iter().find(|site| site.cell == cell));
-        tile::Drawing { canvas, legend, stage, cell, at: spot(grid.point(cell)) }.draw(sites.is_some(), site);
+        let drawing = tile::Drawing { canvas: Canvas::default(), legend, stage, cell, at: spot(grid.point(cell)) };
+        canvas.add(drawing.draw(sites.is_some(), site));
     }
     for &cell in cells.iter().filter(|&&cell| board.owner(cell).is_some()) {
         for next in grid.neighbours(cell).filter(|&next| board.owner(next) != board.owner(cell)) {
@@ -98,4 +101,5 @@ fn draw_map(canvas: &mut Canvas, legend: &mut Legend, stage: &Stage, cells: &[Ce
             canvas.edge(spot(grid.point(cell)), spot(grid.point(next)), BORDER);
         }
     }
+    canvas
 }

@@ -1,8 +1,9 @@
 //! One hex: its land, what stands on it, and its yields.
 
 use itertools::Itertools;
+use maud::{Markup, html};
 
-use super::canvas::{Canvas, RADIUS, Spot, escaped};
+use super::canvas::{Canvas, RADIUS, Spot};
 use super::legend::{CENTER_SIGN, Legend, OBSOLETE, REFUSED, Sign, URBAN_SIGN, ground, yield_color};
 use crate::report::eval::{figure, yield_title, yields_text};
 use crate::sim::board::{Cell, Predicate, Yields};
@@ -12,7 +13,7 @@ const TEXT_WIDTH: f64 = 80.0;
 const MOST_LINES: usize = 4;
 
 pub struct Drawing<'a> {
-    pub canvas: &'a mut Canvas,
+    pub canvas: Canvas,
     pub legend: &'a mut Legend,
     pub stage: &'a Stage,
     pub cell: Cell,
@@ -20,7 +21,7 @@ pub struct Drawing<'a> {
 }
 
 impl<'a> Drawing<'a> {
-    pub fn draw(mut self, showing_sites: bool, site: Option<&Site>) {
+    pub fn draw(mut self, showing_sites: bool, site: Option<&Site>) -> Markup {
         let board = &self.stage.board;
         let point = board.grid().point(self.cell);
         let is_shown = |build: &&BuildResult| {
@@ -28,10 +29,9 @@ impl<'a> Drawing<'a> {
         };
         let builds = self.stage.builds.iter().filter(|build| build.at == point).filter(is_shown).collect_vec();
         let open = site.filter(|site| !site.verdict.unfit);
-        let opacity = if showing_sites && open.is_none() { r#" opacity="0.55""# } else { "" };
-        self.canvas.raw(format_args!("<g{opacity}><title>{}</title>", self.details(&builds, site)));
+        let opacity = (showing_sites && open.is_none()).then_some(0.55);
         self.land();
-        self.canvas.label(self.below(-34.0), 8.5, 40.0, r##"fill="#4d535b""##, &format!("{},{}", point[0], point[1]));
+        self.canvas.label(self.below(-34.0), 8.5, 40.0, "fill:#4d535b", &format!("{},{}", point[0], point[1]));
         self.names(&builds);
         let mut yields = Yields::default();
         if let Some(site) = open {
@@ -44,7 +44,7 @@ impl<'a> Drawing<'a> {
             builds.iter().for_each(|build| yields += build.yields());
         }
         self.chips(&yields);
-        self.canvas.raw(format_args!("</g>"));
+        html! { g opacity=[opacity] { title { (self.details(&builds, site)) } (self.canvas) } }
     }
 
     fn below(&self, by: f64) -> Spot {
@@ -53,7 +53,7 @@ impl<'a> Drawing<'a> {
 
     fn sign(&mut self, sign: Sign, meaning: &str, below: f64, radius: f64) {
         let at = self.below(below);
-        self.legend.add(sign, meaning).draw(self.canvas, at, radius);
+        self.legend.add(sign, meaning).draw(&mut self.canvas, at, radius);
     }
 
     fn land(&mut self) {
@@ -96,16 +96,16 @@ impl<'a> Drawing<'a> {
                     self.legend.add(Sign::Obsolete, "Obsolete");
                     (name, OBSOLETE)
                 }
-                _ => (name, r#"font-weight="bold""#),
+                _ => (name, "font-weight:bold"),
             });
         }
         if let Some(resource) = tile.resource {
             self.legend.add(Sign::Resource, "Resource");
-            lines.push((format!("◆ {}", resource.title()), r##"fill="#8c1f66""##));
+            lines.push((format!("◆ {}", resource.title()), "fill:#8c1f66"));
         }
         if let Some(feature) = tile.feature {
             let star = if self.stage.board.meets(Predicate::NaturalWonder, self.cell) { "★ " } else { "" };
-            lines.push((format!("{star}{}", feature.title()), r##"fill="#17502a""##));
+            lines.push((format!("{star}{}", feature.title()), "fill:#17502a"));
         }
         lines.truncate(MOST_LINES);
         let step = (36.0 / lines.len() as f64).min(13.0);
@@ -140,6 +140,6 @@ impl<'a> Drawing<'a> {
             lines.extend((!guesses.is_empty()).then(|| format!("  rests on a guess: {guesses}")));
         }
         lines.extend(site.iter().flat_map(|site| &site.verdict.reasons).map(|why| why.message.clone()));
-        lines.iter().map(|line| escaped(line)).join("\n")
+        lines.join("\n")
     }
 }
