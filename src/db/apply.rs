@@ -2,13 +2,17 @@
 
 use std::sync::Arc;
 
+use super::limits::exceeded_limit;
 use super::session::Session;
-use super::{Fault, Image, Input, Journal, OpId, Origin, Resumable};
+use super::{Failure, Fault, Image, Input, Journal, OpId, Origin, Resumable};
 use crate::syntax::ops::sql::{Verb, quote};
 use crate::syntax::ops::{Conflict, Op};
 
 /// A probe slows every write to its table, and is slow to make. It stays for this many operations after its last use.
 const PROBE_LIFE: usize = 250;
+
+/// About what a row takes in the journal and once the rules have read it, besides its values.
+const ROW_BYTES: usize = 256;
 
 /// What becomes of a row that the game would refuse.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -47,19 +51,26 @@ impl Overlay {
         }
         let session = Session::begin(&self.image, true)?;
         let mut load = Load { session, journal, base: &self.base, recovery, probes: Vec::new(), ops_since_probing: 0 };
-        for (index, input) in inputs.iter().enumerate() {
-            load.data_file((first + index) as u32, input)?;
+        let applied = (first as u32..).zip(inputs).try_for_each(|(index, input)| load.data_file(index, input));
+        let applied = applied.and_then(|()| if load.journal.aborted { Ok(()) } else { load.drop_probes() });
+        let Load { session, mut journal, .. } = load;
+        if !journal.aborted {
+            match applied.and_then(|()| session.finish(Arc::clone(self.base.origins()))) {
+                Ok((image, lost_temporary)) => {
+                    return Ok(Self { base: self.base.clone(), image, journal: Arc::new(journal), lost_temporary });
+                }
+                // Pages are written out late, so the limit may be met after the last operation.
+                Err(error) => {
+                    let limit = exceeded_limit(&error).ok_or(error)?;
+                    let input = journal.inputs.iter().rposition(|input| !input.data_file.ops.is_empty());
+                    let op = OpId { input: input.unwrap_or(first) as u32, op: 0 };
+                    journal.failures.push(Failure { op, span: journal.op(op).head, fault: Fault::Limit(limit) });
+                }
+            }
         }
-        if load.journal.aborted {
-            let Journal { inputs, failures, .. } = load.journal;
-            return Ok(Self {
-                journal: Arc::new(Journal { inputs, failures, aborted: true, ..Journal::default() }),
-                ..Self::new(self.base.clone())
-            });
-        }
-        load.drop_probes()?;
-        let (image, lost_temporary) = load.session.finish(Arc::clone(self.base.origins()))?;
-        Ok(Self { base: self.base.clone(), image, journal: Arc::new(load.journal), lost_temporary })
+        let Journal { inputs, failures, .. } = journal;
+        let journal = Arc::new(Journal { inputs, failures, aborted: true, ..Journal::default() });
+        Ok(Self { journal, ..Self::new(self.base.clone()) })
     }
 
     /// The operation that last wrote a row, whether the game's or a mod's.
@@ -70,6 +81,7 @@ impl Overlay {
     }
 }
 
+/// An overlay in the making.
 pub(super) struct Load<'a> {
     pub session: Session,
     pub journal: Journal,
@@ -125,15 +137,30 @@ impl Load<'_> {
         if partial && self.lacks_unenforced_value(op)? {
             return if op.conflict() == Conflict::Ignore { Ok(()) } else { self.diagnose(id, op, None) };
         }
-        match self.session.run(op) {
+        let may_rename = op.statement().is_some_and(|statement| statement.starts_with("ALTER"));
+        let before = may_rename.then(|| self.session.schema().cloned()).transpose()?;
+        match self.session.run(op).and_then(|()| self.make_room()) {
             Ok(()) => self.succeeded(id, op),
             Err(error) if partial && self.allow_for_earlier_patch(id, op, &error)? => return Ok(()),
             Err(error) => return self.diagnose(id, op, Some(error)),
+        }
+        if let Some(before) = before {
+            let after = self.session.schema()?;
+            let gone = before.tables().find(|table| after.table(&table.name).is_none());
+            if let Some((old, new)) = gone.zip(after.tables().find(|table| before.table(&table.name).is_none())) {
+                self.journal.rename(&old.name, &new.name);
+            }
         }
         if partial && op.statement().is_some() && op.conflict() == Conflict::Abort {
             self.enforce_not_null(id, op)?;
         }
         Ok(())
+    }
+
+    /// Counts the last operation's rows towards the run's memory. A literal row and its hash are bounded by the file.
+    fn make_room(&mut self) -> rusqlite::Result<()> {
+        let rows = self.session.changes.len();
+        if rows > 2 { self.journal.memory.grow(rows * ROW_BYTES) } else { Ok(()) }
     }
 
     pub fn succeeded(&mut self, id: OpId, op: &Op) {
@@ -158,7 +185,7 @@ impl Load<'_> {
         for probe in std::mem::take(&mut self.probes) {
             self.session.connection().execute_batch(&format!("DROP TRIGGER IF EXISTS temp.{}", quote(&probe)))?;
         }
-        self.session.watch().lock().redefined.clear();
+        self.session.hooks().lock().redefined.clear();
         Ok(())
     }
 }

@@ -8,74 +8,91 @@ use std::sync::{Arc, Mutex, MutexGuard, Weak};
 use rusqlite::limits::Limit;
 use rusqlite::{Connection, OpenFlags};
 
-use super::inserts::Inserts;
-use super::watch::{Trust, Watch};
-use super::{Image, Schema, functions, vfs};
+use super::hooks::{SqlHooks, Trust};
+use super::inserts::InsertingConnection;
+use super::limits::{MAX_DATABASE_BYTES, MAX_VALUE_BYTES, may_grow};
+use super::pages::Pages;
+use super::{Schema, functions, vfs};
 
-/// The longest shipped value is a few thousand bytes.
-pub const MAX_VALUE_BYTES: i32 = 16 << 20;
 const POOL_SIZE: usize = 48;
 
-fn pool() -> MutexGuard<'static, Vec<Link>> {
-    static POOL: Mutex<Vec<Link>> = Mutex::new(Vec::new());
+fn pool() -> MutexGuard<'static, Vec<PooledConnection>> {
+    static POOL: Mutex<Vec<PooledConnection>> = Mutex::new(Vec::new());
     POOL.lock().expect("taking a connection does not panic")
 }
 
-pub struct Link {
-    /// First, so that it is dropped before the connection.
-    pub inserts: Inserts,
-    pub connection: Connection,
-    pub watch: Watch,
-    schema: Weak<Schema>,
-    image: u64,
+/// A database as a connection sees it.
+#[derive(Default)]
+pub struct Contents {
+    pub pages: Pages,
+    pub schema: Arc<Schema>,
 }
 
-impl Link {
-    /// A connection that shows `image`.
-    pub fn to(image: &Image) -> rusqlite::Result<Self> {
-        let pooled = {
-            let mut pool = pool();
-            let same_schema = || {
-                pool.iter().position(|link| link.schema.upgrade().is_some_and(|schema| schema.id == image.schema().id))
-            };
-            pool.iter().rposition(|link| link.image == image.id()).or_else(same_schema).map(|at| pool.remove(at))
-        };
-        let Some(mut link) = pooled else { return Self::open(image) };
-        if link.image != image.id() {
-            link.connection.release_memory()?;
-            *vfs::pages(&mut link.connection) = image.pages().clone();
+/// A connection with civmod's limits, functions and hooks, and what it showed last.
+pub struct PooledConnection {
+    pub connection: InsertingConnection,
+    pub hooks: SqlHooks,
+    schema: Weak<Schema>,
+    shown: Weak<Contents>,
+}
+
+impl PooledConnection {
+    /// A connection that shows `contents`.
+    pub fn to(contents: &Arc<Contents>) -> rusqlite::Result<Self> {
+        if !may_grow(usize::MAX) {
+            discard(|pooled| pooled.shown.strong_count() == 0);
         }
-        Ok(link)
+        let shows_it = |pooled: &Self| pooled.shown.as_ptr() == Arc::as_ptr(contents);
+        let has_schema = |pooled: &Self| pooled.schema.upgrade().is_some_and(|schema| schema.id == contents.schema.id);
+        let found = {
+            let mut pool = pool();
+            pool.iter().rposition(shows_it).or_else(|| pool.iter().position(has_schema)).map(|at| pool.remove(at))
+        };
+        let Some(pooled) = found else { return Self::open(contents) };
+        if !shows_it(&pooled) {
+            vfs::replace_pages(&pooled.connection, contents.pages.clone())?;
+        }
+        Ok(pooled)
     }
 
-    fn open(image: &Image) -> rusqlite::Result<Self> {
-        vfs::register();
+    fn open(contents: &Contents) -> rusqlite::Result<Self> {
+        vfs::register()?;
         // Tables that a mod made leave connections which no image can use again. Their memory serves for this one.
-        let unusable: Vec<Self> = pool().extract_if(.., |link| link.schema.strong_count() == 0).collect();
-        drop(unusable);
+        discard(|pooled| pooled.schema.strong_count() == 0);
         let flags = OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_CREATE | OpenFlags::SQLITE_OPEN_NO_MUTEX;
         let mut connection = Connection::open_with_flags_and_vfs("image", flags, vfs::NAME)?;
-        *vfs::pages(&mut connection) = image.pages().clone();
+        vfs::replace_pages(&connection, contents.pages.clone())?;
         connection.set_prepared_statement_cache_capacity(2048);
         connection.set_limit(Limit::SQLITE_LIMIT_LENGTH, MAX_VALUE_BYTES)?;
         connection.set_limit(Limit::SQLITE_LIMIT_ATTACHED, 0)?;
         connection.set_limit(Limit::SQLITE_LIMIT_TRIGGER_DEPTH, 100)?;
         functions::install(&mut connection)?;
-        let watch = Watch::install(&mut connection)?;
+        let hooks = SqlHooks::install(&mut connection)?;
         // The engine validates foreign keys once, after everything has loaded.
         connection.execute_batch("PRAGMA foreign_keys = OFF")?;
-        connection.pragma_update(None, "mmap_size", vfs::MAX_DATABASE_BYTES as i64)?;
-        Ok(Self { inserts: Inserts::default(), connection, watch, schema: Weak::new(), image: 0 })
+        connection.pragma_update(None, "mmap_size", MAX_DATABASE_BYTES as i64)?;
+        Ok(Self { connection: InsertingConnection::new(connection), hooks, schema: Weak::new(), shown: Weak::new() })
     }
 
-    /// Returns a connection that shows `image`, and is in no transaction, to the pool.
-    pub fn release(mut self, image: &Image) {
-        (self.schema, self.image) = (Arc::downgrade(image.schema()), image.id());
-        self.watch.lock().begin(Trust::Own);
+    /// The database as it stands now, which must be outside a transaction.
+    pub fn contents(&self, schema: Arc<Schema>) -> Arc<Contents> {
+        Arc::new(Contents { pages: vfs::pages(&self.connection), schema })
+    }
+
+    /// Returns a connection that shows `contents`, and is in no transaction, to the pool.
+    pub fn release(mut self, contents: &Arc<Contents>) {
+        (self.schema, self.shown) = (Arc::downgrade(&contents.schema), Arc::downgrade(contents));
+        self.hooks.lock().begin(Trust::Own);
         let mut pool = pool();
         let oldest = (pool.len() == POOL_SIZE).then(|| pool.remove(0));
         pool.push(self);
         drop(pool);
         drop(oldest);
     }
+}
+
+/// Closes connections, without holding the pool meanwhile.
+fn discard(is_useless: impl FnMut(&mut PooledConnection) -> bool) {
+    let useless: Vec<_> = pool().extract_if(.., is_useless).collect();
+    drop(useless);
 }

@@ -3,49 +3,12 @@
 use std::sync::Arc;
 
 use super::apply::Load;
-use super::refusal::{exceeded_limit, message};
-use super::{OpId, Origin, Recovery, Table};
+use super::fault::message;
+use super::limits::exceeded_limit;
+use super::{Failure, Fault, OpId, Recovery, Table, is_placeholder};
 use crate::syntax::ops::sql::Verb;
 use crate::syntax::ops::{Change, Conflict, Field, Op, Value};
 use crate::syntax::{Span, Token, nearest};
-
-#[derive(Clone, Debug)]
-pub struct Failure {
-    pub op: OpId,
-    pub span: Span,
-    pub fault: Fault,
-}
-
-#[derive(Clone, Debug)]
-pub enum Fault {
-    UnknownTable(String),
-    /// `tables` are those that the operation names.
-    UnknownColumn {
-        tables: Vec<Arc<Table>>,
-        column: String,
-    },
-    Missing {
-        table: Arc<Table>,
-        columns: Vec<String>,
-    },
-    /// `existing` is `None` when one statement makes the row twice.
-    Duplicate {
-        table: Arc<Table>,
-        key: Vec<(String, Value)>,
-        existing: Option<Origin>,
-    },
-    Check(String),
-    Syntax(String),
-    Forbidden,
-    Limit(String),
-    /// Anything else, in SQLite's words.
-    Refused(String),
-}
-
-/// Whether a value stands in for one that a repaired row lacked.
-pub fn is_placeholder(value: &Value) -> bool {
-    matches!(value, Value::Blob(_))
-}
 
 /// Gives the values of a row with no column list the names of the table's first columns.
 pub(super) fn name_by_position(fields: &mut [Field], table: &Table) {

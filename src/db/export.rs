@@ -5,9 +5,9 @@ use std::sync::Arc;
 
 use rusqlite::{Connection, params};
 
-use super::connection::Link;
+use super::connection::PooledConnection;
 use super::session::Session;
-use super::{Image, Origin, Overlay, vfs};
+use super::{Image, Origin, Overlay};
 use crate::syntax::ops::sql::quote;
 
 /// Each row's `module`, `file` and `line`, by `table_name` and `row_id`.
@@ -26,7 +26,7 @@ impl Image {
                 PRIMARY KEY (table_name, row_id)) WITHOUT ROWID"
         ))?;
         for table in self.schema().tables().filter(|table| !table.view) {
-            for rowid in rowids(session.connection(), &table.name) {
+            for rowid in rowids(session.connection(), &table.name)? {
                 note_origin(session.connection(), &table.name, rowid, self.origin(&table.name, rowid))?;
             }
         }
@@ -34,20 +34,21 @@ impl Image {
     }
 
     pub fn with_origins_of(&self, base: &Self) -> Self {
-        Self::new(self.pages().clone(), Arc::clone(self.schema()), Arc::clone(base.origins()))
+        Self::new(Arc::clone(self.contents()), Arc::clone(base.origins()), base.failed_queries().clone())
     }
 }
 
 impl Overlay {
     /// Writes the database file. The base must have the side tables.
     pub fn export(&self, about: &[(&str, String)], out: &mut impl Write) -> io::Result<()> {
-        let mut link = Link::to(&self.image).map_err(io::Error::other)?;
-        self.update_side_tables(&link.connection, about).map_err(io::Error::other)?;
+        let pooled = PooledConnection::to(self.image.contents()).map_err(io::Error::other)?;
+        self.update_side_tables(&pooled.connection, about).map_err(io::Error::other)?;
+        let contents = pooled.contents(Arc::clone(self.image.schema()));
+        pooled.release(&contents);
         let mut out = BufWriter::with_capacity(1 << 18, out);
-        for page in vfs::pages(&mut link.connection).iter() {
+        for page in contents.pages.iter() {
             out.write_all(page.ok_or(io::ErrorKind::InvalidData)?)?;
         }
-        link.release(&Image::new(super::pages::Pages::default(), Arc::clone(self.image.schema()), Arc::default()));
         out.flush()
     }
 
@@ -61,12 +62,12 @@ impl Overlay {
         for dropped in before.tables().filter(|table| after.table(&table.name).is_none()) {
             connection.execute(&forget, [&dropped.name])?;
         }
-        for table in after.tables().filter(|table| !table.view) {
+        for table in after.tables().filter(|table| !table.view && table.name != ORIGINS_TABLE) {
             let name = table.name.as_str();
             let lost_rows = self.journal.deletions.contains_key(name) || self.journal.replaced.contains_key(name);
             let redefined = before.table(name).is_none_or(|earlier| !Arc::ptr_eq(earlier, table));
             let written: Vec<i64> = if redefined {
-                rowids(connection, name)
+                rowids(connection, name)?
             } else {
                 self.journal.rows.get(name).into_iter().flat_map(|rows| rows.keys().copied()).collect()
             };
@@ -78,17 +79,16 @@ impl Overlay {
             }
             if lost_rows && !redefined {
                 connection
-                    .execute(&format!("{forget} AND row_id NOT IN (SELECT rowid FROM {})", quote(name)), [name])?;
+                    .execute(&format!("{forget} AND row_id NOT IN (SELECT _rowid_ FROM {})", quote(name)), [name])?;
             }
         }
         connection.execute_batch("COMMIT")
     }
 }
 
-/// A table without rowids has none to key its origins by.
-fn rowids(connection: &Connection, table: &str) -> Vec<i64> {
-    let listing = connection.prepare(&format!("SELECT rowid FROM {} ORDER BY rowid", quote(table)));
-    listing.and_then(|mut listing| listing.query_map([], |row| row.get(0))?.collect()).unwrap_or_default()
+fn rowids(connection: &Connection, table: &str) -> rusqlite::Result<Vec<i64>> {
+    let mut listing = connection.prepare(&format!("SELECT _rowid_ FROM {} ORDER BY 1", quote(table)))?;
+    listing.query_map([], |row| row.get(0))?.collect()
 }
 
 fn note_origin(connection: &Connection, table: &str, rowid: i64, origin: Option<Origin>) -> rusqlite::Result<()> {

@@ -3,12 +3,14 @@
 
 use std::alloc::{Layout, alloc, dealloc};
 use std::ffi::{c_int, c_void};
+use std::path::Path;
 use std::ptr;
+use std::sync::Once;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
-use rusqlite::ffi;
+use rusqlite::{Connection, OpenFlags, ffi};
 
-use super::vfs::MAX_DATABASE_BYTES;
+use super::limits::MAX_DATABASE_BYTES;
 
 /// Smaller blocks are bounded by the page cache's size and the limit on steps.
 const LARGE: usize = 16 << 10;
@@ -17,11 +19,15 @@ const HEADER: usize = 8;
 
 static LARGE_BYTES: AtomicUsize = AtomicUsize::new(0);
 
-/// SQLite refuses this, harmlessly, if the program has used it already.
-///
-/// # Safety
-/// No other thread may be starting to use SQLite.
-pub unsafe fn install() {
+/// Opens a database file that is not an image. Like every use of SQLite, it first waits for `start_sqlite`.
+pub fn open_read_only(path: &Path) -> rusqlite::Result<Connection> {
+    start_sqlite();
+    Connection::open_with_flags(path, OpenFlags::SQLITE_OPEN_READ_ONLY)
+}
+
+/// Gives SQLite its allocator, once.
+pub(super) fn start_sqlite() {
+    static STARTED: Once = Once::new();
     let methods = ffi::sqlite3_mem_methods {
         xMalloc: Some(allocate),
         xFree: Some(free),
@@ -32,15 +38,25 @@ pub unsafe fn install() {
         xShutdown: None,
         pAppData: ptr::null_mut(),
     };
-    // SAFETY: SQLite copies the methods.
-    unsafe {
-        ffi::sqlite3_config(ffi::SQLITE_CONFIG_MEMSTATUS, 0);
-        ffi::sqlite3_config(ffi::SQLITE_CONFIG_MALLOC, &raw const methods);
-    }
+    // SAFETY: SQLite copies the methods, and every other thread that is about to use it waits here.
+    STARTED.call_once(|| unsafe {
+        let is_installed = ffi::sqlite3_config(ffi::SQLITE_CONFIG_MALLOC, &raw const methods) == ffi::SQLITE_OK
+            && ffi::sqlite3_config(ffi::SQLITE_CONFIG_MEMSTATUS, 0) == ffi::SQLITE_OK;
+        // SQLite refuses in a program, such as a test, that has used it already. Its own limit then stands in.
+        if !is_installed {
+            ffi::sqlite3_hard_heap_limit64(2 * MAX_DATABASE_BYTES as i64);
+        }
+    });
 }
 
 fn layout(bytes: usize) -> Layout {
     Layout::from_size_align(bytes + HEADER, HEADER).expect("SQLite asks for under 2 GB")
+}
+
+fn uncount(bytes: usize) {
+    if bytes >= LARGE {
+        LARGE_BYTES.fetch_sub(bytes, Relaxed);
+    }
 }
 
 // SAFETY, for all below: SQLite passes only blocks that `allocate` returned and that are not yet freed.
@@ -57,6 +73,7 @@ unsafe extern "C" fn allocate(bytes: c_int) -> *mut c_void {
     unsafe {
         let block = alloc(layout(bytes));
         if block.is_null() {
+            uncount(bytes);
             return ptr::null_mut();
         }
         block.cast::<u64>().write(bytes as u64);
@@ -66,9 +83,7 @@ unsafe extern "C" fn allocate(bytes: c_int) -> *mut c_void {
 
 unsafe extern "C" fn free(block: *mut c_void) {
     let bytes = unsafe { size(block) } as usize;
-    if bytes >= LARGE {
-        LARGE_BYTES.fetch_sub(bytes, Relaxed);
-    }
+    uncount(bytes);
     unsafe { dealloc(block.cast::<u8>().sub(HEADER), layout(bytes)) };
 }
 

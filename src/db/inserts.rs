@@ -4,19 +4,20 @@
 //! costs a third as much again as SQLite's own work.
 
 use std::ffi::{CStr, c_int};
+use std::ops::Deref;
 use std::ptr::{self, NonNull};
 
 use rusqlite::{Connection, ffi};
 use rustc_hash::FxHashMap;
 
 use crate::syntax::ops::sql::push_quoted;
-use crate::syntax::ops::{Conflict, Value};
+use crate::syntax::ops::{Conflict, Field, Value};
 
 /// The game's own rows have about a third as many shapes.
 const MAX_SHAPES: usize = 4096;
 
 /// What the inserts that share a statement have in common.
-pub struct Shape<'a, Columns> {
+pub struct InsertShape<'a, Columns> {
     pub table: &'a str,
     pub conflict: Conflict,
     /// Empty names give values by position.
@@ -24,19 +25,28 @@ pub struct Shape<'a, Columns> {
     pub rows: usize,
 }
 
-/// Belongs to one connection, and must be dropped before it.
-#[derive(Default)]
-pub struct Inserts {
+/// A connection that keeps its prepared inserts. They never leave it, and it ends them before it closes.
+pub struct InsertingConnection {
+    connection: Connection,
     prepared: FxHashMap<Box<[u8]>, Prepared>,
     key: Vec<u8>,
 }
 
+// SAFETY: a `Connection` may move between threads, and these statements move only together with theirs.
+unsafe impl Send for InsertingConnection {}
+
 struct Prepared(NonNull<ffi::sqlite3_stmt>);
 
-// SAFETY: a statement moves between threads only together with its connection.
-unsafe impl Send for Prepared {}
+/// The shape of one literal row.
+pub fn shape_of<'a>(
+    table: &'a str,
+    conflict: Conflict,
+    fields: &'a [Field],
+) -> InsertShape<'a, impl Iterator<Item = &'a str> + Clone> {
+    InsertShape { table, conflict, columns: fields.iter().map(|field| field.name.as_str()), rows: 1 }
+}
 
-impl<'a, Columns: Iterator<Item = &'a str> + Clone> Shape<'a, Columns> {
+impl<'a, Columns: Iterator<Item = &'a str> + Clone> InsertShape<'a, Columns> {
     pub fn sql(&self) -> String {
         let mut sql = String::from(match self.conflict {
             Conflict::Abort => "INSERT INTO ",
@@ -71,12 +81,15 @@ impl<'a, Columns: Iterator<Item = &'a str> + Clone> Shape<'a, Columns> {
     }
 }
 
-impl Inserts {
+impl InsertingConnection {
+    pub fn new(connection: Connection) -> Self {
+        Self { connection, prepared: FxHashMap::default(), key: Vec::new() }
+    }
+
     /// `values` are those of all the rows, one after another.
-    pub fn run<'a, 'v>(
+    pub fn insert<'a, 'v>(
         &mut self,
-        connection: &Connection,
-        shape: &Shape<'a, impl Iterator<Item = &'a str> + Clone>,
+        shape: &InsertShape<'a, impl Iterator<Item = &'a str> + Clone>,
         values: impl Iterator<Item = &'v Value>,
     ) -> rusqlite::Result<()> {
         shape.write_key(&mut self.key);
@@ -86,8 +99,22 @@ impl Inserts {
         if self.prepared.len() == MAX_SHAPES {
             self.prepared.clear();
         }
-        let prepared = Prepared::new(connection, &shape.sql())?;
+        let prepared = Prepared::new(&self.connection, &shape.sql())?;
         self.prepared.entry(self.key.as_slice().into()).or_insert(prepared).run(values)
+    }
+}
+
+impl Deref for InsertingConnection {
+    type Target = Connection;
+
+    fn deref(&self) -> &Connection {
+        &self.connection
+    }
+}
+
+impl Drop for InsertingConnection {
+    fn drop(&mut self) {
+        self.prepared.clear();
     }
 }
 
@@ -104,13 +131,14 @@ impl Prepared {
 
     fn run<'v>(&self, values: impl Iterator<Item = &'v Value>) -> rusqlite::Result<()> {
         let statement = self.0.as_ptr();
-        // SAFETY: the values outlive this call, and SQLite lets go of them before it ends.
+        // SAFETY: the values outlive this call, and an earlier call's are unbound before anything is read.
         unsafe {
+            ffi::sqlite3_clear_bindings(statement);
             let bound = (1..).zip(values).all(|(index, value)| bind(statement, index, value) == ffi::SQLITE_OK);
             let done = bound && ffi::sqlite3_step(statement) == ffi::SQLITE_DONE;
             let result = if done { Ok(()) } else { Err(last_error(ffi::sqlite3_db_handle(statement))) };
             ffi::sqlite3_reset(statement);
-            ffi::sqlite3_clear_bindings(statement);
+
             result
         }
     }
@@ -124,7 +152,7 @@ impl Drop for Prepared {
 }
 
 /// # Safety
-/// `value` must live until the statement's bindings are cleared.
+/// `value` must live for as long as the statement is stepped with it bound.
 unsafe fn bind(statement: *mut ffi::sqlite3_stmt, index: c_int, value: &Value) -> c_int {
     let (borrowed, utf8) = (ffi::SQLITE_STATIC(), ffi::SQLITE_UTF8 as u8);
     unsafe {

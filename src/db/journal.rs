@@ -9,8 +9,9 @@ use rusqlite::hooks::Action;
 use rustc_hash::FxHashMap;
 use thin_vec::ThinVec;
 
-use super::watch::RowChange;
-use super::{Failure, Origin, OriginFile};
+use super::hooks::RowChange;
+use super::limits::HeldMemory;
+use super::{Failure, OpId, Origin, OriginFile};
 use crate::syntax::ops::{DataFile, Op};
 use crate::syntax::{Location, Span};
 
@@ -27,13 +28,7 @@ impl PartialEq for Input {
     }
 }
 
-/// An operation, by its input and its place there. They order as they ran.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub struct OpId {
-    pub input: u32,
-    pub op: u32,
-}
-
+/// The operations that wrote one row.
 #[derive(Clone, Debug, Default)]
 pub struct History {
     /// `None` for a row of the base.
@@ -49,6 +44,7 @@ impl History {
     }
 }
 
+/// A row that an operation deleted.
 #[derive(Clone, Debug)]
 pub struct Deletion {
     pub rowid: i64,
@@ -57,6 +53,7 @@ pub struct Deletion {
     pub inserted: Option<OpId>,
 }
 
+/// The record of the files that were applied on a base.
 #[derive(Clone, Debug, Default)]
 pub struct Journal {
     pub inputs: Vec<Input>,
@@ -84,6 +81,8 @@ pub struct Journal {
     pub stale: BTreeSet<String>,
     /// Loading stopped at a limit, and the image is the base.
     pub aborted: bool,
+    /// For the rows that statements and triggers made, of which a short file can make millions.
+    pub(super) memory: HeldMemory,
 }
 
 impl Journal {
@@ -124,6 +123,13 @@ impl Journal {
                 assigned.iter().any(|(on, name)| on.eq_ignore_ascii_case(table) && name.eq_ignore_ascii_case(column))
             }
             None => self.op(id).field(column).is_some(),
+        }
+    }
+
+    /// Follows the rows of a table that an operation renamed.
+    pub(super) fn rename(&mut self, old: &str, new: &str) {
+        if let Some(rows) = self.rows.remove(old) {
+            self.rows.insert(new.into(), rows);
         }
     }
 

@@ -6,8 +6,8 @@ use itertools::Itertools;
 
 use super::apply::Load;
 use super::diagnose::name_by_position;
-use super::refusal::message;
-use super::watch::Access;
+use super::fault::message;
+use super::hooks::Access;
 use super::{Column, OpId, Table};
 use crate::syntax::ops::Op;
 use crate::syntax::ops::sql::{Statement, capture};

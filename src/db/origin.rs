@@ -7,10 +7,17 @@ use std::sync::{Arc, OnceLock};
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
-use super::OpId;
-use super::pages::Mapped;
+use super::pages::MappedFile;
 use crate::syntax::{Location, Source, Span};
 
+/// An operation, by its input and its place there. They order as they ran.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct OpId {
+    pub input: u32,
+    pub op: u32,
+}
+
+/// A file that wrote rows, as a module lists it.
 #[derive(Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct OriginFile {
     pub module: String,
@@ -102,20 +109,22 @@ pub(super) struct Directory {
     pub removals: Vec<(String, Record)>,
 }
 
-pub(super) struct Stored {
-    pub mapped: Arc<Mapped>,
+/// The origins of an image from the cache, read in place.
+pub(super) struct StoredOrigins {
+    pub mapped: Arc<MappedFile>,
     pub range: Range<usize>,
     /// Most runs never decode it.
     pub directory: OnceLock<Directory>,
 }
 
-impl Stored {
+impl StoredOrigins {
     fn directory(&self) -> &Directory {
         let decode = || postcard::from_bytes(self.mapped.bytes(self.range.clone())?).ok();
         self.directory.get_or_init(|| decode().unwrap_or_default())
     }
 }
 
+/// Where each of a base's rows came from, and what went wrong in building it.
 #[derive(Clone, Default)]
 pub(super) struct Origins {
     pub files: Vec<Arc<OriginFile>>,
@@ -124,7 +133,7 @@ pub(super) struct Origins {
     /// The keys that the game's own files delete.
     pub removals: Vec<(String, Record)>,
     /// In place of the three above for an image from the cache.
-    pub stored: Option<Arc<Stored>>,
+    pub stored: Option<Arc<StoredOrigins>>,
     pub faults: Vec<String>,
     pub lacks_files: bool,
 }
@@ -159,7 +168,7 @@ impl Origins {
     }
 
     pub fn removal(&self, key: &str) -> Option<Origin> {
-        let (files, removals) = match self.stored.as_deref().map(Stored::directory) {
+        let (files, removals) = match self.stored.as_deref().map(StoredOrigins::directory) {
             Some(Directory { files, removals, .. }) => (files, removals),
             None => (&self.files, &self.removals),
         };

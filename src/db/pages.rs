@@ -7,19 +7,24 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use memmap2::Mmap;
 use rustc_hash::FxHashMap;
 
+use super::limits::HeldMemory;
+
 pub const PAGE_BYTES: usize = 4096;
 
 /// Boxed apart from its reference counts, with which it would take a quarter more memory.
-struct Page(Box<[u8]>);
+struct Page {
+    bytes: Box<[u8]>,
+    _memory: HeldMemory,
+}
 
 /// A cache file. Each page is checked when first read, since checking all would outlast a whole run.
-pub struct Mapped {
+pub struct MappedFile {
     map: Mmap,
     checksums: Vec<(u32, AtomicBool)>,
     damaged: AtomicBool,
 }
 
-impl Mapped {
+impl MappedFile {
     pub fn new(map: Mmap, checksums: Vec<u32>) -> Self {
         let checksums = checksums.into_iter().map(|sum| (sum, AtomicBool::new(false))).collect();
         Self { map, checksums, damaged: AtomicBool::new(false) }
@@ -47,28 +52,40 @@ impl Mapped {
     }
 }
 
+/// A file's bytes: the pages written in this run, over those of a cache file.
 #[derive(Clone, Default)]
 pub struct Pages {
     /// The cache file below, and how many of its pages still show through.
-    base: Option<(Arc<Mapped>, usize)>,
+    base: Option<(Arc<MappedFile>, usize)>,
     /// Shared whole until a write, since a connection takes a copy each time it turns to an image.
     written: Arc<FxHashMap<usize, Arc<Page>>>,
     len: usize,
 }
 
-/// A page of the cache file needs no holder, since the file stays mapped.
-pub struct Loan {
-    pub start: *const u8,
-    _written: Option<Arc<Page>>,
+/// A page that stays where it is and as it is, whatever becomes of the file, for as long as this lives.
+pub struct PinnedPage {
+    start: *const u8,
+    _holder: Arc<dyn Send + Sync>,
+}
+
+impl PinnedPage {
+    pub fn start(&self) -> *const u8 {
+        self.start
+    }
 }
 
 impl Pages {
-    pub fn over(mapped: Arc<Mapped>, len: usize) -> Self {
+    pub fn over(mapped: Arc<MappedFile>, len: usize) -> Self {
         Self { base: Some((mapped, len.div_ceil(PAGE_BYTES))), written: Arc::default(), len }
     }
 
     pub fn len(&self) -> usize {
         self.len
+    }
+
+    /// How much of it is in memory, and not in a cache file.
+    pub fn written_bytes(&self) -> usize {
+        self.written.len() * PAGE_BYTES
     }
 
     pub fn is_damaged(&self) -> bool {
@@ -78,16 +95,19 @@ impl Pages {
     /// `None` if the cache file is damaged there.
     pub fn page(&self, index: usize) -> Option<&[u8]> {
         match (self.written.get(&index), &self.base) {
-            (Some(page), _) => Some(&page.0),
+            (Some(page), _) => Some(&page.bytes),
             (_, Some((mapped, count))) if index < *count => mapped.bytes(index * PAGE_BYTES..(index + 1) * PAGE_BYTES),
             _ => Some(&[0; PAGE_BYTES]),
         }
     }
 
-    /// A page that stays where it is, whatever is written, for as long as the loan is kept.
-    pub fn lend(&self, index: usize) -> Option<Loan> {
+    pub fn pin(&self, index: usize) -> Option<PinnedPage> {
         let start = self.page(index).filter(|_| (index + 1) * PAGE_BYTES <= self.len)?.as_ptr();
-        Some(Loan { start, _written: self.written.get(&index).cloned() })
+        let holder: Arc<dyn Send + Sync> = match self.written.get(&index) {
+            Some(page) => page.clone(),
+            None => self.base.as_ref()?.0.clone(),
+        };
+        Some(PinnedPage { start, _holder: holder })
     }
 
     pub fn iter(&self) -> impl Iterator<Item = Option<&[u8]>> {
@@ -104,13 +124,14 @@ impl Pages {
     pub fn write(&mut self, offset: usize, bytes: &[u8]) -> Option<()> {
         for (index, within, part) in split(offset, bytes.len()) {
             if let Some(own) = Arc::make_mut(&mut self.written).get_mut(&index).and_then(Arc::get_mut) {
-                own.0[within].copy_from_slice(&bytes[part]);
+                own.bytes[within].copy_from_slice(&bytes[part]);
                 continue;
             }
             let is_whole = part.len() == PAGE_BYTES;
-            let mut page = Page(if is_whole { &bytes[part.clone()] } else { self.page(index)? }.into());
+            let start = if is_whole { &bytes[part.clone()] } else { self.page(index)? };
+            let mut page = Page { bytes: start.into(), _memory: HeldMemory::of(PAGE_BYTES) };
             if !is_whole {
-                page.0[within].copy_from_slice(&bytes[part]);
+                page.bytes[within].copy_from_slice(&bytes[part]);
             }
             Arc::make_mut(&mut self.written).insert(index, Arc::new(page));
         }

@@ -6,7 +6,7 @@ use itertools::Itertools;
 use rusqlite::hooks::Action;
 
 use super::apply::Load;
-use super::watch::Access;
+use super::hooks::Access;
 use super::{Fault, Input, OpId, Overlay};
 use crate::syntax::ops::sql::{Verb, quote};
 use crate::syntax::ops::{Change, Conflict, Op};

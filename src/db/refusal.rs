@@ -5,10 +5,9 @@ use std::sync::Arc;
 use rusqlite::{ErrorCode, OptionalExtension, params_from_iter};
 
 use super::apply::Load;
-use super::connection::MAX_VALUE_BYTES;
-use super::image::equalities;
-use super::vfs::MAX_DATABASE_BYTES;
-use super::watch::{MAX_ROWS_PER_STATEMENT, MAX_STEPS, MAX_TIME, PROBE_FUNCTION};
+use super::fault::message;
+use super::hooks::PROBE_FUNCTION;
+use super::query::equalities;
 use super::{Fault, OpId, Recovery, Table};
 use crate::syntax::Span;
 use crate::syntax::ops::sql::{Statement, Verb, quote};
@@ -113,7 +112,7 @@ impl Load<'_> {
             Some(values) => values,
             None => self.probe(op, fields, &table, &columns)?,
         };
-        let sql = equalities(format!("SELECT rowid FROM {} WHERE ", quote(&table.name)), &columns);
+        let sql = equalities(format!("SELECT _rowid_ FROM {} WHERE ", quote(&table.name)), &columns);
         let found = self
             .session
             .connection()
@@ -151,44 +150,19 @@ impl Load<'_> {
                 self.session.connection().execute_batch(&sql)?;
                 self.probes.push(trigger);
             }
-            self.session.watch().lock().redefined.clear();
+            self.session.hooks().lock().redefined.clear();
         }
         self.ops_since_probing = 0;
-        self.session.watch().lock().probed.clear();
+        self.session.hooks().lock().probed.clear();
         let _fails_again = if op.statement().is_none() && op.verb() == Verb::Insert {
             self.session.insert(&op.table, op.conflict(), fields)
         } else {
             self.session.run(op)
         };
-        let probed = std::mem::take(&mut self.session.watch().lock().probed);
+        let probed = std::mem::take(&mut self.session.hooks().lock().probed);
         let value = |column: &String| probed.get(arguments.iter().position(|argument| argument == column)?).cloned();
         Ok(columns.iter().map(|column| value(column).unwrap_or_default()).collect())
     }
-}
-
-pub(super) fn message(error: &rusqlite::Error) -> &str {
-    match error {
-        rusqlite::Error::SqliteFailure(_, Some(message)) | rusqlite::Error::SqlInputError { msg: message, .. } => {
-            message
-        }
-        _ => "SQLite refused it",
-    }
-}
-
-/// SQLite may have rolled everything back after these, so loading cannot go on.
-pub(super) fn exceeded_limit(error: &rusqlite::Error) -> Option<String> {
-    Some(match error.sqlite_error_code()? {
-        ErrorCode::OperationInterrupted => {
-            let (steps, rows, seconds) =
-                (MAX_STEPS / 1_000_000, MAX_ROWS_PER_STATEMENT / 1_000_000, MAX_TIME.as_secs());
-            format!("{steps} million steps, {rows} million rows or {seconds} seconds")
-        }
-        ErrorCode::TooBig => format!("{} MB for one row", MAX_VALUE_BYTES >> 20),
-        ErrorCode::DiskFull | ErrorCode::OutOfMemory | ErrorCode::SystemIoFailure => {
-            format!("{} MB for one database", MAX_DATABASE_BYTES >> 20)
-        }
-        _ => return None,
-    })
 }
 
 fn lexeme_at_error(statement: &Statement, error: &rusqlite::Error) -> Option<Span> {

@@ -9,8 +9,9 @@ use std::sync::{Arc, Mutex, OnceLock, Weak};
 use memmap2::Mmap;
 use serde::{Deserialize, Serialize};
 
-use super::origin::{Directory, Origins, RECORD_BYTES, Stored};
-use super::pages::{Mapped, PAGE_BYTES, Pages};
+use super::connection::Contents;
+use super::origin::{Directory, Origins, RECORD_BYTES, StoredOrigins};
+use super::pages::{MappedFile, PAGE_BYTES, Pages};
 use super::{Image, Schema};
 
 #[derive(Serialize, Deserialize)]
@@ -27,7 +28,7 @@ struct Header {
 impl Image {
     /// Writes an image that a `Builder` made.
     pub fn save(&self, file: &mut File) -> io::Result<()> {
-        let (origins, database_bytes) = (self.origins(), self.pages().len());
+        let (origins, database_bytes) = (self.origins(), self.contents().pages.len());
         // Room for the records, the directory and the schema, so that growing copies nothing.
         let records: usize = origins.records.values().map(Vec::len).sum();
         let mut extras = Vec::with_capacity(records * RECORD_BYTES + (1 << 19));
@@ -50,7 +51,7 @@ impl Image {
 
         let mut out = BufWriter::with_capacity(1 << 18, file);
         let mut checksums = Vec::new();
-        for page in self.pages().iter().chain(extras.chunks(PAGE_BYTES).map(Some)) {
+        for page in self.contents().pages.iter().chain(extras.chunks(PAGE_BYTES).map(Some)) {
             let page = page.ok_or(io::ErrorKind::InvalidData)?;
             checksums.push(crc32fast::hash(page));
             out.write_all(page)?;
@@ -80,12 +81,16 @@ impl Image {
         let encoded = &rest[rest.len().checked_sub(u32::from_le_bytes(*length) as usize)?..];
         let header: Header =
             postcard::from_bytes(encoded).ok().filter(|_| crc32fast::hash(encoded) == u32::from_le_bytes(*checksum))?;
-        let mapped = Arc::new(Mapped::new(map, header.checksums));
+        let mapped = Arc::new(MappedFile::new(map, header.checksums));
         let schema = shared_schema(header.schema_hash, || postcard::from_bytes(mapped.bytes(header.schema)?).ok())?;
-        let stored =
-            Some(Arc::new(Stored { mapped: Arc::clone(&mapped), range: header.directory, directory: OnceLock::new() }));
+        let stored = Some(Arc::new(StoredOrigins {
+            mapped: Arc::clone(&mapped),
+            range: header.directory,
+            directory: OnceLock::new(),
+        }));
         let origins = Origins { stored, faults: header.faults, lacks_files: header.lacks_files, ..Origins::default() };
-        Some(Self::new(Pages::over(mapped, header.database_bytes), schema, Arc::new(origins)))
+        let contents = Contents { pages: Pages::over(mapped, header.database_bytes), schema };
+        Some(Self::new(Arc::new(contents), Arc::new(origins), Default::default()))
     }
 }
 

@@ -3,17 +3,15 @@
 
 use std::cell::Cell;
 use std::ffi::{CStr, c_char, c_int, c_void};
-use std::sync::Once;
+use std::sync::OnceLock;
 use std::{ptr, slice};
 
 use rusqlite::{Connection, ffi};
 
-use super::pages::{Loan, PAGE_BYTES, Pages};
+use super::limits::{MAX_DATABASE_BYTES, failure, may_grow};
+use super::pages::{PAGE_BYTES, Pages, PinnedPage};
 
 pub const NAME: &CStr = c"civmod";
-
-/// The game's own database is about a thirtieth of this.
-pub const MAX_DATABASE_BYTES: usize = 512 << 20;
 
 thread_local! {
     /// What this thread's sorts and temporary tables hold together.
@@ -28,13 +26,14 @@ enum Role {
     Scratch,
 }
 
+/// What SQLite takes for its `sqlite3_file`.
 #[repr(C)]
 struct File {
     methods: ffi::sqlite3_file,
     pages: Pages,
     role: Role,
     /// The pages that SQLite is reading in place.
-    loans: Vec<Loan>,
+    pinned: Vec<PinnedPage>,
 }
 
 impl File {
@@ -48,11 +47,13 @@ impl File {
     }
 }
 
-pub fn register() {
-    static REGISTERED: Once = Once::new();
+/// Makes the file system known to SQLite, once.
+pub fn register() -> rusqlite::Result<()> {
+    static RESULT: OnceLock<c_int> = OnceLock::new();
+    super::heap::start_sqlite();
     // SAFETY: the default VFS lends its clock and randomness, and the copy is leaked as SQLite requires.
-    REGISTERED.call_once(|| unsafe {
-        super::heap::install();
+    let code = *RESULT.get_or_init(|| unsafe {
+        let Some(default) = ffi::sqlite3_vfs_find(ptr::null()).as_ref() else { return ffi::SQLITE_CANTOPEN };
         let vfs = ffi::sqlite3_vfs {
             szOsFile: size_of::<File>() as c_int,
             pNext: ptr::null_mut(),
@@ -61,27 +62,40 @@ pub fn register() {
             xDelete: Some(delete),
             xAccess: Some(access),
             xFullPathname: Some(full_name),
-            ..*ffi::sqlite3_vfs_find(ptr::null())
+            ..*default
         };
-        ffi::sqlite3_vfs_register(Box::leak(Box::new(vfs)), 0);
+        ffi::sqlite3_vfs_register(Box::leak(Box::new(vfs)), 0)
     });
+    if code == ffi::SQLITE_OK { Ok(()) } else { Err(failure(code)) }
 }
 
-/// The main database's pages. Replace them only outside a transaction, with SQLite's cache released.
-pub fn pages(connection: &mut Connection) -> &mut Pages {
+/// The main database's pages as they stand.
+pub fn pages(connection: &Connection) -> Pages {
+    // SAFETY: see `main_file`.
+    unsafe { (*main_file(connection)).pages.clone() }
+}
+
+/// Puts other pages in the place of the main database's.
+pub fn replace_pages(connection: &Connection, pages: Pages) -> rusqlite::Result<()> {
+    assert!(connection.is_autocommit(), "a transaction is open");
+    connection.release_memory()?;
+    // SAFETY: see `main_file`. Any page that SQLite still reads is pinned.
+    unsafe { (*main_file(connection)).pages = pages };
+    Ok(())
+}
+
+/// It lives as long as the connection. Nothing else refers to it meanwhile: a connection is on one thread, and the
+/// methods below call nothing that could come back here.
+fn main_file(connection: &Connection) -> *mut File {
     let mut file: *mut ffi::sqlite3_file = ptr::null_mut();
-    // SAFETY: the check on the methods proves that the file is ours, and the exclusive borrow of the
-    // connection keeps SQLite from using it meanwhile.
-    unsafe {
-        ffi::sqlite3_file_control(
-            connection.handle(),
-            c"main".as_ptr(),
-            ffi::SQLITE_FCNTL_FILE_POINTER,
-            (&raw mut file).cast(),
-        );
-        assert!(!file.is_null() && ptr::eq((*file).pMethods, &METHODS), "the connection uses another file system");
-        &mut (*file.cast::<File>()).pages
-    }
+    // SAFETY: the connection is open, and this request writes one pointer.
+    let is_ours = unsafe {
+        let (request, answer) = (ffi::SQLITE_FCNTL_FILE_POINTER, (&raw mut file).cast());
+        ffi::sqlite3_file_control(connection.handle(), c"main".as_ptr(), request, answer);
+        !file.is_null() && ptr::eq((*file).pMethods, &METHODS)
+    };
+    assert!(is_ours, "the connection uses another file system");
+    file.cast()
 }
 
 static METHODS: ffi::sqlite3_io_methods = ffi::sqlite3_io_methods {
@@ -127,7 +141,7 @@ unsafe extern "C" fn open(
             methods: ffi::sqlite3_file { pMethods: &METHODS },
             pages: Pages::default(),
             role,
-            loans: Vec::new(),
+            pinned: Vec::new(),
         });
         granted.as_mut().into_iter().for_each(|granted| *granted = flags);
     }
@@ -159,16 +173,16 @@ unsafe extern "C" fn lend(file: *mut ffi::sqlite3_file, offset: i64, len: c_int,
     let file = unsafe { &mut *file.cast::<File>() };
     let is_one_page =
         file.role == Role::Database && len as usize == PAGE_BYTES && (offset as usize).is_multiple_of(PAGE_BYTES);
-    let loan = is_one_page.then(|| file.pages.lend(offset as usize / PAGE_BYTES)).flatten();
-    unsafe { *page = loan.as_ref().map_or(ptr::null_mut(), |loan| loan.start.cast_mut().cast()) };
-    file.loans.extend(loan);
+    let pin = is_one_page.then(|| file.pages.pin(offset as usize / PAGE_BYTES)).flatten();
+    unsafe { *page = pin.as_ref().map_or(ptr::null_mut(), |pin| pin.start().cast_mut().cast()) };
+    file.pinned.extend(pin);
     ffi::SQLITE_OK
 }
 
 unsafe extern "C" fn take_back(file: *mut ffi::sqlite3_file, _: i64, page: *mut c_void) -> c_int {
-    let loans = unsafe { &mut (*file.cast::<File>()).loans };
-    if let Some(at) = loans.iter().rposition(|loan| ptr::addr_eq(loan.start, page)) {
-        loans.swap_remove(at);
+    let pinned = unsafe { &mut (*file.cast::<File>()).pinned };
+    if let Some(at) = pinned.iter().rposition(|pin| ptr::addr_eq(pin.start(), page)) {
+        pinned.swap_remove(at);
     }
     ffi::SQLITE_OK
 }
@@ -181,7 +195,7 @@ unsafe extern "C" fn write(file: *mut ffi::sqlite3_file, buffer: *const c_void, 
         Role::Journal => 0,
         Role::Scratch => SCRATCH_BYTES.get().max(offset as usize),
     };
-    if held > MAX_DATABASE_BYTES {
+    if held > MAX_DATABASE_BYTES || file.role != Role::Journal && !may_grow(file.pages.written_bytes()) {
         return ffi::SQLITE_FULL;
     }
     file.resize(|pages| pages.write(offset as usize, bytes))

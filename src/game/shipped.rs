@@ -86,8 +86,11 @@ fn data_stamp(module: &Module) -> u64 {
 fn folder_stamp(folder: &Path, wanted: impl Fn(&OsStr) -> bool) -> Option<u64> {
     let stamp = |entry: fs::DirEntry| {
         let name = entry.file_name();
-        let metadata = wanted(&name).then(|| entry.metadata().ok())??;
-        Some(FxBuildHasher.hash_one((name, metadata.len(), metadata.modified().ok())))
+        let listed = wanted(&name).then(|| entry.metadata().ok())??;
+        // What counts of a link is the file that it leads to, and which file that is.
+        let target = listed.is_symlink().then(|| fs::canonicalize(entry.path()).ok()).flatten();
+        let metadata = target.as_ref().and_then(|target| fs::metadata(target).ok()).unwrap_or(listed);
+        Some(FxBuildHasher.hash_one((name, target, metadata.len(), metadata.modified().ok())))
     };
     Some(fs::read_dir(folder).ok()?.flatten().filter_map(stamp).fold(0, u64::wrapping_add))
 }

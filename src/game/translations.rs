@@ -8,9 +8,9 @@ use xxhash_rust::xxh3::Xxh3;
 
 use super::{Data, Game, Install};
 use crate::db::{Builder, Draft, Image, Origin};
-use crate::syntax::Source;
 use crate::syntax::modinfo::{ActiveGroup, Database, Step};
 use crate::syntax::ops::{Change, DataFile, Value};
+use crate::syntax::{Lookup, Source};
 
 const DEFINITION: &str = "CREATE TABLE LocalizedText (Tag TEXT, File INTEGER, PRIMARY KEY (Tag, File))";
 
@@ -62,8 +62,8 @@ impl Game {
         language.hash(&mut key);
         if let Data::Install(_) = self.data {
             for step in &files {
-                let metadata = std::fs::metadata(step.module().folder.root.join(step.item().path()));
-                metadata.map(|file| (file.len(), file.modified().ok())).ok().hash(&mut key);
+                let Lookup::Found { path, .. } = step.find() else { continue };
+                path.metadata().map(|file| (file.len(), file.modified().ok())).ok().hash(&mut key);
             }
         }
         let index = match self.recall(key.digest()) {

@@ -74,7 +74,7 @@ fn touched(overlay: &Overlay, table: &str) -> Option<BTreeSet<i64>> {
     let mut rowids: BTreeSet<i64> = written.keys().copied().chain(deleted).collect();
     // No hook tells of a row that a replace displaced, but the count does.
     if count_outside(&overlay.base, table, &rowids) != count_outside(&overlay.image, table, &rowids) {
-        let listing = format!("SELECT rowid FROM {}", quote(table));
+        let listing = format!("SELECT _rowid_ FROM {}", quote(table));
         let list = |image: &Image| -> FxHashSet<i64> {
             let read =
                 image.read(|connection| connection.prepare(&listing)?.query_map([], |row| row.get(0))?.collect());
@@ -90,7 +90,7 @@ pub(super) fn count(image: &Image, table: &str) -> i64 {
 }
 
 fn count_outside(image: &Image, table: &str, rowids: &BTreeSet<i64>) -> i64 {
-    let between = format!("SELECT count(*) FROM {} WHERE rowid BETWEEN ? AND ?", quote(table));
+    let between = format!("SELECT count(*) FROM {} WHERE _rowid_ BETWEEN ? AND ?", quote(table));
     count(image, table) - runs(rowids).map(|bounds| number(image, &between, &bounds)).sum::<i64>()
 }
 
@@ -108,13 +108,9 @@ fn runs(rowids: &BTreeSet<i64>) -> impl Iterator<Item = [Value; 2]> {
 
 fn read(image: &Image, table: &str, rowids: Option<&BTreeSet<i64>>) -> Vec<Row> {
     if let Some(rowids) = rowids {
-        return runs(rowids).flat_map(|bounds| image.rows_where(table, "rowid BETWEEN ? AND ?", &bounds)).collect();
+        return runs(rowids).flat_map(|bounds| image.rows_where(table, "_rowid_ BETWEEN ? AND ?", &bounds)).collect();
     }
-    let rows = image.all(table);
-    let Some(table) = image.schema().table(table).filter(|table| rows.is_empty() && !table.view) else { return rows };
-    // A mod may create a table that has no rowids.
-    let listing = image.select(&format!("SELECT * FROM {}", quote(&table.name)), &[]);
-    listing.into_iter().map(|values| Row { table: Arc::clone(table), rowid: 0, values }).collect()
+    image.all(table)
 }
 
 /// Cancels equal rows, and matches the rest by key. Rows of a table with no key are only added or removed.

@@ -1,7 +1,7 @@
 //! One write transaction on an image, which runs operations and ends in a new image.
 
+mod bulk;
 mod rows;
-mod streak;
 
 use std::sync::Arc;
 use std::time::Instant;
@@ -9,22 +9,26 @@ use std::time::Instant;
 use rusqlite::{Connection, ffi, params_from_iter};
 use xxhash_rust::xxh3::Xxh3;
 
-use self::rows::shape_of;
-use self::streak::Streak;
-use super::connection::Link;
+use self::bulk::BulkInsert;
+use super::connection::PooledConnection;
+use super::failed_query::FailedQueries;
+use super::hooks::{Access, RowChange, SqlHooks, Trust};
+use super::inserts::shape_of;
+use super::limits::{MAX_TIME, failure};
 use super::origin::Origins;
 use super::triggers::{self, Trigger};
-use super::watch::{Access, MAX_TIME, RowChange, Trust, Watch};
-use super::{Image, Schema, cascade, vfs};
+use super::{Image, Schema, cascade, without_rowid};
 use crate::syntax::ops::sql::{SWITCHES, Verb, quote};
 use crate::syntax::ops::{Change, Field, Op};
 
+/// An open transaction, with the schema as its statements have left it.
 pub(super) struct Session {
-    link: Link,
+    pooled: PooledConnection,
+    failed_queries: FailedQueries,
     schema: Arc<Schema>,
     /// Definitions changed, so the schema needs a new id.
     redefined: bool,
-    streak: Streak,
+    bulk: BulkInsert,
     /// The rows that the last operation changed.
     pub changes: Vec<RowChange>,
 }
@@ -32,48 +36,49 @@ pub(super) struct Session {
 impl Session {
     /// Without `undo`, a failed statement may leave part of its work. That is faster, and enough for the game's files.
     pub fn begin(image: &Image, undo: bool) -> rusqlite::Result<Self> {
-        let link = Link::to(image)?;
+        let pooled = PooledConnection::to(image.contents())?;
         // The journal is a file of `vfs`, and so in memory. SQLite's own memory journal is slower.
-        link.connection.execute_batch(if undo {
+        pooled.connection.execute_batch(if undo {
             "PRAGMA journal_mode = DELETE; PRAGMA cache_size = -8000; BEGIN"
         } else {
             "PRAGMA journal_mode = OFF; PRAGMA cache_size = -1500; BEGIN"
         })?;
-        link.watch.lock().reset_limits();
+        pooled.hooks.lock().reset_limits();
         Ok(Self {
-            link,
+            pooled,
+            failed_queries: image.failed_queries().clone(),
             schema: Arc::clone(image.schema()),
             redefined: false,
-            streak: Streak::default(),
+            bulk: BulkInsert::default(),
             changes: Vec::new(),
         })
     }
 
     pub fn connection(&self) -> &Connection {
-        &self.link.connection
+        &self.pooled.connection
     }
 
-    pub fn watch(&self) -> &Watch {
-        &self.link.watch
+    pub fn hooks(&self) -> &SqlHooks {
+        &self.pooled.hooks
     }
 
     /// The schema as it stands now.
     pub fn schema(&mut self) -> rusqlite::Result<&Arc<Schema>> {
-        let redefined = std::mem::take(&mut self.watch().lock().redefined);
+        let redefined = std::mem::take(&mut self.hooks().lock().redefined);
         if !redefined.is_empty() {
             self.redefined = true;
             self.schema = Arc::new(self.schema.refreshed(self.connection(), &redefined)?);
             cascade::install(self.connection(), &self.schema, &redefined)?;
-            self.watch().lock().redefined.clear();
+            self.hooks().lock().redefined.clear();
         }
         Ok(&self.schema)
     }
 
     /// Takes descriptions, which say more than SQLite can, for the tables just created from them.
     pub fn describe(&mut self, schema: Schema) -> rusqlite::Result<()> {
-        let created = std::mem::take(&mut self.watch().lock().redefined);
+        let created = std::mem::take(&mut self.hooks().lock().redefined);
         cascade::install(self.connection(), &schema, &created)?;
-        self.watch().lock().redefined.clear();
+        self.hooks().lock().redefined.clear();
         (self.schema, self.redefined) = (Arc::new(schema), true);
         Ok(())
     }
@@ -85,19 +90,25 @@ impl Session {
                 if !statement.text.get(..6).is_some_and(|verb| verb.eq_ignore_ascii_case("CREATE")) {
                     self.schema()?;
                 }
-                self.statement(&statement.runnable())
+                let known = self.hooks().lock().redefined.len();
+                self.statement(&statement.runnable())?;
+                let made = self.hooks().lock().redefined.get(known).cloned();
+                match made {
+                    Some(table) => without_rowid::give_rowids(self.connection(), &table, &statement.text),
+                    None => Ok(()),
+                }
             }
             _ => {
                 let sql = self.sql_of(op)?;
                 let values = op.fields().iter().chain(op.filter()).map(|field| &field.value);
-                self.timed(|link| link.connection.prepare_cached(&sql)?.execute(params_from_iter(values)).map(drop))
+                self.timed(|pooled| pooled.connection.prepare_cached(&sql)?.execute(params_from_iter(values)).map(drop))
             }
         }
     }
 
     pub fn statement(&mut self, sql: &str) -> rusqlite::Result<()> {
-        self.timed(|link| {
-            let mut statement = link.connection.prepare(sql)?;
+        self.timed(|pooled| {
+            let mut statement = pooled.connection.prepare(sql)?;
             let mut rows = statement.raw_query();
             while rows.next()?.is_some() {}
             Ok(())
@@ -106,8 +117,9 @@ impl Session {
 
     /// Creates all of them and says so, or creates none: if SQLite would refuse one, or its table may be temporary.
     pub fn create_triggers(&mut self, triggers: &[Trigger]) -> rusqlite::Result<bool> {
-        let prepare =
-            |link: &mut Link| triggers.iter().try_for_each(|trigger| link.connection.prepare(&trigger.sql).map(drop));
+        let prepare = |pooled: &mut PooledConnection| {
+            triggers.iter().try_for_each(|trigger| pooled.connection.prepare(&trigger.sql).map(drop))
+        };
         if self.connection().prepare("SELECT 1 FROM sqlite_temp_master")?.exists([])? || self.guarded(prepare).is_err()
         {
             return Ok(false);
@@ -118,15 +130,15 @@ impl Session {
     /// What an operation would read and write, without running it.
     pub fn access(&mut self, op: &Op) -> rusqlite::Result<Access> {
         let sql = self.sql_of(op)?;
-        self.watch().lock().access = Some(Access::default());
-        let prepared = self.guarded(|link| link.connection.prepare(&sql).map(drop));
-        let access = self.watch().lock().access.take();
+        self.hooks().lock().access = Some(Access::default());
+        let prepared = self.guarded(|pooled| pooled.connection.prepare(&sql).map(drop));
+        let access = self.hooks().lock().access.take();
         prepared.map(|()| access.unwrap_or_default())
     }
 
     /// Commits, and says whether temporary objects or settings were lost in doing so.
     pub fn finish(mut self, origins: Arc<Origins>) -> rusqlite::Result<(Image, bool)> {
-        self.streak.end(&self.link.connection)?;
+        self.bulk.end(&self.pooled.connection)?;
         self.schema()?;
         let temporary = (self.redefined && self.drop_temporary()?) | self.reset_switches()?;
         let mut schema = Arc::clone(self.schema()?);
@@ -136,13 +148,13 @@ impl Session {
         }
         // From here on the image's own pages are read in place.
         self.connection().release_memory()?;
-        let image = Image::new(vfs::pages(&mut self.link.connection).clone(), schema, origins);
-        self.link.release(&image);
-        Ok((image, temporary))
+        let contents = self.pooled.contents(schema);
+        self.pooled.release(&contents);
+        Ok((Image::new(contents, origins, self.failed_queries), temporary))
     }
 
     fn reset_switches(&self) -> rusqlite::Result<bool> {
-        let switched = std::mem::take(&mut self.watch().lock().switched);
+        let switched = std::mem::take(&mut self.hooks().lock().switched);
         SWITCHES.iter().filter(|_| switched).try_for_each(|name| self.connection().pragma_update(None, name, false))?;
         Ok(switched)
     }
@@ -161,19 +173,19 @@ impl Session {
     }
 
     /// Many short statements never reach the progress handler, so their time is added up here.
-    fn timed(&mut self, work: impl FnOnce(&mut Link) -> rusqlite::Result<()>) -> rusqlite::Result<()> {
-        if self.watch().lock().spent > MAX_TIME {
-            return Err(rusqlite::Error::SqliteFailure(ffi::Error::new(ffi::SQLITE_INTERRUPT), None));
+    fn timed(&mut self, work: impl FnOnce(&mut PooledConnection) -> rusqlite::Result<()>) -> rusqlite::Result<()> {
+        if self.hooks().lock().spent > MAX_TIME {
+            return Err(failure(ffi::SQLITE_INTERRUPT));
         }
         let started = Instant::now();
         let result = self.guarded(work);
-        self.watch().lock().spent += started.elapsed();
+        self.hooks().lock().spent += started.elapsed();
         result
     }
 
-    fn guarded(&mut self, work: impl FnOnce(&mut Link) -> rusqlite::Result<()>) -> rusqlite::Result<()> {
-        self.streak.end(&self.link.connection)?;
-        watched(&mut self.link, &mut self.changes, work).inspect(|()| self.watch().lock().forgive_search())
+    fn guarded(&mut self, work: impl FnOnce(&mut PooledConnection) -> rusqlite::Result<()>) -> rusqlite::Result<()> {
+        self.bulk.end(&self.pooled.connection)?;
+        watched(&mut self.pooled, &mut self.changes, work).inspect(|()| self.hooks().lock().forgive_search())
     }
 
     fn sql_of(&mut self, op: &Op) -> rusqlite::Result<String> {
@@ -208,13 +220,13 @@ impl Session {
 
 /// Runs a data file's work under the limits, and leaves the rows that it changed in `changes`.
 fn watched(
-    link: &mut Link,
+    pooled: &mut PooledConnection,
     changes: &mut Vec<RowChange>,
-    work: impl FnOnce(&mut Link) -> rusqlite::Result<()>,
+    work: impl FnOnce(&mut PooledConnection) -> rusqlite::Result<()>,
 ) -> rusqlite::Result<()> {
-    link.watch.lock().begin(Trust::Data);
-    let result = work(link);
-    let mut state = link.watch.lock();
+    pooled.hooks.lock().begin(Trust::Data);
+    let result = work(pooled);
+    let mut state = pooled.hooks.lock();
     state.forgive_row();
     std::mem::swap(changes, &mut state.changes);
     state.begin(Trust::Own);

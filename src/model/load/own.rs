@@ -113,7 +113,7 @@ impl<'a> Batch<'a> {
         })
     }
 
-    /// The parameters of a `rowid BETWEEN ? AND ?` for each run of rows.
+    /// The parameters of a `_rowid_ BETWEEN ? AND ?` for each run of rows.
     pub fn bounds(self) -> impl Iterator<Item = [Value; 2]> {
         self.part.runs.iter().map(|&(first, last)| [first.into(), last.into()])
     }
@@ -121,7 +121,7 @@ impl<'a> Batch<'a> {
     fn read(self) -> &'a [(Row, History)] {
         self.part.rows.get_or_init(|| {
             let (mut rows, histories) = (Vec::with_capacity(self.count()), &self.loaded.journal().rows[self.table]);
-            self.loaded.visit_rows(self.table, "rowid BETWEEN ? AND ? ORDER BY rowid", self.bounds(), |mut row| {
+            self.loaded.visit_rows(self.table, "_rowid_ BETWEEN ? AND ? ORDER BY _rowid_", self.bounds(), |mut row| {
                 let Some(history) = histories.get(&row.rowid) else { return };
                 if let Some(op) = history.inserted {
                     share_text(&mut row, self.loaded.journal().op(op));

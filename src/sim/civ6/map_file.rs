@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
-use rusqlite::{Connection, OpenFlags, Row};
+use rusqlite::{Connection, Row};
 
 use super::land::{MAX_COORDINATE, TileSpec};
 use crate::sim::board::Point;
@@ -18,7 +18,7 @@ type Tiles = BTreeMap<Point, TileSpec>;
 
 pub(super) fn read_tiles(path: &Path) -> Result<Vec<TileSpec>> {
     ensure!(std::fs::metadata(path)?.is_file(), "it is not an ordinary file");
-    let database = Connection::open_with_flags(path, OpenFlags::SQLITE_OPEN_READ_ONLY)?;
+    let database = crate::db::open_read_only(path)?;
     let mut shape = None;
     each_row(&database, "Map", |row| whole(row, "Width").map(|width| shape = Some((width, is_set(row, "WrapX")))))?;
     let (width, wraps) = shape.context("it is not a Civ VI map: it has no row in `Map`")?;

@@ -9,25 +9,22 @@ use rusqlite::functions::FunctionFlags;
 use rusqlite::hooks::{Action, AuthAction, AuthContext, Authorization};
 use rustc_hash::FxHashSet;
 
+use super::limits::{MAX_ROWS_PER_STATEMENT, MAX_STEPS, MAX_TIME};
 use crate::syntax::ops::Value;
 use crate::syntax::ops::sql::SWITCHES;
 
 /// Few, since one step can take as long as making a 16 MB value.
 const STEPS_PER_TICK: u64 = 250;
-/// For all of one load's statements, or one query. The heaviest real mod takes under a thousandth of it.
-pub const MAX_STEPS: u64 = 100_000_000;
 /// What a literal row may spend in triggers beyond the shared limit, so that size alone never reaches it.
 const STEPS_PER_ROW: u64 = 1000;
 /// What another operation, or a deleted row, may take from the reserve: enough to scan all that a cascade reaches.
 const STEPS_PER_SEARCH: u64 = 200_000;
 /// Enough to delete nearly all of the game's types. Runaway SQL in a single statement mostly gets none of it.
 const RESERVE_STEPS: u64 = 300_000_000;
-/// Backs up the step limit when single steps are slow. Like it, it is for all of a load's statements.
-pub const MAX_TIME: Duration = Duration::from_secs(10);
-pub const MAX_ROWS_PER_STATEMENT: usize = 2_000_000;
 /// The function through which a probe trigger shows the row that SQLite is about to write.
 pub const PROBE_FUNCTION: &str = "civmod_probe";
 
+/// Whose SQL is running, which decides what it may do.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Trust {
     /// civmod's own SQL.
@@ -55,8 +52,9 @@ pub struct Access {
     pub deletes: Vec<String>,
 }
 
+/// What the hooks of one connection have seen, and what they allow.
 #[derive(Default)]
-pub struct State {
+pub struct HookState {
     pub trust: Trust,
     pub changes: Vec<RowChange>,
     /// Filled while it is `Some`.
@@ -76,13 +74,14 @@ pub struct State {
     names: FxHashSet<ArcStr>,
 }
 
+/// A connection's authorizer, change hook and progress handler.
 #[derive(Clone, Default)]
-pub struct Watch(Arc<Mutex<State>>);
+pub struct SqlHooks(Arc<Mutex<HookState>>);
 
-impl Watch {
+impl SqlHooks {
     pub fn install(connection: &mut Connection) -> rusqlite::Result<Self> {
-        let watch = Self::default();
-        let [on_change, on_prepare, on_tick, on_probe] = std::array::from_fn(|_| watch.clone());
+        let hooks = Self::default();
+        let [on_change, on_prepare, on_tick, on_probe] = std::array::from_fn(|_| hooks.clone());
         connection.update_hook(Some(move |action, database: &str, table: &str, rowid| {
             on_change.lock().record(action, database, table, rowid)
         }))?;
@@ -92,15 +91,15 @@ impl Watch {
             on_probe.lock().probed = (0..call.len()).map(|index| call.get_raw(index).into()).collect();
             Ok(0)
         })?;
-        Ok(watch)
+        Ok(hooks)
     }
 
-    pub fn lock(&self) -> MutexGuard<'_, State> {
+    pub fn lock(&self) -> MutexGuard<'_, HookState> {
         self.0.lock().expect("hooks do not panic")
     }
 }
 
-impl State {
+impl HookState {
     pub fn reset_limits(&mut self) {
         (self.steps, self.forgiven, self.spent) = (0, 0, Duration::ZERO);
     }

@@ -1,14 +1,14 @@
-//! Long streaks of literal rows, inserted with their hashes in place of the trigger that fills those in.
+//! Long runs of literal rows, inserted with their hashes in place of the trigger that fills those in.
 //!
 //! That trigger makes a row of `Types` cost four times what another does. A row that goes in this way without
-//! a conflict ends up as the trigger would leave it. Any other ends the streak, and runs as written.
+//! a conflict ends up as the trigger would leave it. Any other ends the run, and runs as written.
 
 use rusqlite::Connection;
 use rusqlite::config::DbConfig::SQLITE_DBCONFIG_ENABLE_TRIGGER as TRIGGERS;
 use rusqlite::hooks::Action;
 
+use crate::db::hooks::RowChange;
 use crate::db::triggers::{Hashing, fires_on_delete};
-use crate::db::watch::RowChange;
 use crate::db::{Schema, make_hash};
 use crate::syntax::ops::Field;
 use crate::syntax::ops::sql::quote;
@@ -16,12 +16,13 @@ use crate::syntax::ops::sql::quote;
 /// Switching triggers has SQLite prepare every statement again, which fewer hashed rows than this do not repay.
 const MIN_ROWS: usize = 1000;
 
+/// The run of literal rows that a session is in.
 #[derive(Default)]
-pub struct Streak {
+pub struct BulkInsert {
     /// The hashed rows since triggers were last switched.
     rows: usize,
-    /// Each streak that ended too soon to repay the switch doubles what the next must reach.
-    disappointments: u32,
+    /// Each run that ended too soon to repay the switch doubles what the next must reach.
+    short_runs: u32,
     /// While triggers are off, the tables that have any for inserts or updates, with the hashing if that is all.
     triggered: Option<Vec<(String, Option<Hashing>)>>,
 }
@@ -32,8 +33,8 @@ pub enum Shortcut<'a> {
     WithHash { column: &'a str, hash: i32 },
 }
 
-impl Streak {
-    pub fn is_long(&self) -> bool {
+impl BulkInsert {
+    pub fn has_triggers_off(&self) -> bool {
         self.triggered.is_some()
     }
 
@@ -54,7 +55,7 @@ impl Streak {
     /// Counts a row that went in with triggers on, and says whether it is time to switch them off.
     pub fn count(&mut self, changes: &[RowChange]) -> bool {
         self.rows += usize::from(changes.last().is_some_and(|change| change.action == Action::SQLITE_UPDATE));
-        self.rows >= MIN_ROWS << self.disappointments
+        self.rows >= MIN_ROWS << self.short_runs
     }
 
     pub fn switch_triggers_off(&mut self, connection: &Connection, schema: &Schema) -> rusqlite::Result<()> {
@@ -65,7 +66,7 @@ impl Streak {
     pub fn end(&mut self, connection: &Connection) -> rusqlite::Result<()> {
         let rows = std::mem::take(&mut self.rows);
         if self.triggered.take().is_some() {
-            self.disappointments += u32::from(rows < MIN_ROWS);
+            self.short_runs += u32::from(rows < MIN_ROWS);
             connection.set_db_config(TRIGGERS, true)?;
         }
         Ok(())
