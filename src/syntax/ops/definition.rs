@@ -10,18 +10,17 @@ pub(super) fn read(data_file: &mut DataFile, element: &Element) -> bool {
     let (name, table) = (element.attribute("name"), element.attribute("table"));
     let (table, change) = match (name, table, element.attribute("column")) {
         (Some(name), ..) if element.is("Table") => {
-            (Token::default(), Change::Statement(Statement::generated(create_table(name, element))))
+            (Token::default(), Change::Statement(Statement::generated(create_table(name, element), element.name.span)))
         }
         (Some(name), Some(table), _) if element.is("Index") => {
             let columns = columns(element).map(|(name, _)| name).collect::<Vec<_>>().join(", ");
             let unique = if element.flag("unique") { "UNIQUE " } else { "" };
             (
                 Token::default(),
-                Change::Statement(Statement::generated(format!(
-                    "CREATE {unique}INDEX {} ON {} ({columns})",
-                    quote(name),
-                    quote(table)
-                ))),
+                Change::Statement(Statement::generated(
+                    format!("CREATE {unique}INDEX {} ON {} ({columns})", quote(name), quote(table)),
+                    element.name.span,
+                )),
             )
         }
         (_, Some(table), Some(column)) if element.is("DeleteMissingReferences") => {

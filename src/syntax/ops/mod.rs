@@ -2,12 +2,15 @@
 
 mod definition;
 mod effects;
+pub mod facts;
 pub mod sql;
 mod tables;
 mod value;
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
+pub use facts::{StatementFacts, Verb};
 pub use value::Value;
 
 use crate::syntax::xml::{self, Element};
@@ -43,7 +46,7 @@ pub enum Format {
 
 #[derive(Debug)]
 pub struct Op {
-    /// The table written. Empty for a statement.
+    /// The table written. Empty for a statement: see `target`.
     pub table: Token,
     /// A short span that stands for the operation: the element's name, the tuple or the first words.
     pub head: Span,
@@ -71,11 +74,13 @@ pub enum Change {
         column: Token,
     },
     /// SQL that is more than literal rows.
-    Statement(sql::Statement),
+    Statement(Box<sql::Statement>),
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// What a write does about a row that is already there.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Conflict {
+    #[default]
     Abort,
     Replace,
     Ignore,
@@ -228,12 +233,22 @@ impl Op {
         if let Change::Statement(statement) = &self.change { Some(statement) } else { None }
     }
 
+    /// What it names, reads and writes. They are made anew for a row or an XML operation, and kept for a statement.
+    pub fn facts(&self) -> Cow<'_, StatementFacts> {
+        self.statement().map_or_else(|| Cow::Owned(StatementFacts::of_fields(self)), |sql| Cow::Borrowed(&sql.facts))
+    }
+
+    /// The table that it writes or defines. Empty if there is none.
+    pub fn target(&self) -> &Token {
+        self.statement().map_or(&self.table, |statement| &statement.target)
+    }
+
     /// Where it spells out a value.
     pub fn span_of(&self, value: &Value) -> Option<Span> {
         let Some(statement) = self.statement() else {
             return self.fields().iter().find(|field| field.value == *value).map(|field| field.span);
         };
-        statement.literal(&value.to_string()).map(|span| self.in_file(span))
+        statement.literal(&value.to_string())
     }
 
     /// A span of its statement's text, as a span of the file.
@@ -241,12 +256,12 @@ impl Op {
         Span { start: self.span.start + span.start, end: self.span.start + span.end }
     }
 
-    pub fn verb(&self) -> sql::Verb {
+    pub fn verb(&self) -> Verb {
         match &self.change {
-            Change::Insert { .. } => sql::Verb::Insert,
-            Change::Update { .. } => sql::Verb::Update,
-            Change::Delete { .. } => sql::Verb::Delete,
-            Change::DeleteDangling { .. } => sql::Verb::Other,
+            Change::Insert { .. } => Verb::Insert,
+            Change::Update { .. } => Verb::Update,
+            Change::Delete { .. } => Verb::Delete,
+            Change::DeleteDangling { .. } => Verb::Other,
             Change::Statement(statement) => statement.verb,
         }
     }
@@ -254,9 +269,10 @@ impl Op {
     /// Whether running it now can change rows. A view or trigger only does so later.
     pub fn changes_rows(&self) -> bool {
         let copies = |statement: &sql::Statement| {
-            statement.lexemes().take(3).any(|word| word.is("TABLE")) && statement.has_query()
+            let is_table = |definition: &facts::Definition| definition.object == facts::SchemaObject::Table;
+            statement.has_query && statement.definition.as_deref().is_some_and(is_table)
         };
-        self.verb() != sql::Verb::Other || self.statement().is_none_or(copies)
+        self.verb().writes() || self.statement().is_none_or(copies)
     }
 
     /// What an insert does about a row that is already there.

@@ -1,10 +1,11 @@
-//! SQLite's tokens, with comments and spaces left out.
+//! SQLite's tokens, with comments and spaces left out: for splitting a file, literal rows, and text that does not parse.
 
 use std::borrow::Cow;
 
+use arcstr::ArcStr;
 use itertools::Itertools;
 
-use crate::syntax::Span;
+use crate::syntax::{Span, Token};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
@@ -30,6 +31,20 @@ impl<'a> Lexeme<'a> {
     /// Whether it is this keyword or symbol.
     pub fn is(&self, word: &str) -> bool {
         self.text.eq_ignore_ascii_case(word)
+    }
+
+    pub fn is_any(&self, words: &[&str]) -> bool {
+        words.iter().any(|word| self.is(word))
+    }
+
+    /// Its name or string, given the text that it is placed in.
+    pub(super) fn token(&self, whole: &ArcStr) -> Token {
+        let (span, text) = (self.inner_span(), self.unquoted());
+        if text.len() == span.range().len() && !text.contains('\r') {
+            Token::new(whole.substr(span.range()), span)
+        } else {
+            Token::new(text.replace("\r\n", "\n"), span)
+        }
     }
 
     pub fn span(&self) -> Span {

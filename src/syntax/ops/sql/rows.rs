@@ -1,10 +1,23 @@
 //! `INSERT … VALUES` with only literals, read as one operation per tuple.
 //! Each row then has its own line, and a bad one does not take the others with it.
 
+use arcstr::ArcStr;
+
 use super::{Kind, Lexeme, SYNTAX_RULE};
 use crate::syntax::ops::{Change, Conflict, DataFile, Field, Op, Value};
 use crate::syntax::wording::count;
 use crate::syntax::{Diagnostic, Source, Span, Token};
+
+/// The keywords that cannot be a name without quotes.
+#[rustfmt::skip]
+const RESERVED: [&str; 58] = [
+    "ADD", "ALL", "ALTER", "AND", "AS", "AUTOINCREMENT", "BETWEEN", "CASE", "CHECK", "COLLATE", "COMMIT",
+    "CONSTRAINT", "CREATE", "DEFAULT", "DEFERRABLE", "DELETE", "DISTINCT", "DROP", "ELSE", "ESCAPE", "EXCEPT",
+    "EXISTS", "FOREIGN", "FROM", "GROUP", "HAVING", "IN", "INDEX", "INSERT", "INTERSECT", "INTO", "IS", "ISNULL",
+    "JOIN", "LIMIT", "NOT", "NOTHING", "NOTNULL", "NULL", "ON", "OR", "ORDER", "PRIMARY", "REFERENCES", "RETURNING",
+    "SELECT", "SET", "TABLE", "THEN", "TO", "TRANSACTION", "UNION", "UNIQUE", "UPDATE", "USING", "VALUES", "WHEN",
+    "WHERE",
+];
 
 struct Insert {
     conflict: Conflict,
@@ -88,39 +101,37 @@ impl<'a> Parser<'a> {
         Some((open.span().to(self.eat(")")?.span()), items))
     }
 
-    fn token(&self, lexeme: &Lexeme<'_>) -> Token {
-        let (span, text) = (lexeme.inner_span(), lexeme.unquoted());
-        if text.len() == span.range().len() && !text.contains('\r') {
-            self.source.token(span)
-        } else {
-            Token::new(text.replace("\r\n", "\n"), span)
-        }
-    }
-
     /// A bare keyword is left for SQLite to refuse.
     fn name(&mut self) -> Option<Token> {
-        const RESERVED: [&str; 12] =
-            ["Add", "All", "Check", "Default", "From", "Group", "Index", "Limit", "Order", "Set", "To", "Unique"];
         let lexeme = self.rest.split_off_first()?;
-        (lexeme.is_quoted() || lexeme.kind == Kind::Word && !RESERVED.iter().any(|word| lexeme.is(word)))
-            .then(|| self.token(lexeme))
+        let is_name = lexeme.is_quoted()
+            || lexeme.kind == Kind::Word && !lexeme.is_any(&RESERVED) && !lexeme.text.starts_with('$');
+        is_name.then(|| lexeme.token(&self.source.text))
     }
 
     fn literal(&mut self) -> Option<Field> {
         let minus = self.eat("-");
         let lexeme = self.rest.split_off_first()?;
-        let mut span = lexeme.inner_span();
-        let value = match (lexeme.kind, minus) {
-            (Kind::Number, _) => {
-                span = minus.map_or(span, |minus| minus.span().to(span));
-                let number = if minus.is_some() { format!("-{}", lexeme.text) } else { lexeme.text.to_owned() };
-                number.parse().map(Value::Integer).or_else(|_| number.parse().map(Value::Real)).ok()?
-            }
-            (Kind::String, None) => Value::Text(self.token(lexeme).text),
-            (Kind::Word, None) if lexeme.is("NULL") => Value::Null,
-            (Kind::Word, None) if lexeme.is("TRUE") || lexeme.is("FALSE") => Value::Integer(lexeme.is("TRUE").into()),
+        let (span, value) = match (lexeme.kind, minus) {
+            (_, None) => (lexeme.inner_span(), value(lexeme, &self.source.text)?),
+            (Kind::Number, Some(minus)) => (minus.span().to(lexeme.span()), number(&format!("-{}", lexeme.text))?),
             _ => return None,
         };
         Some(Field { name: Token { span, ..Token::default() }, value, span })
     }
+}
+
+/// The value that a lexeme spells, given the text that it is placed in.
+pub(super) fn value(lexeme: &Lexeme<'_>, whole: &ArcStr) -> Option<Value> {
+    match lexeme.kind {
+        Kind::Number => number(lexeme.text),
+        Kind::String => Some(Value::Text(lexeme.token(whole).text)),
+        Kind::Word if lexeme.is("NULL") => Some(Value::Null),
+        Kind::Word if lexeme.is_any(&["TRUE", "FALSE"]) => Some(Value::Integer(lexeme.is("TRUE").into())),
+        _ => None,
+    }
+}
+
+pub(super) fn number(text: &str) -> Option<Value> {
+    text.parse().map(Value::Integer).or_else(|_| text.parse().map(Value::Real)).ok()
 }
