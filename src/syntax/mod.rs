@@ -9,6 +9,7 @@ pub mod modinfo;
 mod nearest;
 pub mod ops;
 mod repository;
+pub mod script;
 pub mod uri;
 pub mod wording;
 mod write;
