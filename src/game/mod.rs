@@ -10,6 +10,7 @@ mod english;
 mod install;
 mod locate;
 mod object_kind;
+mod scripts;
 mod shipped;
 mod translations;
 
@@ -27,6 +28,7 @@ use itertools::Itertools;
 pub use locate::{Machine, System};
 pub use object_kind::{AttachmentTable, Collection, ObjectKind};
 use rustc_hash::FxHashMap;
+pub use scripts::{GameExport, GameFile, GameFileId, GameScripts};
 pub use translations::Translations;
 
 use crate::db::{Draft, Image, Schema};
@@ -45,6 +47,7 @@ pub struct Game {
     saves: bases::Saves,
     gameplay_start: OnceLock<Draft>,
     conventions: OnceLock<Arc<Conventions>>,
+    scripts: OnceLock<Arc<GameScripts>>,
 }
 
 pub enum Data {
@@ -98,6 +101,7 @@ impl Game {
             gameplay_start: OnceLock::new(),
             unmodded_keys: Mutex::default(),
             conventions: OnceLock::new(),
+            scripts: OnceLock::new(),
         };
         game.ages = match &game.data {
             Data::Catalog(catalog) => catalog.ages(),

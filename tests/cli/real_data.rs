@@ -87,9 +87,11 @@ fn the_builtin_catalog_is_the_one_that_the_game_gives() {
     let sandbox = on_game(&data);
     sandbox.run(&["game", "catalog", "-o", "made.catalog"]);
     let made = fs::read(sandbox.root.join("made.catalog")).unwrap();
+    // The data may come without the game's scripts, whose section is the last before the checksum.
+    let builtin = fs::read(repository("schemas/builtin.catalog")).unwrap();
     assert!(
-        made == fs::read(repository("schemas/builtin.catalog")).unwrap(),
-        "run `civmod game catalog -o schemas/builtin.catalog`"
+        builtin.starts_with(&made[..made.len() - 8]),
+        "run `civmod game catalog -o schemas/builtin.catalog` on a game with its scripts"
     );
     assert!(made.len() < 1_500_000);
 }

@@ -103,6 +103,7 @@ pub fn derive(game: &Game) -> Result<(Vec<u8>, Vec<String>)> {
             .map(|&database| format::encode(Section::Rows(database), &rows_of(database)))
             .collect::<Result<Vec<_>>>()?,
     );
+    sections.extend(game.own_scripts().map(|scripts| format::encode(Section::Scripts, &scripts)).transpose()?);
     Ok((format::assemble(&sections), opaque))
 }
 

@@ -22,6 +22,8 @@ pub(super) enum Section {
     Definitions,
     Conventions,
     Translations,
+    /// Absent from a catalog that was made before scripts were read, or from a game without them.
+    Scripts,
     Rows(Database),
 }
 
@@ -66,6 +68,7 @@ impl Section {
             Self::Definitions => "definitions",
             Self::Conventions => "conventions",
             Self::Translations => "translations",
+            Self::Scripts => "scripts",
             Self::Rows(database) => database.name(),
         }
     }

@@ -17,7 +17,7 @@ pub use derive::derive;
 use format::{Index, Pack, Rows, Section};
 pub use later::LaterAdditions;
 
-use super::Conventions;
+use super::{Conventions, GameScripts};
 use crate::db::{Builder, OriginFile, Schema};
 use crate::syntax::modinfo::{
     Action, ActionKind, Ages, Condition, Criteria, Criterion, Database, Group, Item, Module, Scope, Step,
@@ -96,6 +96,10 @@ impl Catalog {
         format::section(&self.bytes, Section::Conventions)
     }
 
+    pub(super) fn scripts(&self) -> Option<GameScripts> {
+        format::section(&self.bytes, Section::Scripts).ok()
+    }
+
     /// Modules whose "files" are the catalog's packs, so that planning a load works as for an install.
     pub(super) fn modules(&self) -> Vec<Arc<Module>> {
         let token = |text: &str| Token::new(text, Span::default());
@@ -115,7 +119,7 @@ impl Catalog {
                     .map(|language| Some(token(language)))
                     .chain(pack.languages.is_empty().then_some(None));
                 let items: Vec<Item> =
-                    locales.map(|locale| Item { written: written.clone(), locale, elsewhere: false }).collect();
+                    locales.map(|locale| Item { written: written.clone(), locale, ..Item::default() }).collect();
                 let group = |scope, criteria| {
                     let action =
                         Action { name: Token::default(), kind: ActionKind::Data(pack.database), items: items.clone() };

@@ -203,7 +203,7 @@ impl<'a> Play<'a> {
         for (index, build) in stage.builds.iter_mut().enumerate() {
             build.score(board, &effects);
             let tried = &self.tried[index];
-            if build.age == age && build.stands() && build.specialists < tried.specialists.into() {
+            if build.age == age && build.stands() && build.specialists < usize::from(tried.specialists) {
                 let message =
                     format!("only {} of these {} specialists can work here", build.specialists, tried.specialists);
                 let help = "Specialists work in a city's centre and urban tiles, up to a limit for each tile. `specialist_limit` sets another limit.";

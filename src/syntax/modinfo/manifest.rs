@@ -69,6 +69,8 @@ pub struct Item {
     pub locale: Option<Token>,
     /// Loads only on some console or store.
     pub elsewhere: bool,
+    /// A script with `module="false"`.
+    pub is_classic: bool,
 }
 
 impl Group {

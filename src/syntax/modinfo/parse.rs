@@ -133,5 +133,6 @@ fn item(element: &Element, action: &Element) -> Item {
         written: element.text.clone(),
         locale: inherited("locale").cloned(),
         elsewhere: inherited("platform").or_else(|| inherited("ecosystem")).is_some(),
+        is_classic: inherited("module").is_some_and(|value| !value.is_true()),
     }
 }

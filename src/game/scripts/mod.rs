@@ -1,0 +1,133 @@
+//! The game's scripts, styles and pages as facts: their addresses, exports, components and globals.
+
+mod learn;
+mod standard;
+
+use std::cmp::Ordering;
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use super::catalog::Catalog;
+use super::{Data, Game, cache};
+use crate::syntax::modinfo::Scope;
+use crate::syntax::script::url;
+
+/// Patches after the built-in catalog removed every file that ends so.
+const GONE_SUFFIX: &str = ".chunk.js";
+
+#[derive(Default, Serialize, Deserialize)]
+pub struct GameScripts {
+    /// In order of address, ignoring case.
+    files: Vec<GameFile>,
+    /// The names that the game's scripts use or declare outside any module, in order.
+    globals: Vec<String>,
+    components: Vec<String>,
+    /// The facts are the built-in catalog's, so the game that loads a mod has other files and exports.
+    #[serde(skip)]
+    pub is_dated: bool,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct GameFile {
+    /// `<module>/<path>`.
+    pub address: String,
+    /// `None` for a file that is empty or does not parse.
+    pub exports: Option<Vec<GameExport>>,
+    /// Where the game itself loads it.
+    pub scopes: Vec<Scope>,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct GameExport {
+    pub name: String,
+    /// What its own file calls it, if that is something else.
+    pub local: Option<String>,
+    importers: Vec<GameFileId>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct GameFileId(u32);
+
+fn compare(a: &str, b: &str) -> Ordering {
+    let [a, b] = [a, b].map(|address| address.bytes().map(|byte| byte.to_ascii_lowercase()));
+    a.cmp(b)
+}
+
+impl GameScripts {
+    pub fn find(&self, address: &str) -> Option<GameFileId> {
+        let index = self.files.binary_search_by(|file| compare(&file.address, address)).ok()?;
+        Some(GameFileId(index as u32))
+    }
+
+    pub fn files(&self) -> impl Iterator<Item = (GameFileId, &GameFile)> {
+        (0..).map(GameFileId).zip(&self.files)
+    }
+
+    /// Whether it has a file in or below a folder, whose address ends with a slash.
+    pub fn has_folder(&self, folder: &str) -> bool {
+        let next = self.files.get(self.files.partition_point(|file| compare(&file.address, folder).is_lt()));
+        next.and_then(|file| file.address.get(..folder.len())).is_some_and(|start| start.eq_ignore_ascii_case(folder))
+    }
+
+    /// The game's files that import an export by name.
+    pub fn importers<'a>(&'a self, export: &'a GameExport) -> impl Iterator<Item = (GameFileId, &'a GameFile)> {
+        export.importers.iter().filter_map(|&id| Some((id, self.files.get(id.0 as usize)?)))
+    }
+
+    /// The names that JavaScript, the UI engine or the game provides to every script.
+    pub fn globals(&self) -> impl Iterator<Item = &str> {
+        self.globals.iter().map(String::as_str).chain(standard::GLOBALS.split_ascii_whitespace())
+    }
+
+    pub fn components(&self) -> impl Iterator<Item = &str> {
+        self.components.iter().map(String::as_str)
+    }
+
+    /// Whether the game that players run is known to lack a file, whatever these facts say.
+    pub fn is_gone(address: &str) -> bool {
+        address.ends_with(GONE_SUFFIX)
+    }
+
+    /// The address that a file which is gone most often has now.
+    pub fn usual_successor(address: &str) -> Option<String> {
+        let start = address.strip_suffix(GONE_SUFFIX).filter(|_| url::stem(address) != "index")?;
+        Some(format!("{start}.js"))
+    }
+}
+
+impl std::ops::Index<GameFileId> for GameScripts {
+    type Output = GameFile;
+
+    fn index(&self, id: GameFileId) -> &GameFile {
+        &self.files[id.0 as usize]
+    }
+}
+
+impl Game {
+    /// Where the game data has no scripts of its own, these are the built-in catalog's.
+    pub fn scripts(&self) -> Arc<GameScripts> {
+        if let Some(known) = self.scripts.get() {
+            return Arc::clone(known);
+        }
+        let stamp = if let Data::Install(_) = self.data { learn::stamp(&self.modules) } else { 0 };
+        let stored = self.cache.read(cache::SCRIPTS).and_then(|bytes| postcard::from_bytes(&bytes).ok());
+        let (_, is_dated, scripts) =
+            stored.filter(|&(then, _, _): &(u64, bool, _)| then == stamp).unwrap_or_else(|| {
+                let own = self.own_scripts();
+                let is_dated = own.is_none() || self.catalog().is_some_and(Catalog::is_builtin);
+                let fresh = (stamp, is_dated, own.or_else(|| Catalog::builtin().ok()?.scripts()).unwrap_or_default());
+                postcard::to_stdvec(&fresh).iter().for_each(|bytes| self.cache.write(cache::SCRIPTS, bytes));
+                fresh
+            });
+        Arc::clone(self.scripts.get_or_init(|| Arc::new(GameScripts { is_dated, ..scripts })))
+    }
+
+    /// `None` for an install whose scripts are all empty, and a catalog that was made without them.
+    pub(super) fn own_scripts(&self) -> Option<GameScripts> {
+        match &self.data {
+            Data::Install(_) => learn::learn(&self.modules),
+            Data::Catalog(catalog) => catalog.scripts(),
+        }
+    }
+}
