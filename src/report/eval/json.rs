@@ -11,8 +11,8 @@ use crate::sim::scenario::{BuildResult, Sites, Stage, State};
 /// The last age's fields at the top, and each earlier age's under `before`.
 pub fn json(stages: &[Stage], sites: Option<&Sites>) -> Value {
     let Some((last, earlier)) = stages.split_last() else { return json!({ "builds": [] }) };
-    let mut all = stage(last);
-    all["before"] = earlier.iter().map(stage).collect();
+    let mut all = stage_json(last);
+    all["before"] = earlier.iter().map(stage_json).collect();
     if let Some(sites) = sites {
         all["sites"] = sites_json(sites, &last.board);
     }
@@ -47,7 +47,8 @@ fn reasons(reasons: &[Reason], rules: &Rules) -> Value {
     reasons.iter().map(|why| cited(json!({ "message": why.message }), why.row, why.guess, rules)).collect()
 }
 
-fn stage(stage: &Stage) -> Value {
+/// The end of one age.
+pub fn stage_json(stage: &Stage) -> Value {
     let (board, rules) = (&stage.board, stage.board.rules());
     let changes = stage.changes.iter().map(|change| {
         let at = change.cell.map(|cell| board.grid().point(cell));
@@ -121,7 +122,7 @@ fn settlement(id: SettlementId, stage: &Stage) -> Value {
     })
 }
 
-fn sites_json(sites: &Sites, board: &Board) -> Value {
+pub fn sites_json(sites: &Sites, board: &Board) -> Value {
     let rules = board.rules();
     let tiles = sites.tiles.iter().map(|site| {
         json!({

@@ -7,7 +7,7 @@ mod svg;
 mod table;
 
 use itertools::Itertools;
-pub use json::{json, number};
+pub use json::{json, number, sites_json, stage_json};
 pub use sites::write_sites;
 pub use svg::{civ6_svg, svg};
 pub use table::write_stages;

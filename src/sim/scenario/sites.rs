@@ -26,14 +26,18 @@ pub struct Site {
 impl Sites {
     pub fn of(board: &Board, kind: Name) -> Self {
         let (board, moved) = without_limited(board, kind);
-        let board = &board;
+        let in_range = board.settlements().iter().flat_map(|town| board.grid().within(town.center, board.range()));
+        Self { moved, ..Self::among(&board, kind, &in_range.sorted().dedup().collect_vec()) }
+    }
+
+    /// Only on `cells`, and with the board as it stands.
+    pub fn among(board: &Board, kind: Name, cells: &[Cell]) -> Self {
         let total = |board: &Board, settlement| {
             let (effects, mut sum) = (board.effects(settlement), Yields::default());
             board.standing_in(settlement).for_each(|(id, _)| sum += board.yields(id, &effects));
             sum
         };
         let before = (0..board.settlements().len()).map(|settlement| total(board, settlement)).collect_vec();
-        let in_range = board.settlements().iter().flat_map(|town| board.grid().within(town.center, board.range()));
         let site = |cell| {
             let order = Order::new(kind, cell, board.settlement_for(cell)?);
             let verdict = board.judge(&order, true);
@@ -49,10 +53,10 @@ impl Sites {
             }
             Some(Site { cell, verdict, yields, gain, guesses: guesses.into_iter().sorted().dedup().collect() })
         };
-        let mut tiles = in_range.sorted().dedup().filter_map(site).collect_vec();
+        let mut tiles = cells.iter().copied().filter_map(site).collect_vec();
         let rank = |site: &Site| (site.verdict.unfit, site.verdict.out_of_reach);
         tiles.sort_by(|a, b| rank(a).cmp(&rank(b)).then(b.yields.total().total_cmp(&a.yields.total())));
-        Self { kind, moved, tiles }
+        Self { kind, moved: false, tiles }
     }
 }
 

@@ -40,7 +40,7 @@ const IGNORED: [(&str, &str); 23] = [
     ("UniqueQuarters", "Description Name Tooltip TraitType"),
     (
         "Constructibles",
-        "Archaeology CanBeHidden CostProgressionModel CostProgressionParam1 Defense Description Discovery DistrictDefense \
+        "Archaeology CanBeHidden CostProgressionModel CostProgressionParam1 Defense Description Discovery \
          ImmuneDamage MilitaryDomain Name ProductionBoostOverRoute Repairable Tooltip VictoryItem",
     ),
     (
@@ -200,6 +200,7 @@ fn stands_on(built: &Constructible, tile: Tile, empty: &Board, tiles: &[Tile]) -
     }
     if built.existing_district_only {
         board.place(&Order::new("BUILDING_GRANARY".into(), site, city)).ok();
+        board.place(&Order::new(built.name, center, city)).ok();
     }
     for need in &built.needs {
         match need.demand {

@@ -18,6 +18,7 @@ pub struct Roster {
     pub unlocks: Vec<Unlock>,
     /// Town focuses are among these.
     pub projects: Vec<Name>,
+    pub traditions: Vec<Name>,
 }
 
 pub struct Civilization {
@@ -60,6 +61,11 @@ impl Roster {
             main_trees: ages.iter().flat_map(|age| trees.map(|column| age.name(column))).flatten().collect(),
             nodes: reader.pairs("ProgressionTreeNodes", &["ProgressionTreeNodeType", "ProgressionTree"]).collect(),
             unlocks: unlocks.collect(),
+            traditions: reader
+                .rows("Traditions", &["TraditionType"])
+                .iter()
+                .filter_map(|record| record.key())
+                .collect(),
             projects: reader.rows("Projects", &["ProjectType"]).iter().filter_map(|record| record.key()).collect(),
         }
     }
