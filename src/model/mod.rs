@@ -2,3 +2,4 @@
 
 pub mod load;
 pub mod modifiers;
+pub mod names;

@@ -1,174 +1,117 @@
-//! Why a name that a row refers to is not there, and whether that is the mod's mistake.
+//! Wording a `Resolution`: what a finding about an absent name says, and how grave it may be.
 
-use itertools::Itertools;
+use super::context::Context;
+use super::findings::{Findings, Withheld};
+use crate::game::catalog::LaterAdditions;
+use crate::model::names::{Doubt, Elsewhere, Place, Resolution, UnlistedFile};
+use crate::syntax::modinfo::Ages;
+use crate::syntax::{Diagnostic, Severity, wording};
 
-use super::guess::is_slip;
-use super::{Context, Findings, Withheld};
-use crate::db::{OpId, Row};
-use crate::model::load::{LoadedDb, Snapshot};
-use crate::syntax::Diagnostic;
-use crate::syntax::modinfo::{Ages, Scope};
-use crate::syntax::ops::Value;
-
-/// A row that was looked for and not found.
-pub struct Absent<'a> {
-    pub snapshot: &'a Snapshot,
-    pub loaded: &'a LoadedDb,
-    pub table: &'a str,
-    pub columns: &'a [String],
-    pub values: &'a [Value],
-}
-
-impl Absent<'_> {
-    fn name(&self) -> String {
-        self.values.iter().join(", ")
-    }
-
-    /// Completes a finding with the reason for the absence. `None` if it is another mistake's doing, or is withheld.
-    pub fn explain(&self, context: &Context<'_>, finding: Diagnostic, findings: &mut Findings) -> Option<Diagnostic> {
-        let name = self.name();
-        let journal = self.loaded.journal();
-        if self.values.iter().any(|value| self.loaded.was_lost(&value.to_string()))
-            || context.is_in_misnamed_file(&name)
-        {
-            return None;
-        }
-        if let Some(op) = self.remover().filter(|_| !journal.overfull.contains(&self.table.to_lowercase())) {
-            let help =
-                format!("`{name}` was in `{}` until `{}` removed it.", self.table, self.loaded.step(op).item().written);
-            return Some(finding.related(journal.head(op), "deleted here").help(help));
-        }
-        if self.loaded.is_incomplete(self.table) {
-            if !journal.unjudged.is_empty() {
-                findings.withhold(Withheld::Catalog, finding.location);
-            }
-            return None;
-        }
-        let meant = self.nearest(context);
-        if let Some(explained) = self.elsewhere(context, &finding) {
-            return Some(context.allow_for_newer_game(explained, &name, None));
-        }
-        if let Some(moved) = meant.as_deref().and_then(|meant| self.blame_definition(context, &finding, meant)) {
-            return Some(moved);
-        }
-        if let Some(file) = context.unlisted_file_with(&name) {
-            return Some(finding.help(format!("`{}` has it, but the modinfo does not list that file.", file.name)));
-        }
-        let unavailable = &self.snapshot.configuration.unavailable;
-        let is_own_slip = meant.as_deref().is_some_and(|meant| is_slip(&name, meant) && self.find_own(meant));
-        if !unavailable.is_empty() && !is_own_slip {
-            findings.withhold(Withheld::Unavailable(unavailable.clone()), finding.location);
-            return None;
-        }
-        if let Some(explained) = context.deleted_by_game(self.loaded, &name, &finding) {
-            return Some(explained);
-        }
-        Some(context.allow_for_newer_game(finding.suggest(&name, meant.as_ref()), &name, meant.as_deref()))
-    }
-
-    /// The snapshots of this scope that do have the row.
-    pub fn holders<'a>(&self, context: &Context<'a>) -> Vec<(&'a Snapshot, &'a LoadedDb, Row)> {
-        let same_scope = context
-            .every(self.loaded.database)
-            .filter(|(snapshot, _)| snapshot.configuration.scope == self.snapshot.configuration.scope);
-        same_scope
-            .filter_map(|(snapshot, loaded)| {
-                Some((snapshot, loaded, loaded.matching(self.table, self.columns, self.values).pop()?))
-            })
-            .collect()
-    }
-
-    /// The operation that deleted the row or changed its key.
-    pub fn remover(&self) -> Option<OpId> {
-        let (journal, table) = (self.loaded.journal(), self.table);
-        let deletions = || journal.deletions.get(table).into_iter().flatten();
-        let Some(original) = self.loaded.overlay.base.matching(table, self.columns, self.values).pop() else {
-            let spelt_it = |op: OpId| self.values.iter().all(|value| journal.op(op).span_of(value).is_some());
-            return deletions().find(|deletion| deletion.inserted.is_some_and(spelt_it)).map(|deletion| deletion.by);
-        };
-        let deleted = deletions().find(|deletion| deletion.rowid == original.rowid).map(|deletion| deletion.by);
-        deleted
-            .or_else(|| journal.history(table, original.rowid)?.writers().next())
-            .or_else(|| journal.replaced.get(table).copied())
-    }
-
-    fn nearest(&self, context: &Context<'_>) -> Option<String> {
-        let ([column], [Value::Text(written)]) = (self.columns, self.values) else { return None };
-        context.nearest(self.loaded, self.table, column, written)
-    }
-
-    /// When several rows agree on a name and only the mod's definition differs, the slip is in the definition.
-    fn blame_definition(&self, context: &Context<'_>, finding: &Diagnostic, defined: &str) -> Option<Diagnostic> {
-        let name = self.name();
-        let row = self.loaded.find(self.table, &self.columns[0], defined).pop()?;
-        let location = self.loaded.as_own(&row)?.at(&self.columns[0]);
-        let places = |name| {
-            context
-                .mentions(name)
-                .map(|(row, column)| row.at(column))
-                .dedup_by(|a, b| a.key() == b.key())
-                .take(2)
-                .count()
-        };
-        if !is_slip(&name, defined) || places(defined) != 1 || places(&name) < 2 {
-            return None;
-        }
-        let message = format!("`{}` has `{defined}`, but the rows that refer to it say `{name}`", self.table);
-        let moved =
-            Diagnostic { location, message, ..finding.clone() }.related(finding.location.clone(), "referred to here");
-        Some(moved.suggest(defined, Some(name)))
-    }
-
-    fn find_own(&self, name: &str) -> bool {
-        self.loaded.find(self.table, &self.columns[0], name).iter().any(|row| self.loaded.as_own(row).is_some())
-    }
-
-    /// Explains a row that another age, setup or DLC has.
-    fn elsewhere(&self, context: &Context<'_>, finding: &Diagnostic) -> Option<Diagnostic> {
-        let (name, here) = (self.name(), &self.snapshot.configuration);
-        let holders = self.holders(context);
-        let unmodded = (here.scope == Scope::Game).then_some(here.setting.age).flatten();
-        let switched_off = || {
-            let base = context.game.base(self.loaded.database, unmodded).ok()?;
-            base.origin(self.table, base.matching(self.table, self.columns, self.values).pop()?.rowid)
-        };
-        let any_dlc_off = context.game.modules.iter().any(|module| !here.setting.mods.contains_key(&module.id));
-        if let Some(origin) = any_dlc_off
-            .then(switched_off)
-            .flatten()
-            .filter(|origin| !here.setting.mods.contains_key(origin.file.module.as_str()))
-        {
-            let help = format!("`{name}` is defined by DLC `{}`, which is not active here.", origin.file.module);
-            return Some(finding.clone().related(origin.location(), "defined here").help(help));
-        }
-        let same_age = holders.iter().find(|(snapshot, ..)| snapshot.configuration.setting.age == here.setting.age);
-        let (snapshot, loaded, row) = same_age.or(holders.first())?;
-        let help = if same_age.is_some() {
-            format!(
-                "`{name}` is defined only in another setup ({}).",
-                snapshot.configuration.difference.as_deref().unwrap_or("the default")
-            )
-        } else {
-            let ages = holders.iter().filter_map(|(snapshot, ..)| snapshot.configuration.age()).unique();
-            format!("`{name}` is defined only in {}.", Ages::phrase(ages))
-        };
-        Some(
-            finding
-                .clone()
-                .related(loaded.location_of(row), "defined here")
-                .help(help)
-                .help("Load the two under the same criteria."),
-        )
-    }
-}
+pub(super) const UNLISTED_RULE: &str = "unlisted-file";
+pub(super) const NEEDS_NEWER_GAME: &str =
+    "A later patch allows this, so the mod needs a newer game than the one in use.";
+const OLDER_CATALOG: &str = "The built-in catalog is older than the game, which may have it.";
+const OLDER_INSTALL: &str = "A newer game than the one in use may have it.";
 
 impl Context<'_> {
-    /// Explains a name that one of the game's files defines and a later one deletes. A catalog does not know these.
-    pub(super) fn deleted_by_game(&self, loaded: &LoadedDb, name: &str, finding: &Diagnostic) -> Option<Diagnostic> {
-        let removal = loaded.overlay.base.removal(name)?;
-        let module = &removal.file.module;
-        let what = if self.game.is_dlc(module) { "DLC" } else { "The game's module" };
-        let help = format!("{what} `{module}` deletes `{name}`.");
-        Some(finding.clone().related(removal.location(), "deleted here").help(help))
+    /// Reports a finding about `name` with the reason for its absence, unless the resolution excuses it.
+    pub fn report(&self, finding: Diagnostic, name: &str, resolution: Resolution, findings: &mut Findings) {
+        let explained = self.explain(finding, name, resolution, findings);
+        findings.extend(explained);
     }
+
+    /// As `report`, for a rule that has more to add. What is withheld is counted in `findings`.
+    pub fn explain(
+        &self,
+        mut finding: Diagnostic,
+        name: &str,
+        resolution: Resolution,
+        findings: &mut Findings,
+    ) -> Option<Diagnostic> {
+        finding.cause.get_or_insert_with(|| name.to_owned());
+        let mut withhold = |reason, finding: Diagnostic| {
+            if finding.severity != Severity::Note {
+                findings.withhold(reason, finding.location);
+            }
+            None
+        };
+        Some(match resolution {
+            Resolution::Found | Resolution::Unknown(Doubt::NotLoaded) => return None,
+            Resolution::Unknown(Doubt::Catalog) => return withhold(Withheld::Catalog, finding),
+            Resolution::Unknown(Doubt::AbsentMods { mods, near_miss: None }) => {
+                return withhold(Withheld::Unavailable(mods), finding);
+            }
+            Resolution::Unknown(Doubt::AbsentMods { mods, near_miss }) => {
+                let help =
+                    format!("It is right only if {}, which was not found, defines it.", wording::names(mods, "or"));
+                finding.suggest(name, near_miss).help(help).at_most(Severity::Warning)
+            }
+            Resolution::Unknown(Doubt::NewerGame(inner)) => {
+                self.allow_for_newer_game(self.explain(finding, name, *inner, findings)?, name)
+            }
+            Resolution::Deleted { by, location } => {
+                finding.related(location, "deleted here").help(format!("{by} deletes `{name}`."))
+            }
+            // What merely does nothing is put down to the file, since one line in the modinfo mends it all.
+            Resolution::Elsewhere(Elsewhere { place: Place::UnlistedFile(file), .. })
+                if finding.severity != Severity::Error =>
+            {
+                unlisted(&file).related(finding.location, format!("`{name}` is needed here")).at_most(finding.severity)
+            }
+            Resolution::Elsewhere(Elsewhere { place, location }) => {
+                let help = format!("`{name}` is defined only {}.", whereabouts(&place));
+                finding.related(location, "defined here").help(help).help(remedy(&place))
+            }
+            Resolution::Missing(meant) => finding.suggest(name, meant),
+        })
+    }
+
+    /// An install is the game that will load the mod, so only with the built-in catalog is the finding in doubt.
+    fn allow_for_newer_game(&self, finding: Diagnostic, name: &str) -> Diagnostic {
+        match (self.is_builtin(), LaterAdditions::known().has_name(name)) {
+            (true, true) => finding.at_most(Severity::Warning).help(OLDER_CATALOG).cause(OLDER_CATALOG),
+            (true, false) => finding.at_most(Severity::Warning).help(OLDER_CATALOG),
+            (false, true) => finding.help(NEEDS_NEWER_GAME),
+            (false, false) => finding.help(OLDER_INSTALL),
+        }
+    }
+}
+
+/// Whether newer game data might not give this finding.
+pub fn rests_on_older_data(finding: &Diagnostic) -> bool {
+    let says = |sentence: &&str| finding.help.as_ref().is_some_and(|help| help.contains(sentence));
+    [NEEDS_NEWER_GAME, OLDER_CATALOG, OLDER_INSTALL].iter().any(says)
+}
+
+/// What follows "is defined only".
+pub(super) fn whereabouts(place: &Place) -> String {
+    match place {
+        Place::Ages(ages) if !ages.is_empty() => format!("in {}", Ages::phrase(ages)),
+        Place::Ages(_) => "in another setup".to_owned(),
+        Place::Setup(difference) => format!("in another setup ({})", difference.as_deref().unwrap_or("the default")),
+        Place::Scope(scope) => format!("in the {} scope", scope.name()),
+        Place::Dlc(id) => format!("by DLC `{id}`, which is not active here"),
+        Place::Mod(id) => format!("by mod `{id}`"),
+        Place::Language(language) => format!("in {language}"),
+        Place::UnlistedFile(file) => format!("in `{}`", file.name),
+    }
+}
+
+pub(super) fn remedy(place: &Place) -> String {
+    match place {
+        Place::Ages(_) | Place::Setup(_) => "Load the two under the same criteria.".to_owned(),
+        Place::Scope(_) => "List its file in a group of each scope.".to_owned(),
+        Place::Dlc(id) | Place::Mod(id) => format!("Load this file only under `<ModInUse>{id}</ModInUse>`."),
+        Place::Language(_) => {
+            "Players of other languages see the key. Add English text, which they all fall back to.".to_owned()
+        }
+        Place::UnlistedFile(_) => "The modinfo does not list that file.".to_owned(),
+    }
+}
+
+pub(super) fn unlisted(file: &UnlistedFile) -> Diagnostic {
+    let first_line = file.source.at(file.source.line_span(1).unwrap_or_default());
+    let message = format!("the modinfo does not list `{}`, so it never loads", file.name);
+    Diagnostic::warning(UNLISTED_RULE, first_line, message)
+        .help("Add it as an `<Item>` of an action, or exclude it in civmod.toml.")
 }

@@ -52,6 +52,13 @@ impl Findings {
         self.found.push((diagnostic, Extent::Everywhere));
     }
 
+    /// Says of each error so far that it stops the load only for one language's players.
+    pub(super) fn limit_to_language(&mut self, language: &str) {
+        for (found, _) in self.found.iter_mut().filter(|(found, _)| found.severity == Severity::Error) {
+            *found = found.clone().help(fails_in(language));
+        }
+    }
+
     pub fn withhold(&mut self, reason: Withheld, location: Location) {
         self.withheld.push((reason, location));
     }
@@ -131,6 +138,10 @@ impl Outcome {
     pub fn count(&self, severity: Severity) -> usize {
         self.diagnostics.iter().filter(|diagnostic| diagnostic.severity == severity).count()
     }
+}
+
+pub(super) fn fails_in(language: &str) -> String {
+    format!("This fails for players whose language is {language}.")
 }
 
 /// Sorts diagnostics, and folds those of one rule and cause into the gravest and first of them.

@@ -6,9 +6,10 @@ use anyhow::Result;
 use itertools::Itertools;
 use rayon::prelude::*;
 
-use super::{Check, Context, Findings, Outcome, Rule, Withheld, merge_causes, rows};
+use super::{Check, Context, Findings, Outcome, Rule, Withheld, merge_causes};
 
 use crate::model::load::{LoadedDb, Purpose, Snapshot, Workspace};
+use crate::model::names::NameIndex;
 use crate::syntax::Severity;
 use crate::syntax::modinfo::{AgeId, Database, Module};
 use crate::syntax::ops::IGNORED_RULE;
@@ -80,21 +81,13 @@ pub fn check_snapshots(
     snapshots: &[Snapshot],
     selection: Selection<'_>,
 ) -> Result<Outcome> {
-    let mut context = Context::new(workspace, subjects, snapshots);
     let writes_rows = snapshots.iter().any(|snapshot| snapshot.main().own_data_files().next().is_some());
     let has_modifiers =
         || snapshots.iter().any(|snapshot| snapshot.main().journal().rows.contains_key("DynamicModifiers"));
-    if writes_rows && (Rule::all().any(|rule| !rule.is_about_loading() && selection(rule)) || has_modifiers()) {
-        context.conventions = workspace.game.conventions()?;
-    }
-    let languages = rows::duplicate_key::languages_inserted(snapshots)
-        .into_par_iter()
-        .map(|language| Ok((workspace.game.translations(&language)?, language)));
-    context.translations = languages
-        .collect::<Result<Vec<_>>>()?
-        .into_iter()
-        .map(|(translations, language)| (language, translations))
-        .collect();
+    let asks_habits =
+        writes_rows && (Rule::all().any(|rule| !rule.is_about_loading() && selection(rule)) || has_modifiers());
+    let conventions = if asks_habits { workspace.game.conventions()? } else { Arc::default() };
+    let context = Context::new(NameIndex::new(workspace, subjects, snapshots, conventions));
     let (context, rules) = (&context, &Rule::all().filter(|rule| selection(rule)).collect_vec());
 
     let in_snapshot = |(index, snapshot): (usize, &Snapshot)| {
@@ -169,5 +162,6 @@ fn in_database(context: &Context<'_>, rules: &[&Rule], snapshot: &Snapshot, load
             check(context, snapshot, loaded, &mut findings);
         }
     }
+    loaded.locale.iter().for_each(|language| findings.limit_to_language(language));
     findings
 }

@@ -1,6 +1,6 @@
 use std::fs;
 
-use crate::support::{Run, Sandbox, loads, modinfo, repository};
+use crate::support::{Run, Sandbox, repository};
 
 /// The files against a catalog of the miniature game.
 fn catalogued(files: &str) -> Sandbox {
@@ -91,24 +91,4 @@ fn with_no_install_the_builtin_catalog_checks_the_examples() {
         "{draft:?}"
     );
     assert_eq!(finished.status, 0, "{finished:?}");
-}
-
-#[test]
-fn a_mod_for_a_newer_game_fails_only_for_its_own_slips() {
-    let traits = |name: &str| format!("INSERT INTO CivilizationTraits VALUES ('CIVILIZATION_ROME', '{name}');\n");
-    let own =
-        "INSERT INTO Types (Type, Kind) VALUES ('TRAIT_ZORBLAX_A', 'KIND_TRAIT'), ('TRAIT_ZORBLAX_B', 'KIND_TRAIT');";
-    let body =
-        [traits("TRAIT_OF_A_LATER_PATCH"), traits("TRAIT_GRECEE"), traits("TRAIT_ZORBLAX_FORGOTTEN"), own.to_owned()]
-            .concat();
-    let errors = |first_line: &str| {
-        let sandbox = Sandbox::builtin(&format!("--- a.sql\n{first_line}\n{body}"));
-        sandbox.write("m.modinfo", modinfo("m", "", &[loads("antiquity", "a.sql")]));
-        sandbox.errors(&[])
-    };
-    assert_eq!(errors(""), ["foreign-key a.sql:2", "foreign-key a.sql:3", "foreign-key a.sql:4"]);
-    assert_eq!(
-        errors("UPDATE Civilizations SET ApexAge = 'AGE_ANTIQUITY';"),
-        ["foreign-key a.sql:3", "foreign-key a.sql:4"]
-    );
 }

@@ -30,5 +30,6 @@ mod statements;
 mod support;
 mod text;
 mod unusual;
+mod verdicts;
 mod watch;
 mod xsd;

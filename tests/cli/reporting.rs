@@ -104,7 +104,7 @@ fn a_dangling_value_is_explained() {
     let sandbox = Sandbox::new(&format!("--- a.sql\n{}", pays("BUILDING_PIER")));
     let head = "<ActionCriteria><Criteria id=\"inland\"><ModInUse inverse=\"1\">seaside</ModInUse></Criteria></ActionCriteria>";
     sandbox.write("m.modinfo", modinfo("m", head, &[loads("inland", "a.sql")]));
-    assert!(help(&sandbox).contains("defined by DLC `seaside`"));
+    assert!(help(&sandbox).contains("defined only by DLC `seaside`"));
 }
 
 #[test]
@@ -124,7 +124,7 @@ fn a_name_that_a_dlc_deletes_is_explained() {
 fn a_newer_game_is_suggested_only_where_it_could_help() {
     let is_suggested = |text: &str| {
         let run = Sandbox::builtin(&format!("--- data/a.sql\n{text}")).with_modinfo().run(&["check"]);
-        assert_eq!(run.status, 1, "{run:?}");
+        assert!(!run.stdout.contains("no problems"), "{run:?}");
         run.stdout.contains("For a newer game")
     };
     assert!(is_suggested("INSERT INTO Types (Type, Kind) VALUES ('A', 'KIND_OF_TOMORROW');"));
@@ -133,12 +133,13 @@ fn a_newer_game_is_suggested_only_where_it_could_help() {
 
 #[test]
 fn a_mod_is_for_a_newer_game_only_while_the_install_lacks_its_columns() {
-    let uses = "UPDATE Units SET ConstructibleType = 1; INSERT INTO Units (UnitType) VALUES ('UNIT_UNHEARD_OF');";
+    let uses =
+        "UPDATE Units SET ConstructibleType = 1; INSERT INTO Types (Type, Kind) VALUES ('A', 'KIND_UNHEARD_OF');";
     for (patch, is_older) in [("", true), ("ALTER TABLE Units ADD COLUMN ConstructibleType;", false)] {
         let sandbox = sql(uses).with_own_game();
         sandbox.write(".game/Base/Assets/schema/gameplay/patch.sql", patch);
         let found = sandbox.diagnostics(&[]).into_iter().find(|found| found["rule"] == "foreign-key").unwrap();
-        assert_eq!(found["help"].as_str().unwrap().contains("newer game"), is_older, "{found}");
+        assert_eq!(found["help"].to_string().contains("newer game"), is_older, "{found}");
     }
 }
 

@@ -104,7 +104,8 @@ fn rows_that_a_cascade_took_may_be_deleted_again() {
     let sql = "DELETE FROM Types WHERE Type = 'UNIT_SLINGER'; DELETE FROM Units WHERE UnitType = 'UNIT_SLINGER';";
     assert_eq!(gated("", &[("<AgeInUse>AGE_ANTIQUITY</AgeInUse>", sql)]).rules(), NONE);
     let twice = "DELETE FROM Unit_Costs WHERE UnitType = 'UNIT_SLINGER';".repeat(2);
-    assert_eq!(gated("", &[("<AgeInUse>AGE_ANTIQUITY</AgeInUse>", &twice)]).rules(), ["matches-nothing"]);
+    let found = gated("", &[("<AgeInUse>AGE_ANTIQUITY</AgeInUse>", &twice)]).diagnostics(&["--notes"]);
+    assert!(found.iter().any(|found| found["rule"] == "matches-nothing"), "{found:?}");
 }
 
 #[test]

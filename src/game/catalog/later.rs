@@ -1,4 +1,4 @@
-//! Tables and columns that patches after the built-in catalog are known to have added.
+//! Tables, columns and names that patches after the built-in catalog are known to have added.
 
 use std::collections::BTreeMap;
 use std::sync::LazyLock;
@@ -15,6 +15,7 @@ type Columns = BTreeMap<String, Vec<String>>;
 pub struct LaterAdditions {
     #[serde(rename = "about")]
     _about: String,
+    names: Vec<String>,
     #[serde(flatten)]
     databases: BTreeMap<Database, Additions>,
 }
@@ -24,6 +25,8 @@ pub struct LaterAdditions {
 struct Additions {
     columns: Columns,
     tables: Columns,
+    /// Added columns that every row must fill, by the patch that is known to need them.
+    required: BTreeMap<String, Columns>,
     /// Columns that a newer game no longer requires.
     optional: Columns,
     /// Columns whose foreign or primary key a newer game dropped or widened.
@@ -37,6 +40,20 @@ impl LaterAdditions {
                 .expect("a test parses this file")
         });
         &KNOWN
+    }
+
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        self.names.iter().map(String::as_str)
+    }
+
+    pub fn has_name(&self, name: &str) -> bool {
+        self.names().any(|known| known == name)
+    }
+
+    /// Each patch and table, with the added columns that a row must fill from then on.
+    pub fn required(&self, database: Database) -> impl Iterator<Item = (&str, &str, &[String])> {
+        let patches = self.databases.get(&database).into_iter().flat_map(|additions| &additions.required);
+        patches.flat_map(|(patch, tables)| tables.iter().map(move |(table, columns)| (&**patch, &**table, &**columns)))
     }
 
     pub fn has_table(&self, database: Database, table: &str) -> bool {

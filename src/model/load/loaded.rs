@@ -201,10 +201,13 @@ impl LoadedDb {
 
     /// Whether rows may be missing from a table for reasons that are not the mod's, or are already reported.
     pub fn is_incomplete(&self, table: &str) -> bool {
+        self.lost_rows_of(table) || self.overlay.base.lacks_files() && self.database == Database::Icons
+    }
+
+    /// Whether an operation that did not run would have added rows to a table, under names that cannot be told.
+    pub fn lost_rows_of(&self, table: &str) -> bool {
         let journal = self.journal();
-        journal.aborted
-            || self.overlay.base.lacks_files() && self.database == Database::Icons
-            || !journal.incomplete.is_empty() && journal.incomplete.contains(&table.to_lowercase())
+        journal.aborted || !journal.incomplete.is_empty() && journal.incomplete.contains(&table.to_lowercase())
     }
 
     fn written(&self) -> &Written {

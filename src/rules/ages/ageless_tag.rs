@@ -1,4 +1,4 @@
-use super::super::constructibles::is_settled;
+use super::super::constructibles::{is_out_of_reach, is_settled};
 use super::{AGELESS, PERSISTENT};
 use crate::db::Row;
 use crate::rules::{Check, Context, Findings, Rule};
@@ -74,7 +74,8 @@ fn check(context: &Context<'_>, findings: &mut Findings) {
             findings.push(
                 finding
                     .help(format!("{} if it lasts, or give it the `Age` that it belongs to.", add_it(name)))
-                    .cause(name),
+                    .cause(name)
+                    .at_most(if is_out_of_reach(context, name) { Severity::Note } else { Severity::Warning }),
             );
         } else if class == Some("WONDER") && lacks_ageless(name) {
             let finding = RULE.at(

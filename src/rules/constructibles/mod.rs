@@ -14,7 +14,8 @@ rules! {
 }
 
 use crate::db::Row;
-use crate::rules::Context;
+use crate::rules::{Context, ModRow};
+use crate::syntax::modinfo::Database;
 
 /// Adjacency rules and warehouse rules have the same parts.
 struct YieldRules {
@@ -48,10 +49,9 @@ const YIELD_RULES: [YieldRules; 2] = [
 
 /// Whether a constructible's lack of rows in `table` is not the doing of a mistake that is reported already.
 pub fn is_settled(context: &Context<'_>, table: &str, name: &str) -> bool {
-    let has_table = context
-        .versions(crate::syntax::modinfo::Database::Gameplay)
-        .all(|loaded| loaded.schema().table(table).is_some());
-    has_table && context.is_complete(table, name) && !context.is_misspelt_somewhere(name, "Constructibles")
+    context.versions(Database::Gameplay).all(|loaded| loaded.schema().table(table).is_some())
+        && context.can_trust_absence(Database::Gameplay, table, name)
+        && !context.is_misspelt_somewhere(name, "Constructibles")
 }
 
 /// Whether a `Constructibles` row is of something in the production list, unlike a discovery or what only a script places.
@@ -62,4 +62,20 @@ pub fn is_built_by_players(context: &Context<'_>, constructible: &Row) -> bool {
     let is_improvement = constructible.text("ConstructibleClass") == Some("IMPROVEMENT");
     let is_offered = |row: &Row| row.flag("CityBuildable") || row.flag("TownBuildable");
     !constructible.flag("Discovery") && (!is_improvement || improvements().iter().any(is_offered))
+}
+
+/// Whether a constructible or unit needs a trait that nobody has, so that only a script can place it.
+pub fn is_out_of_reach(context: &Context<'_>, name: &str) -> bool {
+    let needed = context.mentions(name).filter(|(row, column)| row.table.is_whole_key(column));
+    needed.filter_map(|(row, _)| row.name("TraitType")).any(|needed| is_held_by_none(context, needed))
+}
+
+/// Whether the mods add a trait and give it to no civilization or leader.
+pub fn is_held_by_none(context: &Context<'_>, name: &str) -> bool {
+    let holds = |table: &str| table.ends_with("Traits") && table != "Traits" || table == "ModifierArguments";
+    let adds = |(row, _): (&ModRow<'_>, &str)| row.table.name == "Traits" && row.is_new();
+    context.columns_with(name).any(adds)
+        && !context.columns_with(name).any(|(row, _)| holds(&row.table.name))
+        && context.can_trust_absence(Database::Gameplay, "CivilizationTraits", name)
+        && !context.is_misspelt_somewhere(name, "Traits")
 }

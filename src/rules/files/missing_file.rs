@@ -1,6 +1,8 @@
 use std::sync::Arc;
 
+use crate::game::ENGLISH;
 use crate::model::load::{Snapshot, UNREADABLE_RULE};
+use crate::rules::findings::fails_in;
 use crate::rules::{Check, Context, Findings, Rule, Withheld};
 use crate::syntax::modinfo::{ActionKind, Item, Module};
 use crate::syntax::{Diagnostic, Lookup, Severity};
@@ -58,10 +60,19 @@ fn check(context: &Context<'_>, snapshot: &Snapshot, findings: &mut Findings) {
                 // An install may lack the game's own scripts and art, or pack them.
                 Some(holder) if holder.shipped && !matches!(kind, ActionKind::Data(_)) => {}
                 Some(holder) => {
-                    let ceiling = if matches!(kind, ActionKind::Data(_)) { Severity::Error } else { Severity::Warning };
-                    findings.extend(
-                        report(context, step.module(), holder, step.item()).map(|finding| finding.at_most(ceiling)),
-                    );
+                    let Some(finding) = report(context, step.module(), holder, step.item()) else { continue };
+                    findings.push(match (kind, &step.item().locale) {
+                        (ActionKind::Data(_), Some(language)) if language.as_str() != ENGLISH => {
+                            finding.help(fails_in(language))
+                        }
+                        (ActionKind::Data(_), _) => finding,
+                        // Images and scripts mostly go missing by the folder.
+                        _ if finding.help.is_none() => {
+                            let folder = step.item().path().rsplit_once(['/', '\\']).map(|(folder, _)| folder);
+                            finding.cause(format!("{:?} {folder:?}", step.module().source)).at_most(Severity::Warning)
+                        }
+                        _ => finding.at_most(Severity::Warning),
+                    });
                 }
             }
         }

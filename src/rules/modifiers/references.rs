@@ -1,7 +1,7 @@
 //! Judging a value by how the game's own rows fill the same column or argument.
 
 use crate::game::Usage;
-use crate::rules::guess::is_slip;
+use crate::model::names::{Suggestion, is_likely_typo};
 use crate::rules::{Context, Findings, Rule, Sighting};
 use crate::syntax::modinfo::Database;
 use crate::syntax::{nearest, wording};
@@ -33,8 +33,8 @@ pub fn judge(
         if usage.targets.is_empty() {
             // A fixed choice may have members that no shipped row uses, so only a slip is certain.
             let is_choice = usage.rows >= 3 * usage.names && !context.defines(database, "Types", name);
-            let meant =
-                nearest(name, usage.words.iter().map(String::as_str)).filter(|meant| is_choice && is_slip(name, meant));
+            let meant = nearest(name, usage.words.iter().map(String::as_str))
+                .filter(|meant| is_choice && is_likely_typo(name, meant));
             findings.extend(meant.map(|meant| {
                 rule.at(location(), format!("{subject} has no choice `{name}`")).suggest(name, Some(meant)).cause(name)
             }));
@@ -51,8 +51,7 @@ pub fn judge(
         let kind = declared.as_ref().and_then(|row| row.text("Kind"));
         let is_usual_kind = kind.is_some_and(|kind| usage.kinds.iter().any(|usual| usual == kind));
         let is_open = usage.targets.iter().any(|table| table == "Types");
-        if usage.targets.iter().any(|table| loaded.is_incomplete(table)) || kind.is_some() && (is_open || is_usual_kind)
-        {
+        if kind.is_some() && (is_open || is_usual_kind) {
             continue;
         }
         // A definition that lacks its row in `Types` is reported there.
@@ -69,7 +68,8 @@ pub fn judge(
             let finding = rule
                 .at(location(), format!("`{name}` is a `{kind}`, but {subject} takes a name from {wanted}"))
                 .cause(name);
-            findings.extend((usage.names >= MIN_NAMES && !context.is_in_doubt(name)).then_some(finding));
+            let is_certain = tables().all(|table| context.can_trust_absence(database, table, name));
+            findings.extend((usage.names >= MIN_NAMES && is_certain).then_some(finding));
             continue;
         }
         // A column with many sorts of value may have this one in a shipped row.
@@ -77,17 +77,13 @@ pub fn judge(
         {
             continue;
         }
-        let meant = usage
-            .targets
-            .iter()
-            .find_map(|table| context.nearest(loaded, table, loaded.schema().table(table)?.primary_key.first()?, name));
-        let meant = meant.or_else(|| context.unused_twin(name, &usage.targets));
+        let resolution = context.resolve_anywhere(sighting.site(), &context.keys_of(database, &usage.targets), name);
         // Where the game's own values are not all keys, this may be another word that it accepts.
         let is_sure = usage.names >= MIN_NAMES && usage.unexplained * 50 <= usage.names
-            || meant.as_ref().is_some_and(|meant| is_slip(name, meant));
+            || resolution.suggestion().is_some_and(Suggestion::is_near_miss);
         let finding =
             rule.at(location(), format!("`{}` is not in {wanted}, so {subject} names nothing", wording::excerpt(name)));
         let finding = if is_sure { finding } else { finding.at_most(crate::syntax::Severity::Note) };
-        context.report_undefined(sighting, name, meant.as_deref(), finding, findings);
+        context.report(finding, name, resolution, findings);
     }
 }

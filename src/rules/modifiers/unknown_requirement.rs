@@ -1,5 +1,7 @@
+use crate::model::names::{Namespace, Resolution};
 use crate::rules::{Check, Context, Findings, Rule};
 use crate::syntax::Severity;
+use crate::syntax::modinfo::Database;
 
 pub static RULE: Rule = Rule {
     name: "unknown-requirement",
@@ -52,16 +54,15 @@ fn check(context: &Context<'_>, findings: &mut Findings) {
                 }));
                 continue;
             }
-            let meant = context.nearest(sighting.loaded, "Types", "Type", name);
             let what = if table == "Requirements" { "requirement" } else { "requirement set type" };
             let finding = RULE.at(sighting.at(column), format!("the game has no {what} `{name}`"));
-            let may_be_unlisted = context.conventions.newer_engine && meant.is_none();
-            let finding = if may_be_unlisted {
-                finding.help("None of the game's own modifiers use it, though this version may have it.")
-            } else {
-                finding
-            };
-            context.report_undefined(sighting, name, meant.as_deref(), finding, findings);
+            let resolution =
+                match context.resolve(sighting.site(), &Namespace::of(Database::Gameplay, "Types", "Type"), name) {
+                    // It is a type of another kind.
+                    Resolution::Found => Resolution::Missing(None),
+                    resolution => resolution,
+                };
+            context.report(finding, name, resolution, findings);
         }
     }
 }

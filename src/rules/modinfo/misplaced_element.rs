@@ -34,6 +34,8 @@ pub static RULE: Rule = Rule {
     check: Check::Mod(check),
 };
 
+pub(super) const LOADS_ANYWAY: &str = "Other actions load its files already, so delete it.";
+
 /// Each element, with the parents under which it counts. `*` stands for any action.
 const HOMES: [(&str, &[&str]); 14] = [
     ("ActionGroups", &["Mod"]),
@@ -68,6 +70,9 @@ fn visit(module: &Module, parent: &Element, role: &str, findings: &mut Findings)
                 let is_group_properties = child.is("Properties") && parent.is("ActionGroup");
                 visit(module, child, if is_group_properties { "group properties" } else { child_role }, findings);
             }
+            Some(_) if is_action && role == "Mod" && loads_anyway(module, child) => findings.push(
+                Diagnostic { cause: None, ..ignored(module, parent, child, LOADS_ANYWAY) }.at_most(Severity::Note),
+            ),
             Some((_, homes)) if !is_empty => {
                 findings.push(ignored(module, parent, child, &advice(child, role, homes[0])))
             }
@@ -83,6 +88,17 @@ fn visit(module: &Module, parent: &Element, role: &str, findings: &mut Findings)
             _ => {}
         }
     }
+}
+
+/// Whether working actions of its kind list all the files of an action that stands outside any group.
+fn loads_anyway(module: &Module, action: &Element) -> bool {
+    let is_listed = |file: &Element| {
+        let mut working = module.items().filter(|(group, other, _)| {
+            group.scope.is_some_and(|scope| other.kind == ActionKind::named(&action.name, scope))
+        });
+        working.any(|(.., item)| item.written.eq_ignore_ascii_case(&file.text))
+    };
+    !action.children.is_empty() && action.children.iter().all(is_listed)
 }
 
 fn advice(element: &Element, parent_role: &str, home: &str) -> String {

@@ -1,7 +1,8 @@
 use std::sync::Arc;
 
+use super::misplaced_element::LOADS_ANYWAY;
 use crate::rules::{Check, Context, Findings, Rule};
-use crate::syntax::modinfo::{ActionKind, Module, Scope};
+use crate::syntax::modinfo::{ActionKind, Item, Module, Scope};
 use crate::syntax::{Severity, nearest, wording};
 
 pub static RULE: Rule = Rule {
@@ -39,9 +40,8 @@ SELECT 1;
 };
 
 fn check(_: &Context<'_>, module: &Arc<Module>, findings: &mut Findings) {
-    for action in
-        module.groups.iter().flat_map(|group| &group.actions).filter(|action| action.kind == ActionKind::Unknown)
-    {
+    let actions = module.groups.iter().flat_map(|group| group.actions.iter().map(move |action| (group, action)));
+    for (group, action) in actions.filter(|(_, action)| action.kind == ActionKind::Unknown) {
         let name = &action.name;
         // These are reported as misplaced.
         if ["Properties", "LoadOrder", "Item", "Exclude"].iter().any(|other| name.eq_ignore_ascii_case(other)) {
@@ -49,7 +49,17 @@ fn check(_: &Context<'_>, module: &Arc<Module>, findings: &mut Findings) {
         }
         let meant = nearest(name, ActionKind::all(Scope::Game).map(|(known, _)| known));
         let finding = RULE.at(module.at(name.span), format!("the game has no action `{name}`, so this does nothing"));
+        let loads_too = |item: &Item| {
+            let working = module.items().filter(|(_, other, _)| other.kind != ActionKind::Unknown);
+            let mut alongside = working.filter(|(other, ..)| {
+                other.scope == group.scope && other.criteria.as_deref() == group.criteria.as_deref()
+            });
+            alongside.any(|(.., other)| other.path().eq_ignore_ascii_case(item.path()))
+        };
         findings.push(match name.as_str() {
+            _ if meant.is_none() && !action.items.is_empty() && action.items.iter().all(loads_too) => {
+                finding.help(LOADS_ANYWAY).at_most(Severity::Note)
+            }
             _ if meant.is_some() => finding.help(format!("Did you mean `{}`?", meant.unwrap_or_default())),
             "ReplaceUIScript" | "AddUserInterfaces" => {
                 finding.help("That is Civilization VI's. Use `UIScripts`, or `ImportFiles` to replace a file.")

@@ -7,7 +7,8 @@ use rustc_hash::FxHashSet;
 use super::super::text::language_of;
 use crate::game::ENGLISH;
 use crate::model::load::is_data_file;
-use crate::rules::misnamed::{UNLISTED_RULE, Unlisted};
+use crate::model::names::UnlistedFile;
+use crate::rules::absence::{UNLISTED_RULE, unlisted};
 use crate::rules::{Check, Context, Findings, Rule};
 use crate::syntax::has_extension;
 use crate::syntax::modinfo::Database;
@@ -114,7 +115,7 @@ fn check(context: &Context<'_>, module: &Arc<Module>, findings: &mut Findings) {
             || is_labelled_spare(&source.text)
             || lower.split(|letter: char| !letter.is_alphanumeric()).any(|word| SPARE.contains(&word))
             || listed_names.contains(file_name(&lower)) && !is_translation;
-        let finding = Unlisted { name: file.clone(), source }.finding();
+        let finding = unlisted(&UnlistedFile { name: file.clone(), source });
         findings.push(if is_spare || is_superseded(context, &data_file) {
             finding.at_most(Severity::Note)
         } else {

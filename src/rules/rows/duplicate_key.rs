@@ -1,11 +1,12 @@
 use itertools::Itertools;
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::NEEDS_NEWER_GAME;
 use crate::db::{Failure, Fault, OpId, Origin, Table};
 use crate::game::ENGLISH;
 use crate::game::catalog::LaterAdditions;
 use crate::model::load::{LoadedDb, OwnRow, Snapshot};
+use crate::rules::findings::fails_in;
 use crate::rules::{Check, Context, Findings, Rule, Withheld};
 use crate::syntax::modinfo::Database;
 use crate::syntax::ops::sql::{Lexeme, Verb};
@@ -42,9 +43,8 @@ fn check(context: &Context<'_>, snapshot: &Snapshot, loaded: &LoadedDb, findings
         let Fault::Duplicate { table, key, existing } = &failure.fault else { continue };
         let Some(finding) = collision(loaded, failure, table, key, existing.as_ref()) else { continue };
         let relaxed =
-            key.iter().any(|(column, _)| LaterAdditions::known().relaxed(loaded.database, &table.name, column))
-                && context.targets_newer_game();
-        if journal.overfull.contains(&table.name.to_lowercase()) || relaxed && context.is_outdated() {
+            key.iter().any(|(column, _)| LaterAdditions::known().relaxed(loaded.database, &table.name, column));
+        if journal.overfull.contains(&table.name.to_lowercase()) || relaxed && context.is_builtin() {
             journal
                 .unjudged
                 .iter()
@@ -64,7 +64,11 @@ fn check(context: &Context<'_>, snapshot: &Snapshot, loaded: &LoadedDb, findings
             finding.cause.clone().or_else(|| root.map(ToString::to_string)).unwrap_or_else(|| finding.message.clone());
         // A shipped DLC adds one of its colours twice, so the game survives that.
         let ceiling = if loaded.database == Database::Colors { Severity::Warning } else { Severity::Error };
-        findings.push(if relaxed { finding.help(NEEDS_NEWER_GAME) } else { finding }.cause(cause).at_most(ceiling));
+        findings.push(
+            if relaxed && context.targets_newer_game() { finding.help(NEEDS_NEWER_GAME) } else { finding }
+                .cause(cause)
+                .at_most(ceiling),
+        );
     }
     if loaded.database == Database::Text {
         translations(context, snapshot, loaded, findings);
@@ -176,19 +180,33 @@ fn describe(key: &[(String, Value)]) -> String {
 
 /// The game's translations are not in the database, so SQLite cannot see these collisions.
 fn translations(context: &Context<'_>, snapshot: &Snapshot, loaded: &LoadedDb, findings: &mut Findings) {
+    // Most text files are plain English, which shows without reading their rows.
+    let may_translate = |op: &Op| {
+        op.verb() == Verb::Insert
+            && op.conflict() == Conflict::Abort
+            && !op.table.eq_ignore_ascii_case("EnglishText")
+            && op.field("Language").is_none_or(|field| field.value.as_text() != Some(ENGLISH))
+    };
+    if !loaded.own_ops().any(|(_, op)| may_translate(op)) {
+        return;
+    }
     let deletes_first = loaded.own_ops().any(|(_, op)| op.verb() == Verb::Delete);
     // The other ages share this result, unless the game's English text matters to it.
     let shares = |other: &&Snapshot| {
         other.databases.iter().any(|database| std::ptr::eq(&**database, loaded)) || std::ptr::eq(*other, snapshot)
     };
+    let mut indexes = FxHashMap::default();
     for (row, language) in plain_translations(loaded).filter(|_| !deletes_first) {
-        let (Some(index), Some(tag)) = (context.translations.get(language), row.text("Tag")) else { continue };
-        if let Some(existing) =
-            index.find(tag, context.snapshots.iter().filter(shares).flat_map(|snapshot| &snapshot.configuration.groups))
-        {
+        let read = || loaded.has("Languages", "Locale", language).then(|| context.game.translations(language));
+        let (Some(index), Some(tag)) = (indexes.entry(language).or_insert_with(read), row.text("Tag")) else {
+            continue;
+        };
+        let Ok(index) = index else { return findings.withhold(Withheld::Catalog, row.at("Tag")) };
+        let groups = context.snapshots.iter().filter(shares).flat_map(|snapshot| &snapshot.configuration.groups);
+        if let Some(existing) = index.find(tag, groups) {
             let finding =
                 taken_by_game(row.at("Tag"), format!("the game already has `{tag}` in {language}"), &existing, false);
-            findings.push(finding.help("This fails for players who use that language."));
+            findings.push(if loaded.locale.is_none() { finding.help(fails_in(language)) } else { finding });
         }
     }
 }
@@ -213,28 +231,4 @@ fn plain_translations(loaded: &LoadedDb) -> impl Iterator<Item = (OwnRow<'_>, &s
         *language != ENGLISH && loaded.locale.as_ref().is_none_or(|locale| locale.eq_ignore_ascii_case(language))
     };
     plain.filter_map(move |row| Some((row, row.own_text("Language").filter(in_display)?)))
-}
-
-/// The game's languages that the mods add plain rows for.
-pub fn languages_inserted(snapshots: &[Snapshot]) -> Vec<String> {
-    let texts = snapshots
-        .iter()
-        .flat_map(|snapshot| &snapshot.databases)
-        .filter(|loaded| loaded.database == Database::Text)
-        .unique_by(|loaded| loaded.id());
-    let languages = |loaded: &'_ LoadedDb| {
-        let plain = loaded.own_ops().map(|(_, op)| op).filter(|op| {
-            op.verb() == Verb::Insert
-                && op.conflict() == Conflict::Abort
-                && !op.table.eq_ignore_ascii_case("EnglishText")
-        });
-        let may_translate =
-            plain.into_iter().any(|op| op.field("Language").is_none_or(|field| field.value.as_text() != Some(ENGLISH)));
-        let named = may_translate
-            .then(|| plain_translations(loaded).map(|(_, language)| language).unique())
-            .into_iter()
-            .flatten();
-        named.filter(|language| loaded.has("Languages", "Locale", *language)).map(str::to_owned).collect_vec()
-    };
-    texts.flat_map(|loaded| languages(loaded)).unique().collect()
 }

@@ -12,9 +12,8 @@ rules! {
     failed_statement,
 }
 
+use super::absence::NEEDS_NEWER_GAME;
 use crate::syntax::Location;
-
-const NEEDS_NEWER_GAME: &str = "A later patch allows this, so the mod needs a newer game than the one in use.";
 
 /// The cause of a mistake that was repeated down a file.
 fn same_name_in_file(location: &Location, name: &str) -> String {

@@ -64,9 +64,8 @@ fn check(context: &Context<'_>, _: &Snapshot, loaded: &LoadedDb, findings: &mut 
         } else {
             let unused = tables.iter().flat_map(|table| table.column_names()).filter(|name| op.field(name).is_none());
             let meant = nearest(column, unused);
-            let finding =
-                if meant.is_some() { finding.suggest(column, meant) } else { describe(finding, tables, op, column) };
-            findings.push(context.allow_for_newer_game(finding, column, meant));
+            let finding = if meant.is_some() { finding } else { describe(finding, tables, op, column) };
+            context.report(finding, column, context.resolve_in_schema(column, meant), findings);
         }
     }
 }

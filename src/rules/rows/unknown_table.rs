@@ -5,7 +5,8 @@ use super::{NEEDS_NEWER_GAME, same_name_in_file};
 use crate::db::{Fault, OpId};
 use crate::game::catalog::LaterAdditions;
 use crate::model::load::{LoadedDb, Snapshot};
-use crate::rules::{Check, Context, Findings, Rule, Withheld};
+use crate::model::names::{Doubt, Resolution, Site, Suggestion};
+use crate::rules::{Check, Context, Findings, Rule};
 use crate::syntax::{Severity, nearest};
 
 pub static RULE: Rule = Rule {
@@ -48,13 +49,6 @@ fn check(context: &Context<'_>, snapshot: &Snapshot, loaded: &LoadedDb, findings
             .cause(same_name_in_file(&location, table));
         let known = loaded.schema().tables().map(|known| known.name.as_str());
         let meant = *guesses.entry(table).or_insert_with(|| nearest(table, known));
-        let mut unavailable = snapshot.configuration.unavailable.clone();
-        let references = loaded.step(failure.op).module().references.iter();
-        unavailable.extend(
-            references
-                .filter(|id| !snapshot.configuration.setting.mods.contains_key(id.as_str()))
-                .map(|id| id.as_str().into()),
-        );
         if LaterAdditions::known().has_table(loaded.database, table) {
             findings.push(finding.help(NEEDS_NEWER_GAME));
         } else if loaded.schema().table(table).is_some() {
@@ -71,18 +65,17 @@ fn check(context: &Context<'_>, snapshot: &Snapshot, loaded: &LoadedDb, findings
             findings.push(send_home(finding, loaded, failure.op, home.database));
         } else if let Some(home) = home_of(context, loaded, table, |_| true) {
             findings.push(send_home(finding, loaded, failure.op, home));
-        } else if !unavailable.is_empty() && meant.is_none() {
-            findings.withhold(
-                Withheld::Unavailable(itertools::Itertools::unique(unavailable.into_iter()).collect()),
-                location,
-            );
         } else {
             let guess = meant.or_else(|| by_columns(loaded, failure.op));
-            let finding = match guess {
-                Some(_) => finding.suggest(table, guess),
-                None => finding.help("If another mod creates it, name that mod under `<Dependencies>`, or load this file only when it is in use."),
+            let mods = context.absent_mods(Site::of(snapshot, loaded, failure.op));
+            let resolution = if mods.is_empty() || meant.is_some() {
+                context.resolve_in_schema(table, guess)
+            } else {
+                let near_miss = guess.map(|guess| Suggestion::new(table, guess, false));
+                Resolution::Unknown(Doubt::AbsentMods { mods, near_miss })
             };
-            findings.push(context.allow_for_newer_game(finding, table, meant));
+            let help = "If another mod creates it, name that mod under `<Dependencies>`, or load this file only under `<ModInUse>`.";
+            context.report(if guess.is_some() { finding } else { finding.help(help) }, table, resolution, findings);
         }
     }
 }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 use itertools::Itertools;
 
 use crate::model::load::{Batch, LoadedDb, Snapshot};
-use crate::rules::guess::is_slip;
+use crate::model::names::is_likely_typo;
 use crate::rules::{Check, Context, Findings, Rule};
 use crate::syntax::has_extension;
 use crate::syntax::modinfo::{ActionKind, Database, Scope, Step};
@@ -143,7 +143,7 @@ fn unmatched(
         let lacks_slash =
             |import: &Import| stem(&wanted).replace('/', "").ends_with(&stem(&import.path).replace('/', ""));
         let is_misspelt =
-            |import: &Import| strsim::osa_distance(import.name(), name) <= 1 && is_slip(name, import.name());
+            |import: &Import| strsim::osa_distance(import.name(), name) <= 1 && is_likely_typo(name, import.name());
         imports.iter().find(|import| import.path.contains('/') && lacks_slash(import) || is_misspelt(import))
     };
     let on_disk =

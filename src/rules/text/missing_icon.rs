@@ -1,7 +1,8 @@
-use super::super::constructibles::is_built_by_players;
+use super::super::constructibles::{is_built_by_players, is_out_of_reach};
+use crate::model::names::{Doubt, Elsewhere, Namespace, Place, Resolution};
 use crate::rules::{Check, Context, Findings, Rule};
 use crate::syntax::Severity;
-use crate::syntax::modinfo::{Database, Scope};
+use crate::syntax::modinfo::Database;
 
 pub static RULE: Rule = Rule {
     name: "missing-icon",
@@ -28,49 +29,43 @@ VALUES ('BUILDING_SILO', 'BUILDING', 'Silo', 60, 1);
 };
 
 fn check(context: &Context<'_>, findings: &mut Findings) {
-    let icons = || {
-        context
-            .every(Database::Icons)
-            .filter(|(snapshot, _)| snapshot.configuration.scope == Scope::Game)
-            .map(|(_, icons)| icons)
-    };
-    let lacks_file = icons().any(|icons| {
+    let lacks_file = context.versions(Database::Icons).any(|icons| {
         // A query may have been meant to copy icons from the game's files that are not there.
-        icons.own_data_files().any(|(_, data_file)| data_file.source.text.is_empty())
+        icons.own_data_files().any(|(_, file)| file.source.text.is_empty())
             || icons.overlay.base.lacks_files() && !icons.journal().inserted_nothing.is_empty()
-            || !icons.journal().incomplete.is_empty()
     });
     if lacks_file || context.subjects.iter().any(|module| module.loose) {
         return;
     }
     for (table, column) in [("Constructibles", "ConstructibleType"), ("Units", "UnitType")] {
-        for sighting in context.rows(table).filter(|sighting| sighting.inserted().is_some()) {
-            let Some(name) =
-                sighting.name(column).filter(|_| table == "Units" || is_built_by_players(context, sighting))
-            else {
+        for row in context.rows(table).filter(|row| row.inserted().is_some()) {
+            let Some(name) = row.name(column).filter(|_| table == "Units" || is_built_by_players(context, row)) else {
                 continue;
             };
-            let has_icon =
-                icons().any(|icons| icons.has("IconDefinitions", "ID", name) || icons.has("IconAliases", "ID", name));
             // The game's icons are not all known, so one of its own names may have one.
             let is_the_games =
                 || context.versions(Database::Gameplay).any(|loaded| loaded.overlay.base.has(table, column, name));
-            if has_icon || is_the_games() {
-                continue;
-            }
-            let in_shell = context.versions(Database::Icons).any(|icons| icons.has("IconDefinitions", "ID", name));
-            let help = if in_shell {
-                "Its icon is loaded only in the shell. Load that file in the game scope too."
-            } else {
-                "Add a row to `IconDefinitions` or `IconAliases`, in a file under `<UpdateIcons>`."
+            let finding = RULE.at(row.at(column), format!("`{name}` has no icon"));
+            let add = "Add a row to `IconDefinitions` or `IconAliases`, in a file under `<UpdateIcons>`.";
+            let (help, resolution) = match context.resolve(row.site(), &Namespace::icons(), name) {
+                Resolution::Found
+                | Resolution::Elsewhere(Elsewhere {
+                    place: Place::Ages(_) | Place::Setup(_) | Place::Mod(_), ..
+                }) => continue,
+                _ if is_the_games() => continue,
+                Resolution::Elsewhere(Elsewhere { place: Place::Scope(_), .. }) => (
+                    "Its icon is loaded only in the shell. Load that file in the game scope too.",
+                    Resolution::Missing(None),
+                ),
+                // The thing has its name. It is an icon's id that may be misspelt.
+                Resolution::Missing(_)
+                | Resolution::Unknown(Doubt::NewerGame(_) | Doubt::AbsentMods { near_miss: Some(_), .. }) => {
+                    (add, Resolution::Missing(None))
+                }
+                resolution => (add, resolution),
             };
-            context.report_undefined(
-                sighting,
-                name,
-                None,
-                RULE.at(sighting.at(column), format!("`{name}` has no icon")).help(help),
-                findings,
-            );
+            let ceiling = if is_out_of_reach(context, name) { Severity::Note } else { Severity::Warning };
+            context.report(finding.help(help).at_most(ceiling), name, resolution, findings);
         }
     }
 }

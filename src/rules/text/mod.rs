@@ -11,16 +11,6 @@ rules! {
     unknown_language,
 }
 
-use crate::db::Image;
-use crate::game::has_english;
-use crate::rules::Context;
-use crate::syntax::modinfo::Database;
-
-fn is_the_games(context: &Context<'_>, key: &str) -> bool {
-    let has = |base: Image| has_english(&base, key);
-    context.game.situations().any(|(_, age)| context.game.base(Database::Text, age).map_or(true, has))
-}
-
 /// The language, other than English, that a path or locale is named for.
 pub fn language_of(path: &str) -> Option<&'static str> {
     const LANGUAGES: [&str; 11] =

@@ -3,8 +3,9 @@ use std::sync::Arc;
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
-use super::{is_the_games, language_of};
+use super::language_of;
 use crate::game::ENGLISH;
+use crate::model::names::Namespace;
 use crate::rules::{Check, Context, Findings, Rule};
 use crate::syntax::Severity;
 use crate::syntax::modinfo::{ActionKind, Database, Item, Module};
@@ -68,7 +69,7 @@ fn check(context: &Context<'_>, module: &Arc<Module>, findings: &mut Findings) {
                     language.is_some()
                         && item.locale.is_none()
                         && op.conflict() == Conflict::Replace
-                        && is_the_games(context, tag)
+                        && context.is_shipped(&Namespace::text(), tag)
                 };
                 originals.contains(tag) || replaces_games()
             };

@@ -1,3 +1,4 @@
+use crate::model::names::Namespace;
 use crate::rules::{Check, Context, Findings, Rule};
 use crate::syntax::Severity;
 use crate::syntax::modinfo::Database;
@@ -17,28 +18,13 @@ UPDATE PlayerColors SET PrimaryColor = 'COLOR_STANDARD_RED_MD' WHERE Type = 'LEA
 };
 
 fn check(context: &Context<'_>, findings: &mut Findings) {
-    for sighting in context
-        .rows_in(Database::Colors, "PlayerColors")
-        .iter()
-        .filter(|sighting| !sighting.loaded.is_incomplete("Colors"))
-    {
-        for column in sighting.table.column_names().filter(|column| column.ends_with("Color")) {
+    for row in context.rows_in(Database::Colors, "PlayerColors") {
+        for column in row.table.column_names().filter(|column| column.ends_with("Color")) {
             // Anything else is a colour spelt out in numbers.
-            let Some(name) =
-                sighting.own_text(column).filter(|name| name.starts_with(char::is_alphabetic) && !name.contains('('))
-            else {
-                continue;
-            };
-            if !sighting.loaded.has("Colors", "Type", name) {
-                let finding = RULE.at(sighting.at(column), format!("the colour `{name}` is not defined"));
-                context.report_undefined(
-                    sighting,
-                    name,
-                    context.nearest(sighting.loaded, "Colors", "Type", name).as_deref(),
-                    finding,
-                    findings,
-                );
-            }
+            let is_name = |text: &&str| text.starts_with(char::is_alphabetic) && !text.contains('(');
+            let Some(name) = row.own_text(column).filter(is_name) else { continue };
+            let finding = RULE.at(row.at(column), format!("the colour `{name}` is not defined"));
+            context.report(finding, name, context.resolve(row.site(), &Namespace::colors(), name), findings);
         }
     }
 }

@@ -17,12 +17,18 @@ pub(super) fn read(data_file: &mut DataFile, root: Element) {
     for table in root.children {
         if table.broken {
             data_file.unread.push(table.span);
-        } else if is_insert(&table).is_some() && !table.attributes.is_empty() && table.children.is_empty() {
+        } else if (is_insert(&table).is_some() || table.is("Delete"))
+            && !table.attributes.is_empty()
+            && table.children.is_empty()
+        {
             data_file.ignored(
                 &table,
                 format!("this `<{}>` is in no table, so it loads nothing", table.name),
                 "Put it inside an element named for its table.",
             );
+        } else if is_stray_operation(&table) {
+            let message = format!("this `<{}>` stands outside any table", table.name);
+            data_file.invalid(&table, message, "Put it inside an element named for its table.");
         } else if (table.is("Modifier") || table.is("RequirementSet"))
             && table.attribute("id").is_some()
             && !table.children.is_empty()
@@ -39,6 +45,12 @@ pub(super) fn read(data_file: &mut DataFile, root: Element) {
             }
         }
     }
+}
+
+/// Whether it is named like an operation, and holds columns or clauses where a table would hold operations.
+fn is_stray_operation(element: &Element) -> bool {
+    let is_operation = |element: &Element| is_insert(element).is_some() || element.is("Update") || element.is("Delete");
+    is_operation(element) && !element.children.is_empty() && !element.children.iter().any(is_operation)
 }
 
 fn is_insert(element: &Element) -> Option<Conflict> {

@@ -155,7 +155,11 @@ impl<'a> Tree<'a> {
                     (self.source.at(name.span), self.source.at(Span { end: name.span.start, ..name.span }));
                 let finding =
                     Diagnostic::error(SYNTAX_RULE, tag, format!("this closing tag of `{name}` lacks its slash"));
-                self.report(finding.help(format!("Write `</{name}>`.")).offer("Add the slash", slash, "/"));
+                let finding = finding.help(format!("Write `</{name}>`.")).offer("Add the slash", slash, "/");
+                // Mods are published so. What follows the tag is misplaced, which only a data file is refused for.
+                let is_harmless =
+                    self.last_opened < name.span.start || self.document.roots.iter().any(|root| root.is("Mod"));
+                self.report(if is_harmless { forgiven(finding) } else { finding });
                 continue;
             }
             let finding =
@@ -173,12 +177,7 @@ impl<'a> Tree<'a> {
                 finding
             };
             // The game forgives one missing tag when nothing follows that it could swallow.
-            let forgiven = alone && self.last_opened < end;
-            self.report(if forgiven {
-                Diagnostic { rule: SLIP_RULE, ..finding.at_most(Severity::Warning) }
-            } else {
-                finding
-            });
+            self.report(if alone && self.last_opened < end { forgiven(finding) } else { finding });
         }
         (self.document, surplus)
     }
@@ -270,4 +269,8 @@ impl<'a> Tree<'a> {
                 .help("Delete it, or put it in a comment.")
         });
     }
+}
+
+fn forgiven(finding: Diagnostic) -> Diagnostic {
+    Diagnostic { rule: SLIP_RULE, ..finding.at_most(Severity::Warning) }
 }

@@ -4,31 +4,29 @@ use itertools::Itertools;
 
 use super::RULE;
 use crate::model::load::{LoadedDb, OwnRow};
+use crate::model::names::Namespace;
 use crate::rules::Context;
-use crate::rules::absence::Absent;
 use crate::syntax::Diagnostic;
 use crate::syntax::modinfo::{Ages, Condition};
 
 /// Moves the finding to the modinfo when that is where the fix goes, and otherwise points there too.
 pub fn blame(
     context: &Context<'_>,
-    absent: &Absent<'_>,
+    lacking: &LoadedDb,
+    names: &Namespace<'_>,
+    name: &str,
     row: &OwnRow<'_>,
     column: &str,
     finding: Diagnostic,
 ) -> Diagnostic {
-    let holders = absent.holders(context);
-    let loads_reference = |loaded: &LoadedDb| loaded.has_own_file(finding.location.path());
-    let working = holders.iter().filter(|(_, loaded, _)| loads_reference(loaded)).collect_vec();
-    let in_this_age = holders
-        .iter()
-        .any(|(snapshot, ..)| snapshot.configuration.setting.age == absent.snapshot.configuration.setting.age);
-    let Some(referrer) =
-        row.writer(column).map(|op| absent.loaded.step(op)).filter(|_| !working.is_empty() && !in_this_age)
-    else {
+    let holders = context
+        .every(names.database)
+        .filter_map(|(snapshot, loaded)| Some((snapshot, loaded, names.row(loaded, name)?)));
+    let holders = holders.collect_vec();
+    let working = holders.iter().filter(|(_, loaded, _)| loaded.has_own_file(finding.location.path())).collect_vec();
+    let Some(referrer) = row.writer(column).map(|op| lacking.step(op)).filter(|_| !working.is_empty()) else {
         return finding;
     };
-    let name = absent.values.iter().join(", ");
     let ages = Ages::phrase(holders.iter().filter_map(|(snapshot, ..)| snapshot.configuration.age()).unique());
     let moved = |location, message| {
         RULE.at(location, message)
@@ -37,7 +35,7 @@ pub fn blame(
     };
 
     let definer = working.iter().find_map(|(_, loaded, parent)| Some(loaded.step(loaded.as_own(parent)?.inserted()?)));
-    if let Some(step) = definer.filter(|step| !absent.loaded.steps.contains(step)) {
+    if let Some(step) = definer.filter(|step| !lacking.steps.contains(step)) {
         let file = &step.item().written;
         return moved(
             step.location(),

@@ -5,15 +5,14 @@ use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use super::NEEDS_NEWER_GAME;
-use crate::db::{ForeignKey, Row, is_placeholder};
+use crate::db::{ForeignKey, Row, Table, is_placeholder};
 use crate::game::catalog::LaterAdditions;
 use crate::model::load::{Batch, LoadedDb, OwnRow, Snapshot};
-use crate::rules::absence::Absent;
+use crate::model::names::{Elsewhere, Namespace, Place, Resolution, Site, Suggestion};
 use crate::rules::{Check, Context, Findings, Rule};
-use crate::syntax::modinfo::Database;
 use crate::syntax::ops::Value;
 use crate::syntax::ops::sql::quote;
-use crate::syntax::{Severity, is_near, wording};
+use crate::syntax::{Diagnostic, Severity, is_near, wording};
 
 pub static RULE: Rule = Rule {
     name: "foreign-key",
@@ -57,8 +56,6 @@ fn check(context: &Context<'_>, snapshot: &Snapshot, loaded: &LoadedDb, findings
         let Some((parent, columns)) = loaded.schema().target(key) else { continue };
         let name = values.iter().join(", ");
         let mut misspelt = misspelt_ids.get(parent.name.as_str()).into_iter().flatten().take(100);
-        let relaxed = LaterAdditions::known().relaxed(loaded.database, &row.table.name, &key.columns[0])
-            && context.targets_newer_game();
         if misspelt.any(|id| {
             is_near(&name, &id.values[0].to_string())
                 && loaded.has(&id.key.parent, &id.key.parent_columns.concat(), name.as_str())
@@ -77,35 +74,87 @@ fn check(context: &Context<'_>, snapshot: &Snapshot, loaded: &LoadedDb, findings
             parent.name,
             row.table.name
         );
-        let absent = Absent { snapshot, loaded, table: &parent.name, columns, values };
-        let Some(mut finding) = absent.explain(context, RULE.at(row.at(column), message).cause(name.clone()), findings)
-        else {
-            continue;
+        let mut finding = RULE.at(row.at(column), message).cause(name.clone());
+        let (names, last) = parent_key(loaded, parent, columns, values);
+        let resolution = match context.resolve(Site::of(snapshot, loaded, row.writer(column)), &names, &last) {
+            // The same value as text is there, which SQLite takes for another.
+            Resolution::Found => Resolution::Missing(None),
+            resolution => resolution,
         };
-        if relaxed && context.is_outdated() {
-            finding = finding.help("The latest patches no longer validate this column.");
-        } else if relaxed && !context.may_be_newer(&name, None) {
-            finding = finding.help(NEEDS_NEWER_GAME);
-        } else if is_engine_name {
+        if let Some(moved) =
+            resolution.suggestion().and_then(|meant| blame_definition(context, loaded, &names, &finding, &last, meant))
+        {
+            findings.push(moved);
+            continue;
+        }
+        if is_engine_name {
             let what = if column == "EffectType" { "effect" } else { "collection" };
             finding.message = format!("the game has no {what} `{name}`");
-        } else if finding.help.is_none() && parent.name == "Types" {
+        } else if matches!(resolution.in_this_game(), Resolution::Missing(None)) && parent.name == "Types" {
             finding = finding.help(declare_it(context, loaded, row, column, &name));
         }
-        // Whether the game validates the smaller databases is not known.
-        let validated = matches!(loaded.database, Database::Gameplay | Database::Frontend)
-            && !(relaxed && context.is_outdated())
-            && !(is_engine_name && context.conventions.newer_engine && finding.fix.is_none());
-        findings.push(listing::blame(context, &absent, row, column, finding).at_most(if validated {
-            Severity::Error
-        } else {
-            Severity::Warning
-        }));
+        let is_in_other_ages =
+            matches!(resolution.in_this_game(), Resolution::Elsewhere(Elsewhere { place: Place::Ages(_), .. }));
+        let is_unlisted_by_engine =
+            is_engine_name && context.conventions.newer_engine && resolution.suggestion().is_none();
+        let Some(mut finding) = context.explain(finding, &last, resolution, findings) else { continue };
+        let is_relaxed = LaterAdditions::known().relaxed(loaded.database, &row.table.name, &key.columns[0]);
+        if is_relaxed && context.is_builtin() {
+            finding = finding.help("The latest patches no longer validate this column.").at_most(Severity::Warning);
+        } else if is_relaxed && context.targets_newer_game() && !crate::rules::rests_on_older_data(&finding) {
+            finding = finding.help(NEEDS_NEWER_GAME);
+        }
+        if is_in_other_ages {
+            finding = listing::blame(context, loaded, &names, &last, row, column, finding);
+        }
+        findings.push(finding.at_most(if is_unlisted_by_engine { Severity::Warning } else { ceiling(loaded) }));
     }
     orphans::check(context, snapshot, loaded, findings);
 }
 
-pub(super) fn key_values(row: &Row, columns: &[String]) -> Option<Vec<Value>> {
+/// Whether the game validates the smaller databases is not known.
+fn ceiling(loaded: &LoadedDb) -> Severity {
+    if loaded.database.only_scope().is_some() { Severity::Error } else { Severity::Warning }
+}
+
+/// A parent's key as a name: its last value, among the rows that have the others.
+fn parent_key<'n>(
+    loaded: &LoadedDb,
+    parent: &'n Table,
+    columns: &'n [String],
+    values: &[Value],
+) -> (Namespace<'n>, String) {
+    let last = columns.len() - 1;
+    let names = Namespace::of(loaded.database, &parent.name, &columns[last]);
+    let names =
+        columns[..last].iter().zip(values).fold(names, |names, (column, value)| names.within(column, value.clone()));
+    (names, values[last].to_string())
+}
+
+/// When several rows agree on a name and only the mod's definition differs, the slip is in the definition.
+fn blame_definition(
+    context: &Context<'_>,
+    loaded: &LoadedDb,
+    names: &Namespace<'_>,
+    finding: &Diagnostic,
+    name: &str,
+    meant: &Suggestion,
+) -> Option<Diagnostic> {
+    let places = |name| {
+        let mentions = context.mentions_in(loaded.database, name);
+        mentions.map(|(row, column)| row.at(column)).dedup_by(|a, b| a.key() == b.key()).take(2).collect_vec()
+    };
+    let defined = meant.name.as_str();
+    let is_outvoted = meant.is_own && meant.is_near_miss() && places(name).len() == 2;
+    let location = is_outvoted.then(|| places(defined))?.into_iter().exactly_one().ok()?;
+    let table = names.row(loaded, defined)?.table;
+    let message = format!("`{}` has `{defined}`, but the rows that refer to it say `{name}`", table.name);
+    let moved =
+        Diagnostic { location, message, ..finding.clone() }.related(finding.location.clone(), "referred to here");
+    Some(moved.suggest(defined, Some(name)).at_most(ceiling(loaded)))
+}
+
+fn key_values(row: &Row, columns: &[String]) -> Option<Vec<Value>> {
     columns
         .iter()
         .map(|column| Some(row.get(column).clone()).filter(|value| !value.is_null() && !is_placeholder(value)))

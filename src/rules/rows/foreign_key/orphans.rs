@@ -3,13 +3,11 @@
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
-use super::{RULE, key_values};
+use super::{RULE, ceiling, key_values, parent_key};
 use crate::db::{Row, Table};
 use crate::model::load::{LoadedDb, Snapshot};
-use crate::rules::absence::Absent;
 use crate::rules::{Context, Findings};
 use crate::syntax::Severity;
-use crate::syntax::modinfo::Database;
 use crate::syntax::ops::Value;
 use crate::syntax::ops::sql::quote;
 
@@ -43,12 +41,9 @@ pub fn check(context: &Context<'_>, snapshot: &Snapshot, loaded: &LoadedDb, find
                 let Some(values) = key_values(orphan, &key.columns).filter(|values| gone.contains(values)) else {
                     continue;
                 };
-                let absent = Absent { snapshot, loaded, table: &parent.name, columns, values: &values };
-                let name = values.iter().join(", ");
-                let Some(op) = absent
-                    .remover()
-                    .filter(|&op| loaded.is_own(op) && !loaded.was_lost(&name) && !loaded.is_incomplete(&parent.name))
-                else {
+                let ((names, last), name) = (parent_key(loaded, parent, columns, &values), values.iter().join(", "));
+                let is_certain = || context.can_trust_absence(loaded.database, &parent.name, &last);
+                let Some(op) = loaded.remover(&names, &last).filter(|&op| loaded.is_own(op) && is_certain()) else {
                     continue;
                 };
                 if journal.overfull.contains(&child.name.to_lowercase())
@@ -64,13 +59,13 @@ pub fn check(context: &Context<'_>, snapshot: &Snapshot, loaded: &LoadedDb, find
                     loaded.location_of(orphan),
                     format!("`{}.{}` refers to it here", child.name, key.columns[0]),
                 );
-                let validated =
-                    matches!(loaded.database, Database::Gameplay | Database::Frontend) && !context.is_outdated();
+                // A later patch may have dropped the row that refers to it.
+                let may_be_gone = context.is_builtin() && context.targets_newer_game();
                 findings.push(
                     finding
                         .help("Delete or update the rows that refer to it too.")
                         .cause(format!("{:?}", journal.head(op)))
-                        .at_most(if validated { Severity::Error } else { Severity::Warning }),
+                        .at_most(if may_be_gone { Severity::Warning } else { ceiling(loaded) }),
                 );
             }
         }

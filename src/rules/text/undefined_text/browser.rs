@@ -4,10 +4,10 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 
-use super::{RULE, is_key, is_the_games};
-use crate::game::has_english;
+use super::{RULE, is_key};
+use crate::model::names::Namespace;
 use crate::rules::{Context, Findings};
-use crate::syntax::modinfo::{Database, Item, Module};
+use crate::syntax::modinfo::{Item, Module};
 use crate::syntax::nearest;
 use crate::syntax::ops::DataFile;
 
@@ -42,11 +42,10 @@ pub(super) fn check_properties(context: &Context<'_>, module: &Arc<Module>, find
             data_file.source.text.is_empty()
                 || data_file.source.text.split(['"', '\'', '<', '>']).any(|word| word.trim() == key.as_str())
         };
-        let is_loaded = || context.every(Database::Text).any(|(_, text)| has_english(text, key));
         if files.iter().any(quoted)
             || inline.iter().any(|id| id.text == key.text)
-            || is_loaded()
-            || is_the_games(context, key)
+            || context.is_defined(&Namespace::text(), key)
+            || context.is_shipped(&Namespace::text(), key)
         {
             continue;
         }

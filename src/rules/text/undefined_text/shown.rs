@@ -2,6 +2,7 @@
 
 use crate::model::load::{OwnRow, Snapshot};
 use crate::rules::Context;
+use crate::rules::constructibles::is_held_by_none;
 use crate::rules::modifiers::unattached_modifier::is_unattached;
 use crate::syntax::ops::Value;
 
@@ -18,12 +19,7 @@ fn is_out_of_sight(context: &Context<'_>, row: &OwnRow<'_>) -> bool {
     match row.table.name.as_str() {
         "Parameters" => *row.get("Hidden") == Value::from(1),
         "ModifierStrings" => row.text("ModifierId").is_some_and(|id| is_unattached(context, id)),
-        "Traits" => row.is_new() && row.text("TraitType").is_some_and(|name| is_held_by_none(context, name)),
+        "Traits" => row.text("TraitType").is_some_and(|name| is_held_by_none(context, name)),
         _ => false,
     }
-}
-
-fn is_held_by_none(context: &Context<'_>, name: &str) -> bool {
-    let describes = |table: &str| table == "Types" || table.starts_with("Trait");
-    context.columns_with(name).all(|(other, _)| describes(&other.table.name)) && !context.is_in_doubt(name)
 }

@@ -8,7 +8,7 @@ use super::truth_of;
 use crate::db::{Image, OpId, Table};
 use crate::game::ENGLISH;
 use crate::model::load::{LoadedDb, Snapshot};
-use crate::rules::guess::is_slip;
+use crate::model::names::{Site, is_likely_typo};
 use crate::rules::{Check, Context, Findings, Rule, Withheld};
 use crate::syntax::modinfo::Database;
 use crate::syntax::ops::Value;
@@ -84,7 +84,7 @@ fn check(context: &Context<'_>, snapshot: &Snapshot, loaded: &LoadedDb, findings
                     if value.contains('%') { finding.help("A pattern needs `LIKE` in SQL, not `=`.") } else { finding };
                 (
                     finding.suggest(value, meant.as_ref()).cause(format!("{} {value}", table.name)),
-                    meant.is_some_and(|meant| is_slip(value, &meant)),
+                    meant.is_some_and(|meant| is_likely_typo(value, &meant)),
                 )
             }
             None if has_match(loaded, table, &conditions) && what == "update" => (
@@ -93,16 +93,26 @@ fn check(context: &Context<'_>, snapshot: &Snapshot, loaded: &LoadedDb, findings
             ),
             None => (RULE.at(journal.head(id), message), false),
         };
-        let unavailable = &snapshot.configuration.unavailable;
+        let unavailable = context.absent_mods(Site::of(snapshot, loaded, id));
         let module = loaded.step(id).module();
-        let is_unconditional = context.loads_with_all_at_hand(loaded.step(id));
         let may_be_others =
             module.references.iter().any(|id| context.game.module(id).is_none()) || context.targets_newer_game();
-        if !unavailable.is_empty() && !is_slip && !is_unconditional {
-            findings.withhold(Withheld::Unavailable(unavailable.clone()), finding.location);
+        if !unavailable.is_empty() && !is_slip {
+            findings.withhold(Withheld::Unavailable(unavailable), finding.location);
         } else {
             // A query or pattern is often written to catch whatever may be there.
-            let is_sure = is_slip || !conditions.is_empty() && !may_be_others;
+            // A delete of real names leaves the table as its author wants it.
+            let is_real = |(column, value, _): &Equality| {
+                let usage = context.conventions.column(loaded.database, &table.name, column);
+                let parents = table.foreign_key_on(column).map(|key| key.parent.as_str()).into_iter();
+                let targets = parents.chain(usage.into_iter().flat_map(|usage| &usage.targets).map(String::as_str));
+                context.is_defined(&context.keys_of(loaded.database, targets.chain(["Types"])), value)
+            };
+            let is_done = what == "delete"
+                && !conditions.is_empty()
+                && conditions.iter().all(is_real)
+                && !context.versions(loaded.database).any(|other| has_match(other, table, &conditions));
+            let is_sure = !is_done && (is_slip || !conditions.is_empty() && !may_be_others);
             findings.push_if_everywhere(if is_sure { finding } else { finding.at_most(Severity::Note) });
         }
     }

@@ -5,7 +5,7 @@ use itertools::Itertools;
 use super::{RULE, conditions};
 use crate::db::Table;
 use crate::model::load::LoadedDb;
-use crate::rules::guess::is_slip;
+use crate::model::names::is_likely_typo;
 use crate::rules::{Context, Findings};
 use crate::syntax::ops::sql::{Kind, Lexeme, Verb};
 
@@ -39,7 +39,9 @@ pub(super) fn check(context: &Context<'_>, loaded: &LoadedDb, findings: &mut Fin
             }
             let meant = context.nearest(loaded, &table.name, key, name);
             let is_listed_too = |meant: &str| statement.literal(meant).is_some();
-            let Some(meant) = meant.filter(|meant| is_slip(name, meant) && !is_listed_too(meant)) else { continue };
+            let Some(meant) = meant.filter(|meant| is_likely_typo(name, meant) && !is_listed_too(meant)) else {
+                continue;
+            };
             let span = op.in_file(literal.inner_span());
             let finding =
                 RULE.at(journal.at(id, span), format!("no row of `{}` has `{name}` as its `{key}`", table.name));

@@ -1,0 +1,17 @@
+//! Names: which rows define and mention each, and the one answer to "what is this name here?".
+
+mod index;
+mod live_game;
+mod mod_rows;
+mod namespace;
+mod resolution;
+mod suggestion;
+mod unloaded;
+mod usage;
+
+pub use index::NameIndex;
+pub use mod_rows::{ModRow, embedded_keys};
+pub use namespace::Namespace;
+pub use resolution::{Doubt, Elsewhere, Place, Resolution, Site};
+pub use suggestion::{Likeness, Suggestion, is_likely_typo};
+pub use unloaded::UnlistedFile;

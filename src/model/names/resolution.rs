@@ -1,0 +1,307 @@
+//! What a name is where it is used: there, somewhere else, deleted, past judging, or missing.
+
+use arcstr::ArcStr;
+use itertools::Itertools;
+
+use super::index::NameIndex;
+use super::mod_rows::ModRow;
+use super::namespace::Namespace;
+use super::suggestion::{Likeness, Suggestion};
+use super::unloaded::UnlistedFile;
+use crate::db::OpId;
+use crate::game::catalog::LaterAdditions;
+use crate::model::load::{Configuration, LoadedDb, Snapshot};
+use crate::syntax::modinfo::{ActiveGroup, AgeId, Condition, Database, Scope};
+use crate::syntax::{Location, Token, is_near};
+
+/// The answer to "what is this name here?".
+pub enum Resolution {
+    Found,
+    /// It is defined, but not for the place that uses it.
+    Elsewhere(Elsewhere),
+    /// It was there until the game or a mod removed it.
+    Deleted {
+        /// The start of a sentence, as in "DLC `x`" or "`data/a.sql`".
+        by: String,
+        location: Option<Location>,
+    },
+    /// Its absence may be no mistake of the place that uses it. Nothing else excuses a name.
+    Unknown(Doubt),
+    Missing(Option<Suggestion>),
+}
+
+/// A definition that does not reach the place that uses the name.
+pub struct Elsewhere {
+    pub place: Place,
+    pub location: Option<Location>,
+}
+
+/// Where alone a name is defined.
+pub enum Place {
+    Ages(Vec<AgeId>),
+    /// The same age with other options, as `Configuration::difference` words them.
+    Setup(Option<String>),
+    Scope(Scope),
+    /// A DLC that is switched off here.
+    Dlc(ArcStr),
+    /// An optional mod that is not in use here.
+    Mod(ArcStr),
+    /// A text that has no English.
+    Language(String),
+    UnlistedFile(UnlistedFile),
+}
+
+/// Why an absence proves nothing.
+pub enum Doubt {
+    /// A mistake that is reported elsewhere kept it from loading, or the game's own files are not all there.
+    NotLoaded,
+    /// An operation that may add it depends on values that the catalog lacks.
+    Catalog,
+    /// The group needs these mods, which were not found. A near miss makes it unlikely that they have it.
+    AbsentMods { mods: Vec<ArcStr>, near_miss: Option<Suggestion> },
+    /// A later patch may have it. In the game data in use it is as the inner resolution says.
+    NewerGame(Box<Resolution>),
+}
+
+/// The place that uses a name.
+#[derive(Clone, Copy)]
+pub struct Site<'a> {
+    pub snapshot: &'a Snapshot,
+    /// The group that loads it, if that is known.
+    pub group: Option<&'a ActiveGroup>,
+}
+
+impl<'a> Site<'a> {
+    pub fn of(snapshot: &'a Snapshot, loaded: &'a LoadedDb, op: impl Into<Option<OpId>>) -> Self {
+        Self { snapshot, group: op.into().map(|op| &loaded.step(op).group) }
+    }
+}
+
+impl<'a> ModRow<'a> {
+    pub fn site(&self) -> Site<'a> {
+        Site::of(self.snapshot, self.loaded, self.loaded.own_writer(self.history))
+    }
+}
+
+impl Resolution {
+    /// What it is in the game data in use, whatever a later patch has.
+    pub fn in_this_game(&self) -> &Self {
+        if let Self::Unknown(Doubt::NewerGame(inner)) = self { inner } else { self }
+    }
+
+    pub fn suggestion(&self) -> Option<&Suggestion> {
+        match self.in_this_game() {
+            Self::Missing(meant) | Self::Unknown(Doubt::AbsentMods { near_miss: meant, .. }) => meant.as_ref(),
+            _ => None,
+        }
+    }
+
+    fn or_newer(self, may_be_newer: bool) -> Self {
+        if may_be_newer { Self::Unknown(Doubt::NewerGame(self.into())) } else { self }
+    }
+}
+
+impl NameIndex<'_> {
+    /// For a name that must be there in the site's own age, scope and setup.
+    pub fn resolve(&self, site: Site<'_>, names: &Namespace<'_>, name: &str) -> Resolution {
+        match site.snapshot.get(names.database) {
+            Some(loaded) if names.has(loaded, name) => Resolution::Found,
+            Some(loaded) => self.explain_absence(site, &[loaded], names, name),
+            None => self.resolve_anywhere(site, names, name),
+        }
+    }
+
+    /// For a name that counts as defined if any age, scope or setup has it.
+    pub fn resolve_anywhere(&self, site: Site<'_>, names: &Namespace<'_>, name: &str) -> Resolution {
+        if self.is_defined(names, name) {
+            return Resolution::Found;
+        } else if self.is_unloaded(name) {
+            return Resolution::Unknown(Doubt::NotLoaded);
+        }
+        let here = site.snapshot.get(names.database).map(|loaded| &**loaded);
+        let others = self.sources(names.database).map(|loaded| -> &LoadedDb { loaded });
+        let searched = here.into_iter().chain(others).unique_by(|loaded| loaded.id()).collect_vec();
+        match searched[..] {
+            [] if self.is_shipped(names, name) => Resolution::Found,
+            [] => self.unless_mods_are_absent(site, name, None),
+            _ => self.explain_absence(site, &searched, names, name),
+        }
+    }
+
+    /// For a table or column that the schema lacks. `meant` is a known one that it resembles.
+    pub fn resolve_in_schema(&self, name: &str, meant: Option<&str>) -> Resolution {
+        let meant = meant.map(|meant| Suggestion::new(name, meant, false));
+        let may_be_newer = self.targets_newer_game() && !meant.as_ref().is_some_and(Suggestion::is_near_miss);
+        Resolution::Missing(meant).or_newer(may_be_newer)
+    }
+
+    /// Whether `table` surely has all the rows about `name` that the mods' authors wrote.
+    /// A rule asks this before it reports that a row is lacking.
+    pub fn can_trust_absence(&self, database: Database, table: &str, name: &str) -> bool {
+        !self.is_unloaded(name)
+            && !self.versions(database).any(|loaded| loaded.is_incomplete(table))
+            && !self.mod_rows(database).with_placeholders.contains(table)
+    }
+
+    /// Whether a group also loads where no declared mod is absent, and so can be judged there.
+    pub fn loads_with_all_at_hand(&self, step: &crate::syntax::modinfo::Step) -> bool {
+        let mut setups = self.snapshots.iter().map(|snapshot| &snapshot.configuration);
+        setups.any(|setup| setup.unavailable.is_empty() && setup.groups.contains(&step.group))
+    }
+
+    /// The mods that the site's group needs and that were not found: what its mod depends on and its criteria ask for.
+    pub fn absent_mods(&self, site: Site<'_>) -> Vec<ArcStr> {
+        let Configuration { unavailable, lineup, .. } = &site.snapshot.configuration;
+        if unavailable.is_empty() {
+            return Vec::new();
+        }
+        let criteria = site.group.and_then(|group| group.module.criteria_of(group));
+        let members = criteria.into_iter().flat_map(|criteria| &criteria.members);
+        let playable = members.filter(|member| member.condition == Some(Condition::Playable) && !member.inverse);
+        let mut needed = criteria.into_iter().flat_map(|criteria| criteria.wanted_mods()).collect_vec();
+        needed.extend(playable.flat_map(|member| member.values()));
+        let owners = site.group.map_or(self.subjects, |group| std::slice::from_ref(&group.module));
+        needed.extend(owners.iter().map(|module| module.id.as_str()));
+        let mut next = 0;
+        while let Some(&id) = needed.get(next) {
+            let further = lineup.module(id).into_iter().flat_map(|module| &module.dependencies).map(Token::as_str);
+            needed.extend(further.filter(|id| !needed.contains(id)).collect_vec());
+            next += 1;
+        }
+        // `base-standart` is no other mod, whereas `ireland` is as good an id as `iceland`.
+        let is_misspelt = |id: &str| id.contains('-') && self.game.modules.iter().any(|module| is_near(id, &module.id));
+        unavailable.iter().filter(|id| needed.contains(&id.as_str()) && !is_misspelt(id)).cloned().collect()
+    }
+
+    /// `searched` starts with the site's own database, and none of them has the name.
+    fn explain_absence(&self, site: Site<'_>, searched: &[&LoadedDb], names: &Namespace<'_>, name: &str) -> Resolution {
+        let (loaded, journal) = (searched[0], searched[0].journal());
+        if loaded.was_lost(name) || self.is_stranded(name) {
+            return Resolution::Unknown(Doubt::NotLoaded);
+        }
+        if let Some(op) = loaded.remover(names, name) {
+            let by = format!("`{}`", loaded.step(op).item().written);
+            return Resolution::Deleted { by, location: Some(journal.head(op)) };
+        }
+        if names.keys.iter().any(|(table, _)| loaded.lost_rows_of(table)) {
+            return Resolution::Unknown(if journal.unjudged.is_empty() { Doubt::NotLoaded } else { Doubt::Catalog });
+        }
+        if let Some(elsewhere) = self.elsewhere(site, loaded, names, name) {
+            let has_moved = matches!(elsewhere.place, Place::Ages(_))
+                && names.database != Database::Text
+                && (LaterAdditions::known().has_name(name)
+                    || self.targets_newer_game() && self.is_shipped(names, name));
+            return Resolution::Elsewhere(elsewhere).or_newer(has_moved);
+        }
+        if let Some(removal) = loaded.overlay.base.removal(name).filter(|_| self.absent_mods(site).is_empty()) {
+            let module = &removal.file.module;
+            let by = format!("{} `{module}`", if self.game.is_dlc(module) { "DLC" } else { "The game's module" });
+            return Resolution::Deleted { by, location: removal.location() };
+        }
+        let in_other_ages = searched[1..].iter().filter_map(|loaded| self.suggest(loaded, names, name));
+        let typos = in_other_ages.filter(|meant| meant.likeness <= Likeness::OneLetter);
+        let meant = self.suggest(loaded, names, name).into_iter().chain(typos);
+        let meant = meant.min_by_key(|meant| meant.likeness).or_else(|| self.unused_twin(names, name));
+        let lacks_files = names.keys.iter().any(|(table, _)| loaded.is_incomplete(table));
+        if lacks_files && !meant.as_ref().is_some_and(Suggestion::is_near_miss) && !self.is_mods_own(name) {
+            return Resolution::Unknown(Doubt::NotLoaded);
+        }
+        match self.unless_mods_are_absent(site, name, meant) {
+            Resolution::Missing(meant) => {
+                let may_be_newer = self.may_be_newer(loaded, names, name, meant.as_ref());
+                Resolution::Missing(meant).or_newer(may_be_newer)
+            }
+            excused => excused,
+        }
+    }
+
+    /// An absent mod may define any name but a jumbled one, or a near miss of the mods' own.
+    pub fn unless_mods_are_absent(&self, site: Site<'_>, name: &str, meant: Option<Suggestion>) -> Resolution {
+        let mods = self.absent_mods(site);
+        let near_miss = meant.clone().filter(Suggestion::is_near_miss);
+        if mods.is_empty()
+            || near_miss.as_ref().is_some_and(|meant| meant.is_own || meant.likeness == Likeness::Jumbled)
+        {
+            return Resolution::Missing(meant);
+        }
+        // `CIVILIZATION_IRELAND` is no slip for `CIVILIZATION_ICELAND` where a mod `ireland` is needed.
+        let is_named_for_mod = |meant: &Suggestion| {
+            let mut differing = name.split('_').filter(|word| !meant.name.split('_').contains(word));
+            differing.any(|word| mods.iter().any(|id| id.split(['-', '_']).any(|part| part.eq_ignore_ascii_case(word))))
+        };
+        let near_miss = near_miss.filter(|meant| !is_named_for_mod(meant));
+        Resolution::Unknown(Doubt::AbsentMods { mods, near_miss })
+    }
+
+    fn elsewhere(&self, site: Site<'_>, loaded: &LoadedDb, names: &Namespace<'_>, name: &str) -> Option<Elsewhere> {
+        let here = &site.snapshot.configuration;
+        let in_dlc = || {
+            self.game.modules.iter().find(|module| !here.setting.mods.contains_key(&module.id))?;
+            let base = self.game.base(names.database, here.age().filter(|_| here.scope == Scope::Game)).ok()?;
+            let row = names.row(&base, name)?;
+            let origin = base.origin(&row.table.name, row.rowid)?;
+            let module = origin.file.module.clone();
+            let is_off = !here.setting.mods.contains_key(module.as_str());
+            is_off.then(|| Elsewhere { place: Place::Dlc(module.into()), location: origin.location() })
+        };
+        let translated = || {
+            let is_text = names.database == Database::Text && self.absent_mods(site).is_empty();
+            let mut rows = is_text.then(|| self.columns_in(names.database, name))?;
+            let (row, column) = rows.find(|(row, column)| names.keys.contains(&(&row.table.name, column)))?;
+            Some(Elsewhere { place: Place::Language(row.text("Language")?.to_owned()), location: Some(row.at(column)) })
+        };
+        let unlisted = || {
+            let file = self.unlisted_file_with(names, name)?;
+            Some(Elsewhere { place: Place::UnlistedFile(file), location: None })
+        };
+        in_dlc().or_else(|| self.in_other_snapshot(here, loaded, names, name)).or_else(unlisted).or_else(translated)
+    }
+
+    fn in_other_snapshot(
+        &self,
+        here: &Configuration,
+        lacking: &LoadedDb,
+        names: &Namespace<'_>,
+        name: &str,
+    ) -> Option<Elsewhere> {
+        let others = self.every(names.database).filter(|(_, loaded)| loaded.id() != lacking.id());
+        let holders =
+            others.filter_map(|(snapshot, loaded)| Some((&snapshot.configuration, loaded, names.row(loaded, name)?)));
+        let holders = holders.collect_vec();
+        let (there, loaded, row) =
+            holders.iter().min_by_key(|(there, ..)| (there.scope != here.scope, there.age() != here.age()))?;
+        let writer = loaded.overlay.origin(&row.table.name, row.rowid).and_then(|origin| origin.op);
+        let is_off = |id: &ArcStr| !here.setting.mods.contains_key(id);
+        let place = if let Some(id) = writer.map(|op| loaded.step(op).module().id.clone()).filter(is_off) {
+            Place::Mod(id)
+        } else if there.scope != here.scope {
+            Place::Scope(there.scope)
+        } else if there.age() == here.age() {
+            Place::Setup(there.difference.clone())
+        } else {
+            let in_scope = holders.iter().filter(|(there, ..)| there.scope == here.scope);
+            Place::Ages(in_scope.filter_map(|(there, ..)| there.age()).sorted().dedup().collect())
+        };
+        Some(Elsewhere { place, location: loaded.location_of(row) })
+    }
+}
+
+impl LoadedDb {
+    /// The operation that deleted the row with this name, or changed its key.
+    pub fn remover(&self, names: &Namespace<'_>, name: &str) -> Option<OpId> {
+        let (journal, original) = (self.journal(), names.row(&self.overlay.base, name));
+        let table = original.as_ref().map(|row| row.table.name.as_str()).or(names.keys.first().map(|key| key.0))?;
+        if journal.overfull.contains(&table.to_lowercase()) {
+            return None;
+        }
+        let mut deletions = journal.deletions.get(table).into_iter().flatten();
+        let Some(rowid) = original.as_ref().map(|row| row.rowid) else {
+            let spelt_it = |op: OpId| journal.op(op).span_of(&name.into()).is_some();
+            return deletions.find(|deletion| deletion.inserted.is_some_and(spelt_it)).map(|deletion| deletion.by);
+        };
+        let deleted = deletions.find(|deletion| deletion.rowid == rowid).map(|deletion| deletion.by);
+        deleted
+            .or_else(|| journal.history(table, rowid)?.writers().next())
+            .or_else(|| journal.replaced.get(table).copied())
+    }
+}

@@ -1,0 +1,92 @@
+//! Whether anything uses a name that the mods define, or was meant to.
+
+use itertools::Itertools;
+use rustc_hash::FxHashSet;
+
+use super::index::NameIndex;
+use super::mod_rows::ModRow;
+use super::namespace::Namespace;
+use super::suggestion::Suggestion;
+use crate::model::load::LoadedDb;
+use crate::syntax::Names;
+use crate::syntax::modinfo::Database;
+use crate::syntax::ops::sql::{quote, string};
+
+/// Keeps the search for a renamed name linear.
+const MAX_COMPARED: usize = 2000;
+
+impl NameIndex<'_> {
+    /// Whether any gameplay row, also one that the mods did not write, refers to `name`, their key of `target`.
+    pub fn others_refer_to(&self, loaded: &LoadedDb, target: &str, name: &str) -> bool {
+        let referred_to = || {
+            let columns = self.conventions.referrers(Database::Gameplay, target);
+            let columns = columns
+                .filter(|(table, column)| !describes(table, target) && loaded.schema().column(table, column).is_some());
+            let selects = columns.map(|(table, column)| format!("SELECT {} FROM {}", quote(column), quote(table)));
+            let arguments = self.conventions.signatures.values().flat_map(|signature| &signature.arguments);
+            let arguments = arguments.filter(|(_, usage)| usage.targets.iter().any(|table| table == target));
+            let arguments = arguments.map(|(name, _)| string(name)).unique().join(",");
+            let in_arguments = (!arguments.is_empty())
+                .then(|| format!("SELECT Value FROM ModifierArguments WHERE Name IN ({arguments})"));
+            let mut names = FxHashSet::default();
+            for sql in selects.chain(in_arguments) {
+                loaded.visit_text(&sql, &[], |list| {
+                    names.extend(
+                        list.split(',').map(str::trim).filter(|name| self.is_mentioned(name)).map(str::to_owned),
+                    );
+                });
+            }
+            names
+        };
+        self.known.referred_to.get((loaded.id(), target.to_owned()), referred_to).contains(name)
+    }
+
+    /// Whether one of the mods' rows refers to a key that `table` lacks and that is nearly `name`.
+    /// That reference is reported, and is the same mistake as `name` being unused.
+    pub fn is_misspelt_somewhere(&self, name: &str, table: &str) -> bool {
+        let refers = |(row, column): (&ModRow<'_>, &str)| {
+            let usage = || self.conventions.column(Database::Gameplay, &row.table.name, column);
+            column == "Value"
+                || row.table.foreign_key_on(column).is_some_and(|key| key.parent == table)
+                || usage().is_some_and(|usage| usage.targets.iter().any(|target| target == table))
+        };
+        let dangling = self.known.dangling.get(table.to_owned(), || {
+            let keys = self.keys_of(Database::Gameplay, [table]);
+            let used = self.mod_rows(Database::Gameplay).names().filter(|name| self.columns_with(name).any(refers));
+            Names::of_any_length(used.filter(|name| !self.is_defined(&keys, name)).sorted().map(str::to_owned))
+        });
+        dangling.nearest(name).is_some() || dangling.iter().take(MAX_COMPARED / 10).any(|other| is_renamed(other, name))
+    }
+
+    /// One of the mods' gameplay keys that nothing refers to and that has most of `name`'s words, as after a rename.
+    pub(super) fn unused_twin(&self, names: &Namespace<'_>, name: &str) -> Option<Suggestion> {
+        let keys = names.keys.iter().filter(|_| names.database == Database::Gameplay).flat_map(|&(table, column)| {
+            self.rows_in(names.database, table).iter().filter_map(move |row| Some((table, row.name(column)?)))
+        });
+        let is_unused = |table: &str, key: &str| {
+            self.columns_with(key).all(|(other, column)| describes(&other.table.name, table) && column != "Value")
+        };
+        let (_, twin) = keys.take(MAX_COMPARED).find(|(table, key)| is_renamed(name, key) && is_unused(table, key))?;
+        Some(Suggestion::new(name, twin, true))
+    }
+}
+
+/// Whether a table holds parts of `whole`'s rows, as `ModifierArguments` does for `Modifiers`, or is `whole`.
+fn describes(table: &str, whole: &str) -> bool {
+    table.starts_with(whole.trim_end_matches('s'))
+}
+
+/// Whether two long names differ in only one word, changed, added or dropped.
+fn is_renamed(a: &str, b: &str) -> bool {
+    const MIN_WORDS: usize = 4;
+    if a.get(..3) != b.get(..3) || a == b {
+        return false;
+    }
+    let words = |name: &str| name.bytes().filter(|&byte| byte == b'_').count() + 1;
+    let (fewer, more) = (words(a).min(words(b)), words(a).max(words(b)));
+    let shared = || {
+        let before = a.split('_').zip(b.split('_')).take_while(|(a, b)| a == b).count();
+        before + a.rsplit('_').zip(b.rsplit('_')).take_while(|(a, b)| a == b).count()
+    };
+    fewer >= MIN_WORDS && more - fewer <= 1 && shared() >= more - 1
+}
