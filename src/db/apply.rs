@@ -5,8 +5,9 @@ use std::sync::Arc;
 use super::limits::exceeded_limit;
 use super::session::Session;
 use super::{Failure, Fault, Image, Input, Journal, OpId, Origin, Resumable};
-use crate::syntax::ops::sql::{Verb, quote};
-use crate::syntax::ops::{Conflict, Op};
+use crate::syntax::ops::facts::SchemaAction;
+use crate::syntax::ops::sql::quote;
+use crate::syntax::ops::{Conflict, Op, Verb};
 
 /// A probe slows every write to its table, and is slow to make. It stays for this many operations after its last use.
 const PROBE_LIFE: usize = 250;
@@ -132,12 +133,13 @@ impl Load<'_> {
             if partial && self.depends_on_unknown(&access)? && !self.set_aside(id, verb, &access)? {
                 return Ok(());
             }
-            self.journal.assigned.extend(op.statement().map(|_| (id, access.updates)));
+            self.journal.assigned.extend(op.statement().map(|_| (id, access.updates.clone())));
         }
         if partial && self.lacks_unenforced_value(op)? {
             return if op.conflict() == Conflict::Ignore { Ok(()) } else { self.diagnose(id, op, None) };
         }
-        let may_rename = op.statement().is_some_and(|statement| statement.starts_with("ALTER"));
+        let may_rename =
+            op.statement().is_some_and(|statement| statement.facts.table_definition(SchemaAction::Alter).is_some());
         let before = may_rename.then(|| self.session.schema().cloned()).transpose()?;
         match self.session.run(op).and_then(|()| self.make_room()) {
             Ok(()) => self.succeeded(id, op),
@@ -174,7 +176,7 @@ impl Load<'_> {
         {
             self.journal.matched_nothing.push(id);
         }
-        if changes.is_empty() && op.statement().is_some_and(|statement| statement.verb == Verb::Insert) {
+        if changes.is_empty() && op.statement().is_some() && op.verb() == Verb::Insert {
             self.journal.inserted_nothing.push(id);
         }
         self.journal.record(id, changes);

@@ -137,5 +137,5 @@ impl Builder {
 }
 
 fn trigger(op: &Op) -> Option<Trigger> {
-    Trigger::on_delete(&op.statement()?.runnable())
+    Trigger::listed_as_written(op.statement()?)
 }

@@ -4,7 +4,8 @@ use rusqlite::Connection;
 
 use super::triggers::{self, Trigger};
 use super::{ForeignKey, OnDelete, Schema, Table};
-use crate::syntax::ops::sql::{lex, quote};
+use crate::syntax::ops::StatementFacts;
+use crate::syntax::ops::sql::{facts_of, quote};
 
 const PREFIX: &str = "civmod_cascade_";
 
@@ -24,12 +25,14 @@ pub(super) fn install(connection: &Connection, schema: &Schema, redefined: &[Str
     if actions.is_empty() {
         return Ok(());
     }
-    let (existing, mut wanted) = (listed(connection, "")?, Vec::new());
+    let (mut existing, mut wanted) = (listed(connection, "")?, Vec::new());
+    existing.retain(|trigger| !trigger.name.starts_with(PREFIX));
+    existing.iter_mut().for_each(|trigger| trigger.sql.make_ascii_lowercase());
     for (child, index, key, body) in actions {
-        let mut on_parent = existing
-            .iter()
-            .filter(|other| other.table.eq_ignore_ascii_case(&key.parent) && !other.name.starts_with(PREFIX));
-        if !on_parent.any(|other| handles(&other.sql, child, key)) {
+        // A table may have hundreds of triggers, so only those that have the name in them are parsed.
+        let name = child.name.to_ascii_lowercase();
+        let mut on_parent = existing.iter().filter(|other| other.table.eq_ignore_ascii_case(&key.parent));
+        if !on_parent.any(|other| other.sql.contains(&name) && handles(&facts_of(&other.sql), child, key)) {
             let name = format!("{PREFIX}{index}_{}", child.name);
             let sql =
                 format!("CREATE TRIGGER {} AFTER DELETE ON {} BEGIN {body}; END", quote(&name), quote(&key.parent));
@@ -46,11 +49,13 @@ fn listed(connection: &Connection, prefix: &str) -> rusqlite::Result<Vec<Trigger
     connection.prepare_cached(listing)?.query_map([prefix], trigger)?.collect()
 }
 
-/// Whether a trigger on the parent fires on delete and names the key's table and column.
-fn handles(trigger: &str, child: &Table, key: &ForeignKey) -> bool {
-    let mut body = lex(trigger).skip_while(|lexeme| !lexeme.is("BEGIN"));
-    let mut reaches = |name: &str| body.any(|lexeme| lexeme.unquoted().eq_ignore_ascii_case(name));
-    triggers::fires_on_delete(trigger) && reaches(&child.name) && reaches(&key.columns[0])
+/// Whether a trigger on the parent fires on delete, and changes the key's table by the key's column.
+fn handles(trigger: &StatementFacts, child: &Table, key: &ForeignKey) -> bool {
+    let follows_key = |step: &StatementFacts| {
+        step.target.eq_ignore_ascii_case(&child.name)
+            && step.column_names().any(|column| column.eq_ignore_ascii_case(&key.columns[0]))
+    };
+    triggers::fires_on_delete(trigger) && trigger.with_body().skip(1).any(follows_key)
 }
 
 fn action(schema: &Schema, child: &Table, key: &ForeignKey) -> Option<String> {

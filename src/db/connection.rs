@@ -66,6 +66,8 @@ impl PooledConnection {
         connection.set_limit(Limit::SQLITE_LIMIT_LENGTH, MAX_VALUE_BYTES)?;
         connection.set_limit(Limit::SQLITE_LIMIT_ATTACHED, 0)?;
         connection.set_limit(Limit::SQLITE_LIMIT_TRIGGER_DEPTH, 100)?;
+        // SQLite 3.40 parses on a stack of fixed size.
+        connection.set_limit(Limit::SQLITE_LIMIT_PARSER_DEPTH, 100)?;
         functions::install(&mut connection)?;
         let hooks = SqlHooks::install(&mut connection)?;
         // The engine validates foreign keys once, after everything has loaded.

@@ -66,22 +66,19 @@ impl Load<'_> {
     /// Records what can no longer be relied on, now that an operation has not run.
     pub fn lose(&mut self, id: OpId, op: &Op) {
         self.journal.lost.push(id);
-        let named: Vec<String> = match op.statement() {
-            Some(statement) => statement.body().take(8).map(|lexeme| lexeme.unquoted().to_lowercase()).collect(),
-            None => vec![op.table.to_lowercase()],
-        };
+        let table = op.target().to_lowercase();
         match op.verb() {
             Verb::Delete => {
                 let schema = self.base.schema();
-                let mut pending = named;
+                let mut pending = vec![table];
                 while let Some(table) = pending.pop() {
                     if self.journal.overfull.insert(table.clone()) {
                         pending.extend(schema.children(&table).map(|(child, _)| child.name.to_lowercase()));
                     }
                 }
             }
-            Verb::Insert if op.statement().is_some_and(|statement| statement.has_query()) => {
-                self.journal.incomplete.extend(named)
+            Verb::Insert if op.statement().is_some_and(|statement| statement.facts.has_query) => {
+                self.journal.incomplete.insert(table);
             }
             _ => {}
         }

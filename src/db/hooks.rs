@@ -161,7 +161,11 @@ impl HookState {
                 self.switched = true;
                 Authorization::Allow
             }
-            Pragma { pragma_name, .. } => allowed_if(self.trust == Trust::Own || is_descriptive(pragma_name)),
+            Pragma { pragma_name, pragma_value } => allowed_if(
+                self.trust == Trust::Own
+                    || is_descriptive(pragma_name)
+                    || pragma_value.is_none() && is_plain_setting(pragma_name),
+            ),
             // Table-valued functions declare themselves through an update that writes nothing.
             Update { table_name: "sqlite_master", .. } => Authorization::Allow,
             _ if self.trust == Trust::Query => Authorization::Deny,
@@ -184,9 +188,28 @@ fn is_switch(pragma: &str) -> bool {
     SWITCHES.iter().any(|switch| switch.eq_ignore_ascii_case(pragma))
 }
 
+/// Whether it only reports, whatever its argument. SQLite itself runs `quick_check` when a column with a `CHECK` is added.
 fn is_descriptive(pragma: &str) -> bool {
-    ["table_info", "table_xinfo", "table_list", "index_list", "index_info", "foreign_key_list", "foreign_key_check"]
-        .contains(&pragma)
+    const LISTINGS: [&str; 6] = ["table_info", "table_xinfo", "table_list", "index_list", "index_info", "index_xinfo"];
+    const OTHERS: [&str; 10] = [
+        "database_list",
+        "collation_list",
+        "function_list",
+        "module_list",
+        "pragma_list",
+        "compile_options",
+        "foreign_key_list",
+        "foreign_key_check",
+        "quick_check",
+        "integrity_check",
+    ];
+    LISTINGS.iter().chain(&OTHERS).any(|known| known.eq_ignore_ascii_case(pragma))
+}
+
+/// Whether it gives a setting's value when it is not given one.
+fn is_plain_setting(pragma: &str) -> bool {
+    const SETTINGS: [&str; 5] = ["user_version", "schema_version", "application_id", "encoding", "foreign_keys"];
+    is_switch(pragma) || SETTINGS.iter().any(|known| known.eq_ignore_ascii_case(pragma))
 }
 
 fn redefined_table(action: AuthAction<'_>) -> &str {

@@ -10,32 +10,39 @@ use super::fault::message;
 use super::hooks::Access;
 use super::{Column, OpId, Table};
 use crate::syntax::ops::Op;
-use crate::syntax::ops::sql::{Statement, capture};
 
 impl Load<'_> {
     /// Deals with an operation that failed only for those columns, and says whether it was one.
     pub fn allow_for_earlier_patch(&mut self, id: OpId, op: &Op, error: &rusqlite::Error) -> rusqlite::Result<bool> {
         let schema = Arc::clone(self.session.schema()?);
         let words = message(error).split(' ').collect_vec();
-        let narrower =
-            capture(&words, "table ? has ? columns but ? values were supplied").and_then(|[table, _, given]| {
-                let table = schema.table(&table)?;
-                table.columns.get(given.parse().ok()?..)?.iter().all(is_later).then_some(table)
-            });
+        let narrower = match words[..] {
+            ["table", table, "has", _, "columns", "but", given, "values", ..] => schema.table(table).filter(|table| {
+                given
+                    .parse()
+                    .ok()
+                    .and_then(|given: usize| table.columns.get(given..))
+                    .is_some_and(|rest| rest.iter().all(is_later))
+            }),
+            _ => None,
+        };
         let Some(statement) = op.statement() else {
             return narrower.map_or(Ok(false), |table| self.insert_by_name(id, op, table).map(|()| true));
         };
-        let named = || statement.lexemes().filter_map(|word| schema.table(&word.unquoted()));
-        if let Some([column]) = capture(&words, "duplicate column name: ?") {
-            return Ok(named().any(|table| table.column(&column).is_some_and(is_later)));
+        let (facts, target) = (&statement.facts, schema.table(op.target()));
+        if let ["duplicate", "column", "name:", column] = words[..] {
+            return Ok(target.and_then(|table| table.column(column)).is_some_and(is_later));
         }
-        let target = statement.body().find_map(|word| schema.table(&word.unquoted()));
-        let sources = named().filter(|table| target.is_none_or(|target| target.name != table.name));
+        let sources = facts
+            .reads
+            .iter()
+            .filter(|name| !name.eq_ignore_ascii_case(&facts.target))
+            .filter_map(|name| schema.table(name));
         let later: usize = sources.map(|table| table.columns.iter().filter(|column| is_later(column)).count()).sum();
         let widths = words.iter().filter_map(|word| word.parse::<usize>().ok()).collect_tuple();
         let is_by_later =
             words.contains(&"columns") && widths.map_or(1, |(one, other)| usize::abs_diff(one, other)) <= later;
-        let is_excused = narrower.is_some() || is_by_later && selects_all(statement);
+        let is_excused = narrower.is_some() || is_by_later && facts.selects_all;
         if is_excused {
             let inserts = target.map(|table| table.name.clone()).into_iter().collect();
             self.set_aside(id, op.verb(), &Access { inserts, ..Access::default() })?;
@@ -60,12 +67,4 @@ impl Load<'_> {
 /// Nothing is known of such a column but its name.
 fn is_later(column: &Column) -> bool {
     column.unknown && column.declared_type.is_empty()
-}
-
-fn selects_all(statement: &Statement) -> bool {
-    let starts_column = ["SELECT", "DISTINCT", ",", "."];
-    statement
-        .lexemes()
-        .tuple_windows()
-        .any(|(before, star)| star.is("*") && starts_column.iter().any(|word| before.is(word)))
 }

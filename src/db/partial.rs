@@ -2,33 +2,29 @@
 
 use std::sync::Arc;
 
-use itertools::Itertools;
 use rusqlite::hooks::Action;
 
 use super::apply::Load;
 use super::hooks::Access;
 use super::{Fault, Input, OpId, Overlay};
-use crate::syntax::ops::sql::{Verb, quote};
-use crate::syntax::ops::{Change, Conflict, Op};
+use crate::syntax::ops::sql::quote;
+use crate::syntax::ops::{Change, Conflict, Op, Verb};
 
 impl Overlay {
     /// Gives up on what the triggers in the first `inputs` files change. They should have seen the base's rows go in.
     pub fn doubt_triggers_in(&mut self, inputs: usize) {
         let early = self.journal.inputs[..inputs].to_vec();
         for (input, Input { data_file, .. }) in (0..).zip(&early) {
-            let statements = (0..).zip(&data_file.ops).filter_map(|(op, body)| Some((op, body.statement()?)));
-            for (op, trigger) in statements.filter(|(_, sql)| sql.lexemes().take(3).any(|word| word.is("TRIGGER"))) {
-                // The table that it fires on changes only if it turns rows away.
-                let refuses = trigger.lexemes().any(|word| word.is("RAISE"));
+            let statements = (0..).zip(&data_file.ops).filter_map(|(op, body)| Some((op, &body.statement()?.facts)));
+            for (op, trigger) in statements.filter(|(_, facts)| facts.trigger().is_some()) {
                 let journal = Arc::make_mut(&mut self.journal);
                 journal.unjudged.push(OpId { input, op });
-                for (first, second, name) in trigger.lexemes().tuple_windows() {
-                    let table = name.unquoted().to_lowercase();
-                    if second.is("INTO") || second.is("UPDATE") {
-                        journal.incomplete.insert(table);
-                    } else if first.is("DELETE") && second.is("FROM") || refuses && second.is("ON") {
-                        journal.overfull.insert(table);
-                    }
+                // The table that it fires on changes only if it turns rows away.
+                journal.overfull.extend(trigger.raises.then(|| trigger.target.to_lowercase()));
+                for step in trigger.with_body().filter(|step| step.verb.writes()) {
+                    let tables =
+                        if step.verb == Verb::Delete { &mut journal.overfull } else { &mut journal.incomplete };
+                    tables.insert(step.target.to_lowercase());
                 }
             }
         }
@@ -73,7 +69,7 @@ impl Load<'_> {
                 .stale
                 .extend(table.column_names().map(|column| format!("{}.{column}", table.name).to_lowercase()));
         }
-        if verb != Verb::Other {
+        if verb.writes() {
             return Ok(false);
         }
         // `CREATE TABLE … AS SELECT` must still make its table, though not with guessed rows.

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use itertools::Itertools;
 use rusqlite::{ErrorCode, OptionalExtension, params_from_iter};
 
 use super::apply::Load;
@@ -9,9 +10,9 @@ use super::fault::message;
 use super::hooks::PROBE_FUNCTION;
 use super::query::equalities;
 use super::{Fault, OpId, Recovery, Table};
-use crate::syntax::Span;
-use crate::syntax::ops::sql::{Statement, Verb, quote};
-use crate::syntax::ops::{Field, Op, Value};
+use crate::syntax::ops::sql::{Statement, facts_of, quote};
+use crate::syntax::ops::{Field, Op, Value, Verb};
+use crate::syntax::{Span, Token};
 
 impl Load<'_> {
     /// Turns SQLite's message into a fault.
@@ -19,11 +20,14 @@ impl Load<'_> {
         let schema = Arc::clone(self.session.schema()?);
         let message = message(error);
         let statement = op.statement().filter(|statement| !statement.generated);
-        let at_error = statement.and_then(|statement| lexeme_at_error(statement, error)).map(|span| op.in_file(span));
-        let word = |name: &str| {
-            let found = statement
-                .and_then(|statement| statement.lexemes().find(|lexeme| lexeme.unquoted().eq_ignore_ascii_case(name)));
-            found.map_or(op.head, |lexeme| op.in_file(lexeme.inner_span()))
+        let at_error = match error {
+            rusqlite::Error::SqlInputError { offset, .. } => statement.and_then(|it| it.word_at(*offset as usize)),
+            _ => None,
+        };
+        let facts = op.facts();
+        let word = |names: &mut dyn Iterator<Item = &Token>, name: &str| {
+            let found = names.filter(|named| statement.is_some() && named.eq_ignore_ascii_case(name));
+            found.map(|named| named.span).min().unwrap_or(op.head)
         };
         let unqualified = |name: &str| {
             name.split(" - should this be")
@@ -44,37 +48,31 @@ impl Load<'_> {
             ))
         };
         let (span, fault) = if let Some(name) = message.strip_prefix("no such table: ").map(unqualified) {
-            (word(&name), Fault::UnknownTable(name))
+            (word(&mut facts.tables(), &name), Fault::UnknownTable(name))
         } else if let Some(column) = message
             .split_once(" has no column named ")
             .or(message.split_once("no such column: "))
             .map(|(_, name)| unqualified(name))
         {
-            let tables = statement
-                .into_iter()
-                .flat_map(Statement::lexemes)
-                .filter_map(|lexeme| schema.table(&lexeme.unquoted()).cloned());
-            let mut tables: Vec<Arc<Table>> = tables.collect();
-            tables.dedup_by(|a, b| a.name == b.name);
+            let tables = facts.tables().filter_map(|name| schema.table(name));
+            let tables: Vec<Arc<Table>> = tables.unique_by(|table| &table.name).cloned().collect();
             let exact = at_error.filter(|span| self.journal.at(id, *span).text() == column);
-            (exact.unwrap_or_else(|| word(&column)), Fault::UnknownColumn { tables, column })
+            (exact.unwrap_or_else(|| word(&mut facts.column_names(), &column)), Fault::UnknownColumn { tables, column })
         } else if let Some((table, mut columns)) = constraint("NOT NULL constraint failed: ") {
-            let unnamed = |column: &&super::Column| {
-                op.verb() == Verb::Insert && table.requires(column) && word(&column.name) == op.head
-            };
-            if statement.is_some()
-                && word(&columns[0]) == op.head
-                && table.columns.iter().any(|column| unnamed(&column))
-            {
-                columns = table.columns.iter().filter(unnamed).map(|column| column.name.clone()).collect();
+            let assigned = || facts.assignments.iter().map(|assignment| &assignment.column);
+            let is_given = |name: &str| assigned().any(|column| column.is_empty() || column.eq_ignore_ascii_case(name));
+            let unnamed = table.columns.iter().filter(|column| table.requires(column) && !is_given(&column.name));
+            let unnamed: Vec<String> = unnamed.map(|column| column.name.clone()).collect();
+            if statement.is_some() && facts.verb == Verb::Insert && unnamed.contains(&columns[0]) {
+                columns = unnamed;
             }
-            (word(&columns[0]), Fault::Missing { table, columns })
+            (word(&mut assigned(), &columns[0]), Fault::Missing { table, columns })
         } else if let Some((table, columns)) = constraint("UNIQUE constraint failed: ") {
             self.duplicate(op, fields, table, columns)?
         } else if let Some(check) = message.strip_prefix("CHECK constraint failed: ") {
-            let named = fields.iter().find(|field| {
-                crate::syntax::ops::sql::lex(check).any(|lexeme| lexeme.unquoted().eq_ignore_ascii_case(&field.name))
-            });
+            let checked = facts_of(&format!("SELECT {check}"));
+            let named =
+                fields.iter().find(|field| checked.column_names().any(|name| name.eq_ignore_ascii_case(&field.name)));
             (named.map_or(op.head, |field| field.span), Fault::Check(check.to_owned()))
         } else if message.ends_with("syntax error")
             || message.starts_with("incomplete input")
@@ -85,6 +83,11 @@ impl Load<'_> {
             || message.starts_with("not authorized")
         {
             (op.head, Fault::Forbidden)
+        } else if message == "Recursion limit" {
+            (
+                op.head,
+                Fault::Refused("this nests too deeply for the game's SQLite: split it into several statements".into()),
+            )
         } else {
             (at_error.unwrap_or(op.head), Fault::Refused(message.to_owned()))
         };
@@ -163,11 +166,4 @@ impl Load<'_> {
         let value = |column: &String| probed.get(arguments.iter().position(|argument| argument == column)?).cloned();
         Ok(columns.iter().map(|column| value(column).unwrap_or_default()).collect())
     }
-}
-
-fn lexeme_at_error(statement: &Statement, error: &rusqlite::Error) -> Option<Span> {
-    let rusqlite::Error::SqlInputError { offset, sql, .. } = error else { return None };
-    // Counting lexemes makes up for line ends that were changed before running.
-    let index = crate::syntax::ops::sql::lex(sql).position(|lexeme| lexeme.end() > *offset as usize)?;
-    statement.lexemes().nth(index).map(|lexeme| lexeme.span())
 }

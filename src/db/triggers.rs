@@ -1,8 +1,11 @@
 //! The forms that the game's triggers take, and creating hundreds of them at once.
 
+use itertools::Itertools;
 use rusqlite::Connection;
 
-use crate::syntax::ops::sql::{Kind, capture, lex};
+use crate::syntax::ops::facts::{Operand, Timing};
+use crate::syntax::ops::sql::Statement;
+use crate::syntax::ops::{Conflict, StatementFacts, Verb};
 
 /// Every `CREATE TRIGGER` scans the whole schema, so from this many on it is quicker to list them and read it once.
 pub const MANY: usize = 100;
@@ -15,15 +18,12 @@ pub struct Trigger {
 }
 
 impl Trigger {
-    /// Only the form that nearly all of the game's have: `CREATE TRIGGER name AFTER DELETE ON table FOR EACH ROW …`.
-    pub fn on_delete(sql: &str) -> Option<Self> {
-        const FORM: [&str; 8] = ["CREATE", "TRIGGER", "", "AFTER", "DELETE", "ON", "", "FOR"];
-        let head: Vec<_> = lex(sql).take(FORM.len()).collect();
-        let fits =
-            head.iter().zip(FORM).all(|(word, form)| word.kind == Kind::Word && (form.is_empty() || word.is(form)));
-        let [_, _, name, _, _, _, table, _] = &head[..] else { return None };
-        let definition = fits.then(|| sql[name.start..].trim_end_matches(';').trim_ascii_end())?;
-        Some(Self { name: name.text.into(), table: table.text.into(), sql: format!("CREATE TRIGGER {definition}") })
+    /// Only a trigger that is written as `sqlite_master` would list it: not temporary, qualified or optional.
+    pub fn listed_as_written(statement: &Statement) -> Option<Self> {
+        let facts = &statement.facts;
+        let name = facts.trigger().and(facts.definition.as_ref())?.name.as_str();
+        let is_plain = statement.text.strip_prefix("CREATE TRIGGER ")?.strip_prefix(name)?.starts_with(' ');
+        is_plain.then(|| Self { name: name.into(), table: facts.target.to_string(), sql: statement.runnable().into() })
     }
 }
 
@@ -36,18 +36,28 @@ pub struct Hashing {
 }
 
 impl Hashing {
-    pub fn of(trigger: &str) -> Option<Self> {
-        const FORM: &str = "AFTER INSERT ON ? BEGIN UPDATE ? SET ? = Make_Hash ( ? ) WHERE ? = NEW . ? ; END";
-        let lexemes = lex(trigger).skip(3).filter(|word| !["FOR", "EACH", "ROW"].iter().any(|noise| word.is(noise)));
-        let words: Vec<_> = lexemes.map(|word| word.unquoted()).collect();
-        let [table, updated, column, source, matched, new] = capture(&words, FORM)?;
-        let is_about_new_row = table.eq_ignore_ascii_case(&updated) && matched.eq_ignore_ascii_case(&new);
-        is_about_new_row.then_some(Self { table, column, source, matched })
+    pub fn of(trigger: &StatementFacts) -> Option<Self> {
+        let update = trigger.only_step(Timing::After, Verb::Insert)?;
+        let assignment = update.assignments.iter().exactly_one().ok()?;
+        let (matched, new) = update.equalities().exactly_one().ok()?;
+        let Operand::Call(function, source) = &assignment.value else { return None };
+        let is_hashing = (update.verb, update.conflict) == (Verb::Update, Conflict::Abort)
+            && update.target.eq_ignore_ascii_case(&trigger.target)
+            && update.reads.is_empty()
+            && function.eq_ignore_ascii_case("Make_Hash")
+            && matched.qualifier.is_empty()
+            && matched.name.eq_ignore_ascii_case(new.column_of("NEW")?);
+        is_hashing.then(|| Self {
+            table: trigger.target.to_string(),
+            column: assignment.column.to_string(),
+            source: source.name.to_string(),
+            matched: matched.name.to_string(),
+        })
     }
 }
 
-pub fn fires_on_delete(trigger: &str) -> bool {
-    lex(trigger).take_while(|lexeme| !lexeme.is("ON")).any(|lexeme| lexeme.is("DELETE"))
+pub fn fires_on_delete(trigger: &StatementFacts) -> bool {
+    trigger.trigger().is_some_and(|trigger| trigger.event == Verb::Delete)
 }
 
 /// SQLite must accept each of them, since a schema that it cannot read leaves the database unusable.

@@ -8,8 +8,8 @@ use crate::db::{Schema, Table};
 use crate::game::Game;
 use crate::model::load::LoadedDb;
 use crate::syntax::modinfo::Database;
-use crate::syntax::ops::Value;
-use crate::syntax::ops::sql::lex;
+use crate::syntax::ops::sql::{facts_of, lex, split};
+use crate::syntax::ops::{StatementFacts, Value};
 use crate::syntax::{nearest, wording};
 
 /// Several times the largest table of the game, with every language loaded.
@@ -25,17 +25,19 @@ pub struct Answer {
 }
 
 pub fn run(game: &Game, loaded: &LoadedDb, sql: &str) -> Result<Answer> {
-    let words = lex(sql).collect_vec();
-    let statements = words.split(|word| word.is(";")).filter(|statement| !statement.is_empty()).collect_vec();
+    let mut statements = Vec::new();
+    split(lex(sql), |words| statements.push(&sql[words[0].start..words[words.len() - 1].end()]));
     let statement = match statements[..] {
         [] => bail!("the query is empty. Try: civmod query \"SELECT * FROM Yields\""),
-        [only] => &sql[only[0].start..only[only.len() - 1].end()],
+        [only] => only,
         _ => bail!("give one statement, not {}", statements.len()),
     };
     match loaded.read(|connection| Ok(fetch(connection, statement)))? {
-        Ok((columns, rows)) => {
-            Ok(Answer { columns: distinct(columns), rows, unknown_columns: unknown_columns(loaded.schema(), sql) })
-        }
+        Ok((columns, rows)) => Ok(Answer {
+            columns: distinct(columns),
+            rows,
+            unknown_columns: unknown_columns(loaded.schema(), &facts_of(statement)),
+        }),
         Err(error) => Err(match error.downcast::<rusqlite::Error>() {
             Ok(refusal) => explain(game, loaded, statement, &refusal),
             Err(other) => other,
@@ -72,17 +74,15 @@ fn distinct(columns: Vec<String>) -> Vec<String> {
     names
 }
 
-fn named_tables<'a>(schema: &'a Schema, sql: &str) -> Vec<&'a Table> {
-    lex(sql).filter_map(|word| Some(&**schema.table(&word.unquoted())?)).unique_by(|table| &table.name).collect()
+fn named_tables<'a>(schema: &'a Schema, query: &StatementFacts) -> Vec<&'a Table> {
+    query.tables().filter_map(|name| Some(&**schema.table(name)?)).unique_by(|table| &table.name).collect()
 }
 
-fn unknown_columns(schema: &Schema, sql: &str) -> Vec<String> {
-    let selects_all = lex(sql)
-        .tuple_windows()
-        .any(|(before, word)| word.is("*") && ["SELECT", "DISTINCT", ",", "."].iter().any(|lead| before.is(lead)));
-    let is_read = |name: &str| selects_all || lex(sql).any(|word| word.unquoted().eq_ignore_ascii_case(name));
+fn unknown_columns(schema: &Schema, query: &StatementFacts) -> Vec<String> {
+    let is_read =
+        |name: &str| query.selects_all || query.column_names().any(|column| column.eq_ignore_ascii_case(name));
     let mut unknown = Vec::new();
-    for table in named_tables(schema, sql) {
+    for table in named_tables(schema, query) {
         // Of such a table the catalog has no rows, so even counting them is wrong.
         let is_absent = table.columns.iter().all(|column| column.unknown);
         let columns = table.columns.iter().filter(|column| column.unknown && (is_absent || is_read(&column.name)));
@@ -137,7 +137,7 @@ fn table_hint(game: &Game, loaded: &LoadedDb, table: &str) -> String {
 }
 
 fn column_hint(schema: &Schema, sql: &str, column: &str) -> String {
-    let (tables, name) = (named_tables(schema, sql), column.rsplit('.').next().unwrap_or(column));
+    let (tables, name) = (named_tables(schema, &facts_of(sql)), column.rsplit('.').next().unwrap_or(column));
     if let Some(meant) = nearest(name, tables.iter().flat_map(|table| table.column_names())) {
         return format!(". Did you mean `{meant}`?");
     }

@@ -11,7 +11,7 @@ use crate::db::hooks::RowChange;
 use crate::db::triggers::{Hashing, fires_on_delete};
 use crate::db::{Schema, make_hash};
 use crate::syntax::ops::Field;
-use crate::syntax::ops::sql::quote;
+use crate::syntax::ops::sql::{facts_of, quote};
 
 /// Switching triggers has SQLite prepare every statement again, which fewer hashed rows than this do not repay.
 const MIN_ROWS: usize = 1000;
@@ -74,21 +74,22 @@ impl BulkInsert {
 }
 
 fn triggered_tables(connection: &Connection, schema: &Schema) -> rusqlite::Result<Vec<(String, Option<Hashing>)>> {
-    // A temporary table may hide one of the same name.
-    let listing = "SELECT tbl_name, sql FROM sqlite_master WHERE type = 'trigger'
+    // Most triggers have neither word, and need not be parsed. A temporary table may hide one of the same name.
+    let listing = "SELECT tbl_name, sql FROM sqlite_master
+        WHERE type = 'trigger' AND (sql LIKE '%INSERT%' OR sql LIKE '%UPDATE%')
         UNION ALL SELECT tbl_name, coalesce(sql, '') FROM sqlite_temp_master";
     let mut triggered: Vec<(String, Option<Hashing>)> = Vec::new();
     let mut statement = connection.prepare(listing)?;
     let mut rows = statement.query([])?;
     while let Some(row) = rows.next()? {
-        let (table, sql) = (row.get_ref(0)?.as_str()?, row.get_ref(1)?.as_str()?);
-        if fires_on_delete(sql) {
+        let (table, trigger) = (row.get_ref(0)?.as_str()?, facts_of(row.get_ref(1)?.as_str()?));
+        if fires_on_delete(&trigger) {
             continue;
         }
         match triggered.iter_mut().find(|(name, _)| name.eq_ignore_ascii_case(table)) {
             Some((_, hashing)) => *hashing = None,
             None => {
-                let hashing = Hashing::of(sql).filter(|hashing| fills_one_row(hashing, connection, schema));
+                let hashing = Hashing::of(&trigger).filter(|hashing| fills_one_row(hashing, connection, schema));
                 triggered.push((table.to_owned(), hashing));
             }
         }

@@ -1,6 +1,7 @@
 //! One write transaction on an image, which runs operations and ends in a new image.
 
 mod bulk;
+mod forms;
 mod rows;
 
 use std::sync::Arc;
@@ -10,15 +11,17 @@ use rusqlite::{Connection, ffi, params_from_iter};
 use xxhash_rust::xxh3::Xxh3;
 
 use self::bulk::BulkInsert;
+use self::forms::Forms;
 use super::connection::PooledConnection;
 use super::failed_query::FailedQueries;
-use super::hooks::{Access, RowChange, SqlHooks, Trust};
+use super::hooks::{RowChange, SqlHooks, Trust};
 use super::inserts::shape_of;
 use super::limits::{MAX_TIME, failure};
 use super::origin::Origins;
 use super::triggers::{self, Trigger};
 use super::{Image, Schema, cascade, without_rowid};
-use crate::syntax::ops::sql::{SWITCHES, Verb, quote};
+use crate::syntax::ops::facts::SchemaAction;
+use crate::syntax::ops::sql::{SWITCHES, quote};
 use crate::syntax::ops::{Change, Field, Op};
 
 /// An open transaction, with the schema as its statements have left it.
@@ -29,6 +32,7 @@ pub(super) struct Session {
     /// Definitions changed, so the schema needs a new id.
     redefined: bool,
     bulk: BulkInsert,
+    forms: Forms,
     /// The rows that the last operation changed.
     pub changes: Vec<RowChange>,
 }
@@ -50,6 +54,7 @@ impl Session {
             schema: Arc::clone(image.schema()),
             redefined: false,
             bulk: BulkInsert::default(),
+            forms: Forms::default(),
             changes: Vec::new(),
         })
     }
@@ -66,7 +71,7 @@ impl Session {
     pub fn schema(&mut self) -> rusqlite::Result<&Arc<Schema>> {
         let redefined = std::mem::take(&mut self.hooks().lock().redefined);
         if !redefined.is_empty() {
-            self.redefined = true;
+            (self.redefined, self.forms) = (true, Forms::default());
             self.schema = Arc::new(self.schema.refreshed(self.connection(), &redefined)?);
             cascade::install(self.connection(), &self.schema, &redefined)?;
             self.hooks().lock().redefined.clear();
@@ -87,11 +92,11 @@ impl Session {
         match &op.change {
             Change::Insert { conflict, fields } => self.insert(&op.table, *conflict, fields),
             Change::Statement(statement) => {
-                if !statement.text.get(..6).is_some_and(|verb| verb.eq_ignore_ascii_case("CREATE")) {
+                if statement.facts.definition.as_ref().is_none_or(|it| it.action != SchemaAction::Create) {
                     self.schema()?;
                 }
                 let known = self.hooks().lock().redefined.len();
-                self.statement(&statement.runnable())?;
+                self.run_statement(statement)?;
                 let made = self.hooks().lock().redefined.get(known).cloned();
                 match made {
                     Some(table) => without_rowid::give_rowids(self.connection(), &table, &statement.text),
@@ -125,15 +130,6 @@ impl Session {
             return Ok(false);
         }
         triggers::create(self.connection(), triggers).map(|()| true)
-    }
-
-    /// What an operation would read and write, without running it.
-    pub fn access(&mut self, op: &Op) -> rusqlite::Result<Access> {
-        let sql = self.sql_of(op)?;
-        self.hooks().lock().access = Some(Access::default());
-        let prepared = self.guarded(|pooled| pooled.connection.prepare(&sql).map(drop));
-        let access = self.hooks().lock().access.take();
-        prepared.map(|()| access.unwrap_or_default())
     }
 
     /// Commits, and says whether temporary objects or settings were lost in doing so.
@@ -194,12 +190,12 @@ impl Session {
         };
         let condition = |filter: &[Field]| if filter.is_empty() { "1".to_owned() } else { equalities(filter, " AND ") };
         let table = quote(&op.table);
-        if op.statement().is_none_or(|statement| statement.verb != Verb::Other) {
+        if op.statement().is_none_or(|statement| statement.facts.verb.writes()) {
             self.schema()?;
         }
         Ok(match &op.change {
             Change::Insert { conflict, fields } => shape_of(&op.table, *conflict, fields).sql(),
-            Change::Statement(statement) => statement.text.to_string(),
+            Change::Statement(statement) => statement.runnable().into_owned(),
             Change::Update { set, filter } => {
                 format!("UPDATE {table} SET {} WHERE {}", equalities(set, ","), condition(filter))
             }

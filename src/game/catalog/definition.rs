@@ -6,7 +6,9 @@ use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use crate::db::{Hashing, Image, OnDelete, Table};
-use crate::syntax::ops::sql::{Kind, capture, lex, quote, string};
+use crate::syntax::ops::facts::{SchemaAction, Timing};
+use crate::syntax::ops::sql::{facts_of, quote, string};
+use crate::syntax::ops::{Conflict, StatementFacts, Verb};
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub(super) struct Definition {
@@ -37,7 +39,7 @@ impl Definition {
         let listing = image.select("SELECT name, sql FROM sqlite_master WHERE type IN ('view', 'trigger') AND name NOT LIKE 'civmod%' ORDER BY type DESC, rowid", &[]);
         let opaque = listing
             .iter()
-            .filter(|row| definition.describe(&row[1].to_string()).is_none())
+            .filter(|row| definition.describe(&facts_of(&row[1].to_string())).is_none())
             .map(|row| row[0].to_string())
             .collect();
         let described = |name: &str| {
@@ -51,44 +53,39 @@ impl Definition {
         (definition, opaque)
     }
 
-    fn describe(&mut self, sql: &str) -> Option<()> {
-        let words: Vec<String> =
-            lex(sql).filter(|word| word.kind != Kind::Symbol).map(|word| word.unquoted().into_owned()).collect();
-        let words: Vec<&str> = words.iter().map(String::as_str).collect();
-        if words.get(1)?.eq_ignore_ascii_case("VIEW") {
-            let [table, column, value] = capture(&words[words.len().checked_sub(5)?..], "FROM ? WHERE ? ?")?;
-            self.behaviours.push(Behaviour::Narrows { view: words[2].to_owned(), table, column, value });
-            return Some(());
-        }
-        let body_start = words.iter().position(|word| word.eq_ignore_ascii_case("BEGIN"))?;
-        let (head, body) = (words.get(3..body_start)?, &words[body_start + 1..]);
-        let head = head
-            .iter()
-            .copied()
-            .filter(|word| !["FOR", "EACH", "ROW"].iter().any(|noise| word.eq_ignore_ascii_case(noise)))
-            .collect_vec();
-        if let Some([table]) = capture(&head, "AFTER DELETE ON ?") {
-            if let Some([child, own, _, _]) = capture(body, "UPDATE ? SET ? NULL WHERE ? OLD ? END") {
-                return self.set_action(&child, &own, &table, OnDelete::SetNull);
+    fn describe(&mut self, facts: &StatementFacts) -> Option<()> {
+        let table = facts.target.to_string();
+        if facts.table_definition(SchemaAction::Create).is_some() {
+            let (column, value) = facts.equalities().exactly_one().ok()?;
+            let (column, value) = (column.name.to_string(), value.literal()?.value.to_string());
+            let narrowed = facts.reads.iter().exactly_one().ok()?.to_string();
+            self.behaviours.push(Behaviour::Narrows { view: table, table: narrowed, column, value });
+        } else if let Some(step) = facts.only_step(Timing::After, Verb::Delete) {
+            let (other_column, old) = step.equalities().exactly_one().ok()?;
+            let (other, other_column) = (step.target.to_string(), other_column.name.to_string());
+            let column = old.column_of("OLD")?.to_string();
+            if step.verb != Verb::Delete {
+                let cleared = step.assignments.iter().exactly_one().ok()?;
+                cleared.value.literal().filter(|literal| literal.value.is_null())?;
+                return self.set_action(&other, &cleared.column, &table, OnDelete::SetNull);
             }
-            let [other, other_column, column] = capture(body, "DELETE FROM ? WHERE ? OLD ? END")?;
             if self.set_action(&other, &other_column, &table, OnDelete::Cascade).is_none() {
                 self.behaviours.push(Behaviour::AlsoDeletes { table, column, other, other_column });
             }
-        } else if let Some(Hashing { table, column, source, .. }) = Hashing::of(sql) {
+        } else if let Some(Hashing { table, column, source, .. }) = Hashing::of(facts) {
             self.behaviours.push(Behaviour::Hashes { table, column, source });
-        } else if let Some([table]) = capture(&head, "BEFORE INSERT ON ?") {
-            let [other] = capture(body.get(..6)?, "INSERT OR IGNORE INTO ? VALUES")?;
-            let columns = body[6..body.len() - 1]
-                .chunks(2)
-                .map(|pair| capture(pair, "NEW ?").map(|[column]| column))
-                .collect::<Option<_>>()?;
-            self.behaviours.push(Behaviour::AlsoInserts { table, columns, other });
+        } else if let Some(step) = facts.only_step(Timing::Before, Verb::Insert) {
+            let is_plain = (step.verb, step.conflict) == (Verb::Insert, Conflict::Ignore) && !step.has_query;
+            let by_position = step.assignments.iter().map(|assignment| {
+                assignment.value.column_of("NEW").filter(|_| is_plain && assignment.column.is_empty())
+            });
+            let columns = by_position.map(|column| column.map(ToString::to_string)).collect::<Option<_>>()?;
+            self.behaviours.push(Behaviour::AlsoInserts { table, columns, other: step.target.to_string() });
         } else {
-            let [on] = capture(&head, "INSTEAD OF INSERT ON ?")?;
+            facts.only_step(Timing::InsteadOf, Verb::Insert)?;
             self.behaviours
                 .iter()
-                .find(|behaviour| matches!(behaviour, Behaviour::Narrows { view, .. } if *view == on))?;
+                .find(|behaviour| matches!(behaviour, Behaviour::Narrows { view, .. } if *view == table))?;
         }
         Some(())
     }

@@ -51,14 +51,7 @@ pub(super) fn module(game: &Game, files: &Files, paths: &[PathBuf], named: &[Pat
 
 /// How many of an operation's names a schema knows.
 fn fit(op: &Op, schema: &Schema) -> usize {
-    let names: Vec<String> = match op.statement() {
-        Some(statement) => statement.lexemes().take(200).map(|lexeme| lexeme.unquoted().into_owned()).collect(),
-        None => std::iter::once(&op.table)
-            .chain(op.fields().iter().chain(op.filter()).map(|field| &field.name))
-            .map(ToString::to_string)
-            .collect(),
-    };
-    let table =
-        names.iter().take(if op.statement().is_some() { names.len() } else { 1 }).find_map(|name| schema.table(name));
-    table.map_or(0, |table| 1 + names.iter().filter(|name| table.column(name).is_some()).count())
+    let facts = op.facts();
+    let table = facts.tables().find_map(|name| schema.table(name));
+    table.map_or(0, |table| 1 + facts.column_names().take(200).filter(|name| table.column(name).is_some()).count())
 }

@@ -12,6 +12,7 @@ use super::{Configuration, LoadedDb, Workspace};
 use crate::db::{Input, Recovery};
 use crate::game::{BaseRequest, ENGLISH};
 use crate::syntax::modinfo::{ActiveGroup, Database, Module, Step};
+use crate::syntax::ops::{Op, Verb};
 
 /// Why a database is loaded.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -187,20 +188,11 @@ impl Workspace {
     /// Whether the mods' files among `steps` name none of the game's tables, except as a foreign key's parent.
     fn is_independent(&self, database: Database, steps: &[Step]) -> Result<bool> {
         let schema = self.game.schema(database)?;
-        let touches_game = |op: &crate::syntax::ops::Op| match op.statement() {
+        let touches_game = |op: &Op| match op.statement() {
+            // What names no table, as a pragma or a dropped trigger, may change how the game's own files load.
             Some(statement) => {
-                let introduces_table = [
-                    "INTO", "UPDATE", "FROM", "JOIN", "TABLE", "EXISTS", "ON", "VIEW", "IGNORE", "REPLACE", "TRIGGER",
-                    ".",
-                ];
-                let reads = statement.has_query();
-                let may_name_table = |before: &crate::syntax::ops::sql::Lexeme<'_>| {
-                    introduces_table.iter().any(|word| before.is(word)) || reads && before.is(",")
-                };
-                statement
-                    .lexemes()
-                    .tuple_windows()
-                    .any(|(before, name)| may_name_table(&before) && schema.table(&name.unquoted()).is_some())
+                statement.facts.tables().any(|table| schema.table(table).is_some())
+                    || op.target().is_empty() && op.verb() != Verb::Select
             }
             None => schema.table(&op.table).is_some(),
         };

@@ -1,14 +1,13 @@
 use std::cell::LazyCell;
 
-use itertools::Itertools;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::truth_of;
 use crate::db::{Column, OpId};
 use crate::model::load::{Batch, LoadedDb, Snapshot};
 use crate::rules::{Check, Context, Findings, Rule};
-use crate::syntax::ops::Format;
-use crate::syntax::ops::sql::{Kind, Lexeme};
+use crate::syntax::ops::facts::{Clause, Literal, Operand};
+use crate::syntax::ops::{Format, StatementFacts, Value};
 use crate::syntax::{Severity, Span};
 
 pub static RULE: Rule = Rule {
@@ -36,8 +35,13 @@ enum Use {
 fn check(_: &Context<'_>, _: &Snapshot, loaded: &LoadedDb, findings: &mut Findings) {
     let stored = LazyCell::new(|| is_stored_only_in_figures(loaded));
     for (id, op) in loaded.own_ops().filter(|(id, _)| loaded.journal().data_file(*id).format == Format::Sql) {
-        let finding = |span: Span, truth: bool, usage: Use| {
-            let (location, number) = (loaded.journal().at(id, span), u8::from(truth).to_string());
+        let is_truth = |value: &Value| value.as_text().and_then(truth_of).is_some();
+        if op.statement().is_none() && !op.fields().iter().any(|field| is_truth(&field.value)) {
+            continue;
+        }
+        let facts = op.facts();
+        let finding = |literal: &Literal, truth: bool, usage: Use| {
+            let (location, number) = (loaded.journal().at(id, literal.quoted_span()), u8::from(truth).to_string());
             let finding = RULE
                 .at(location.clone(), format!("{} is text in SQL, not a boolean", location.text()))
                 .help(format!("Write `{number}`."))
@@ -51,47 +55,48 @@ fn check(_: &Context<'_>, _: &Snapshot, loaded: &LoadedDb, findings: &mut Findin
             // Text is read as false, so storing `'false'` happens to work.
             if truth || usage == Use::Compared { finding } else { finding.at_most(Severity::Note) }
         };
-        let Some(statement) = op.statement() else {
-            let Some(table) = loaded.schema().table(&op.table) else { continue };
-            for (index, field) in op.fields().iter().enumerate() {
-                let column = if field.name.is_empty() { table.columns.get(index) } else { table.column(&field.name) };
-                if let Some(truth) = field.value.as_text().and_then(truth_of).filter(|_| column.is_some_and(is_figure))
-                {
-                    findings.push(finding(
-                        Span { start: field.span.start - 1, end: field.span.end + 1 },
-                        truth,
-                        Use::Stored,
-                    ));
-                }
-            }
-            continue;
-        };
-        let lexemes = statement.lexemes().filter(|_| !statement.generated).collect_vec();
-        for (at, literal) in lexemes.iter().enumerate().filter(|(_, word)| word.kind == Kind::String) {
-            let Some(truth) = truth_of(&literal.unquoted()) else { continue };
-            let span = op.in_file(literal.span());
-            let compares = lexemes[..at].iter().any(|word| word.is("WHERE"));
-            let mut before = lexemes[..at].iter().rev().peekable();
-            let has_operator =
-                before.peeking_take_while(|word| ["=", "==", "!", "!=", "<", ">", "<>"].contains(&word.text)).count()
-                    > 0;
-            let Some(name) = before.next().filter(|_| has_operator).map(Lexeme::unquoted) else {
-                if !compares && stored.get(&(id, &*literal.unquoted())) == Some(&true) {
-                    findings.push(finding(span, truth, Use::Computed));
-                }
+        let uses =
+            LazyCell::new(|| facts.with_body().flat_map(|facts| uses(loaded, facts)).collect::<FxHashMap<_, _>>());
+        for literal in &facts.literals {
+            let Some((text, truth)) = literal.value.as_text().and_then(|text| Some((text, truth_of(text)?))) else {
                 continue;
             };
-            let base = loaded.overlay.base.schema();
-            let mut columns = lexemes.iter().filter_map(|word| base.column(&word.unquoted(), &name)).peekable();
-            // One who also writes the number knows, and is allowing for another mod's text or mending it.
-            let has_number_too = lexemes.iter().tuple_windows().any(|(column, equals, number)| {
-                column.unquoted() == name && equals.is("=") && number.is(if truth { "1" } else { "0" })
-            });
-            if columns.peek().is_some() && columns.all(is_figure) && !(compares && has_number_too) {
-                findings.push(finding(span, truth, if compares { Use::Compared } else { Use::Stored }));
-            }
+            let usage = match uses.get(&literal.span) {
+                Some(&usage) => usage,
+                None => (stored.get(&(id, text)) == Some(&true)).then_some(Use::Computed),
+            };
+            findings.extend(usage.map(|usage| finding(literal, truth, usage)));
         }
     }
+}
+
+/// Each literal that is stored in a column or compared with one, and its use if that column holds figures.
+fn uses(loaded: &LoadedDb, facts: &StatementFacts) -> Vec<(Span, Option<Use>)> {
+    let (schema, base) = (loaded.schema(), loaded.overlay.base.schema());
+    let mut uses = Vec::new();
+    for assignment in &facts.assignments {
+        let column = schema.table(&facts.target).and_then(|table| match assignment.column.as_str() {
+            "" => table.columns.get(assignment.position),
+            name => table.column(name),
+        });
+        let usage = column.is_some_and(is_figure).then_some(Use::Stored);
+        uses.extend(assignment.value.literal().map(|literal| (literal.span, usage)));
+    }
+    let is_number = |value: &Operand| value.literal().is_some_and(|literal| literal.value.as_integer().is_some());
+    let filters = facts.conditions.iter().filter(|condition| condition.clause != Clause::Value);
+    // One who also writes the number knows, and is allowing for another mod's text or mending it.
+    let knowing = filters.filter(|it| it.values.iter().any(is_number)).map(|it| it.column.name.as_str());
+    let mending = facts.assignments.iter().filter(|it| is_number(&it.value)).map(|it| it.column.as_str());
+    let with_number: FxHashSet<&str> = knowing.chain(mending).collect();
+    for condition in &facts.conditions {
+        let name = condition.column.name.as_str();
+        let table = condition.column.table(|table, column| schema.column(table, column).is_some());
+        let is_mistake =
+            table.and_then(|table| base.column(table, name)).is_some_and(is_figure) && !with_number.contains(name);
+        let literals = condition.values.iter().filter_map(Operand::literal);
+        uses.extend(literals.map(|literal| (literal.span, is_mistake.then_some(Use::Compared))));
+    }
+    uses
 }
 
 fn is_figure(column: &Column) -> bool {

@@ -3,13 +3,15 @@ use itertools::Itertools;
 use crate::model::load::{LoadedDb, Snapshot};
 use crate::rules::{Check, Context, Findings, Rule};
 use crate::syntax::Severity;
-use crate::syntax::ops::sql::{Kind, Verb, quote};
+use crate::syntax::ops::Verb;
+use crate::syntax::ops::facts::Filter;
+use crate::syntax::ops::sql::quote;
 
 pub static RULE: Rule = Rule {
     name: "unconditional-change",
     severity: Severity::Warning,
     what: "An update or delete with no condition, which changes every row of its table.",
-    why: "A forgotten `Where` gives every building one cost, or empties a table. A change that computes from the old value, SQL on a small table, and a table that the mod then fills again are only notes.",
+    why: "A forgotten `Where` gives every building one cost, or empties a table. A change that computes from the row's old values, SQL on a small table, and a table that the mod then fills again are only notes.",
     bad: r#"--- data/example.xml
 <Database>
   <Constructibles>
@@ -38,7 +40,10 @@ fn check(_: &Context<'_>, _: &Snapshot, loaded: &LoadedDb, findings: &mut Findin
     for (id, op) in
         loaded.own_ops().filter(|(_, op)| matches!(op.verb(), Verb::Update | Verb::Delete) && op.filter().is_empty())
     {
-        let words = op.statement().into_iter().flat_map(|statement| statement.lexemes()).collect_vec();
+        let facts = op.facts();
+        if facts.filter != Filter::Absent || facts.is_broken {
+            continue;
+        }
         let Some(table) = loaded.target(op).filter(|table| loaded.overlay.base.schema().table(&table.name).is_some())
         else {
             continue;
@@ -46,7 +51,7 @@ fn check(_: &Context<'_>, _: &Snapshot, loaded: &LoadedDb, findings: &mut Findin
         let assigned = table.column_names().filter(|column| loaded.journal().assigns(id, &table.name, column));
         let is_own = |column| loaded.overlay.base.schema().column(&table.name, column).is_none();
         let fills_own_column = assigned.map(is_own).all_equal_value() == Ok(true);
-        if words.iter().any(|word| word.is("WHERE")) || fills_own_column || loaded.journal().lost.contains(&id) {
+        if fills_own_column || loaded.journal().lost.contains(&id) {
             continue;
         }
         let rows =
@@ -57,9 +62,8 @@ fn check(_: &Context<'_>, _: &Snapshot, loaded: &LoadedDb, findings: &mut Findin
             Verb::Delete => loaded.schema().children(&table.name).next().is_some(),
             _ => rows == MANY_ROWS,
         };
-        let computes =
-            words.iter().tuple_windows().any(|(word, next)| table.column(&word.unquoted()).is_some() && !next.is("="))
-                || words.last().is_some_and(|word| word.kind == Kind::Word && table.column(word.text).is_some());
+        let has_column = |table: &str, column: &str| loaded.schema().column(table, column).is_some();
+        let computes = facts.assignments.iter().any(|set| set.old_values(&facts.target, has_column).next().is_some());
         let is_refilled = || loaded.own_rows(&table.name).any(|row| row.inserted() > Some(id));
         let (message, is_deliberate) = match op.verb() {
             Verb::Delete => (format!("this deletes every row of `{}`", table.name), is_refilled()),

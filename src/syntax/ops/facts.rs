@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use arcstr::Substr;
+use itertools::Itertools;
 
 use super::{Change, Conflict, Field, Op, Value};
 use crate::syntax::{Span, Token};
@@ -235,6 +236,12 @@ impl StatementFacts {
         self.definition.as_ref()?.trigger.as_ref()
     }
 
+    /// The one statement of a trigger that runs for every row at this time.
+    pub fn only_step(&self, timing: Timing, event: Verb) -> Option<&Self> {
+        let trigger = self.trigger().filter(|it| (it.timing, it.event) == (timing, event) && !it.is_conditional)?;
+        trigger.body.iter().exactly_one().ok()
+    }
+
     /// Its definition, if it does this to a table or view.
     pub fn table_definition(&self, action: SchemaAction) -> Option<&Definition> {
         let is_table = |object| matches!(object, SchemaObject::Table | SchemaObject::View);
@@ -269,6 +276,15 @@ impl StatementFacts {
             .iter()
             .filter(is_own)
             .filter_map(|condition| Some((&condition.column, condition.values.first()?)))
+    }
+}
+
+impl Assignment {
+    /// The columns of the row being changed that the value is worked out from. `target` is the statement's.
+    pub fn old_values(&self, target: &Token, has_column: impl Fn(&str, &str) -> bool) -> impl Iterator<Item = &Token> {
+        let is_own =
+            move |column: &&ColumnName| column.table(&has_column).is_some_and(|table| table.span == target.span);
+        self.reads.iter().filter(is_own).map(|column| &column.name)
     }
 }
 

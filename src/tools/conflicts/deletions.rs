@@ -2,14 +2,14 @@
 
 use anyhow::Result;
 use itertools::Itertools;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 use super::ledger::{Entry, Ledger};
 use super::{Finding, Scene};
 use crate::db::{OpId, Row, Table};
 use crate::rules::conflicts::deleted_row::RULE;
-use crate::syntax::ops::sql::Verb;
-use crate::syntax::ops::{Op, Value};
+use crate::syntax::ops::facts::{Filter, Operand};
+use crate::syntax::ops::{StatementFacts, Value, Verb};
 use crate::syntax::{Location, Severity, wording};
 use crate::tools::Cells;
 
@@ -117,10 +117,9 @@ fn idle_updates<'a, 'b>(scene: Scene<'_>, table: &Table, gone: &'b [Gone<'a>]) -
     let mut needs = Vec::new();
     for &id in journal.matched_nothing.iter().filter(|&&id| journal.op(id).verb() == Verb::Update) {
         let op = journal.op(id);
-        let lexemes = op.statement().into_iter().flat_map(|statement| statement.lexemes());
-        let words: FxHashSet<String> = lexemes.map(|word| word.unquoted().to_lowercase()).collect();
-        if op.table.eq_ignore_ascii_case(&table.name) || words.contains(&table.name.to_lowercase()) {
-            let meant = gone.iter().find(|gone| gone.by < id && is_meant_for(op, &words, gone.row));
+        if op.target().eq_ignore_ascii_case(&table.name) {
+            let update = op.facts();
+            let meant = gone.iter().find(|gone| gone.by < id && is_meant_for(&update, gone.row));
             needs.extend(meant.map(|gone| {
                 (gone, Need { op: id, place: scene.head(id), verb: "changes".to_owned(), is_fatal: false })
             }));
@@ -129,9 +128,16 @@ fn idle_updates<'a, 'b>(scene: Scene<'_>, table: &Table, gone: &'b [Gone<'a>]) -
     needs
 }
 
-fn is_meant_for(op: &Op, words: &FxHashSet<String>, row: &Row) -> bool {
-    match op.statement() {
-        Some(_) => Cells::key(row).values().all(|value| words.contains(&value.to_string().to_lowercase())),
-        None => op.filter().iter().all(|field| row.get(&field.name).to_string() == field.value.to_string()),
+/// Whether the row meets a condition of equalities, or any other condition spells out its whole key.
+fn is_meant_for(update: &StatementFacts, row: &Row) -> bool {
+    let is = |operand: &Operand, value: &Value| {
+        operand.literal().is_some_and(|it| it.value.to_string() == value.to_string())
+    };
+    match update.filter {
+        Filter::Other => {
+            let compared = || update.conditions.iter().flat_map(|condition| &condition.values);
+            Cells::key(row).values().all(|value| compared().any(|operand| is(operand, value)))
+        }
+        _ => update.equalities().all(|(column, operand)| is(operand, row.get(&column.name))),
     }
 }

@@ -5,69 +5,49 @@ use itertools::Itertools;
 use super::{Finding, Scene};
 use crate::db::{Failure, Fault, OpId};
 use crate::rules::conflicts::conflicting_table::RULE;
-use crate::syntax::ops::Op;
-use crate::syntax::ops::sql::Verb;
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Action {
-    Create,
-    Alter,
-    Drop,
-}
-
-struct Definition {
-    op: OpId,
-    action: Action,
-    name: String,
-}
+use crate::syntax::ops::facts::{Definition, SchemaAction};
 
 pub(super) fn find(scene: Scene<'_>) -> Vec<Finding> {
-    let definitions = scene.loaded.own_ops().filter_map(|(id, op)| definition(id, op)).collect_vec();
+    let definitions = scene.loaded.own_ops().filter_map(|(id, _)| Some((id, definition(scene, id)?))).collect_vec();
     scene.loaded.journal().failures.iter().filter_map(|failure| explain(scene, &definitions, failure)).collect()
 }
 
-fn definition(id: OpId, op: &Op) -> Option<Definition> {
-    let mut words = op.statement().filter(|statement| statement.verb == Verb::Other)?.lexemes();
-    let verb = words.next()?;
-    let actions = [("CREATE", Action::Create), ("ALTER", Action::Alter), ("DROP", Action::Drop)];
-    let (_, action) = actions.into_iter().find(|(word, _)| verb.is(word))?;
-    words.find(|word| ["TABLE", "VIEW", "INDEX", "TRIGGER"].iter().any(|kind| word.is(kind)))?;
-    let name = words.find(|word| !["IF", "NOT", "EXISTS", "main", "."].iter().any(|filler| word.is(filler)))?;
-    Some(Definition { op: id, action, name: name.unquoted().into_owned() })
+fn definition(scene: Scene<'_>, id: OpId) -> Option<&Definition> {
+    scene.loaded.journal().op(id).statement()?.facts.definition.as_deref()
 }
 
-fn explain(scene: Scene<'_>, definitions: &[Definition], failure: &Failure) -> Option<Finding> {
+fn explain(scene: Scene<'_>, definitions: &[(OpId, &Definition)], failure: &Failure) -> Option<Finding> {
     let (journal, here) = (scene.loaded.journal(), failure.op);
     let of = |name: &str, action| {
         let matching =
-            definitions.iter().filter(|found| found.action == action && found.name.eq_ignore_ascii_case(name));
-        matching.map(|found| found.op).collect_vec()
+            definitions.iter().filter(|(_, found)| found.action == action && found.name.eq_ignore_ascii_case(name));
+        matching.map(|&(op, _)| op).collect_vec()
     };
     let earlier_rival = |op: &OpId| *op < here && scene.are_rivals(*op, here);
-    let own_name = || definitions.iter().find(|found| found.op == here).map(|found| found.name.as_str());
+    let own_name = || definition(scene, here).map(|own| own.name.as_str());
     let id = &scene.module(here).id;
     let (name, other, clash, advice) = match &failure.fault {
         Fault::Refused(reason) if reason.contains("already exists") => {
             let name = own_name()?;
-            let first = of(name, Action::Create).into_iter().next().filter(earlier_rival)?;
+            let first = of(name, SchemaAction::Create).into_iter().next().filter(earlier_rival)?;
             (name, first, format!("`{id}` creates `{name}`, and so does"), "Use `IF NOT EXISTS`, or another name.")
         }
         Fault::Refused(reason) if reason.starts_with("duplicate column name") => {
             let (name, column) = (own_name()?, reason.rsplit(": ").next()?);
             let adds_it = |op: &OpId| {
-                let mut words = journal.op(*op).statement().into_iter().flat_map(|statement| statement.lexemes());
-                words.any(|word| word.unquoted().eq_ignore_ascii_case(column))
+                definition(scene, *op)
+                    .is_some_and(|it| it.columns.iter().any(|added| added.name.eq_ignore_ascii_case(column)))
             };
-            let first = of(name, Action::Alter).into_iter().find(adds_it).filter(earlier_rival)?;
+            let first = of(name, SchemaAction::Alter).into_iter().find(adds_it).filter(earlier_rival)?;
             (name, first, format!("`{id}` adds `{column}` to `{name}`, and so does"), "Rename one of the columns.")
         }
-        Fault::UnknownTable(name) => match of(name, Action::Drop).into_iter().rfind(earlier_rival) {
+        Fault::UnknownTable(name) => match of(name, SchemaAction::Drop).into_iter().rfind(earlier_rival) {
             Some(drop) => {
                 (name.as_str(), drop, format!("`{id}` uses `{name}` after it is dropped by"), "Switch one off.")
             }
             None => {
                 let creator =
-                    of(name, Action::Create).into_iter().find(|&op| op > here && scene.are_rivals(op, here))?;
+                    of(name, SchemaAction::Create).into_iter().find(|&op| op > here && scene.are_rivals(op, here))?;
                 let advice =
                     "Name its creator under `<References>`, and give this group a `LoadOrder` that is no lower.";
                 (name.as_str(), creator, format!("`{id}` uses `{name}` before it is created by"), advice)
@@ -91,14 +71,14 @@ fn reshaped<'a>(
     scene: Scene<'_>,
     table: &'a str,
     here: OpId,
-    of: &dyn Fn(&str, Action) -> Vec<OpId>,
+    of: &dyn Fn(&str, SchemaAction) -> Vec<OpId>,
 ) -> Option<(&'a str, OpId, String, &'static str)> {
-    let creators = of(table, Action::Create);
+    let creators = of(table, SchemaAction::Create);
     let first = creators.first().copied().filter(|&first| scene.are_rivals(first, here))?;
     let own = creators.into_iter().find(|&op| op < here && !scene.are_rivals(op, here))?;
     let columns = |op| {
-        let words = scene.loaded.journal().op(op).statement().into_iter().flat_map(|statement| statement.lexemes());
-        words.skip_while(|word| !word.is("(")).map(|word| word.unquoted().to_lowercase()).collect_vec()
+        let declared = definition(scene, op).into_iter().flat_map(|definition| &definition.columns);
+        declared.map(|column| (column.name.to_lowercase(), column.required)).collect_vec()
     };
     let clash = format!("`{}` needs other columns in `{table}` than it gets from", scene.module(here).id);
     (columns(first) != columns(own)).then_some((table, first, clash, "Agree on the columns, or use another name."))

@@ -6,8 +6,7 @@ use super::ledger::{Entry, Ledger};
 use super::{Finding, Scene};
 use crate::db::OpId;
 use crate::rules::conflicts::overwritten_value::RULE;
-use crate::syntax::ops::sql::Verb;
-use crate::syntax::ops::{Op, Value};
+use crate::syntax::ops::{Op, Value, Verb};
 use crate::syntax::{Location, Severity, wording};
 use crate::tools::Cells;
 
@@ -70,12 +69,9 @@ fn overwritten(scene: Scene<'_>, cell: &Cell<'_>, loser: &(OpId, Value), winner:
 
 /// Whether an update works the new value out from the old, as `SET Cost = Cost * 2` does.
 fn reads(op: &Op, column: &str) -> bool {
-    let Some(statement) = op.statement().filter(|statement| statement.verb == Verb::Update) else { return false };
-    let assignments = statement
-        .lexemes()
-        .skip_while(|word| !word.is("SET"))
-        .take_while(|word| !word.is("WHERE") && !word.is("SELECT"));
-    assignments.filter(|word| word.unquoted().eq_ignore_ascii_case(column)).count() > 1
+    let is_it = |name: &str| name.eq_ignore_ascii_case(column);
+    let mut assignments = op.statement().into_iter().flat_map(|statement| &statement.facts.assignments);
+    assignments.any(|set| is_it(&set.column) && set.old_values(op.target(), |_, _| true).any(|old| is_it(old)))
 }
 
 fn place(scene: Scene<'_>, (id, value): &(OpId, Value), column: &str) -> Location {

@@ -9,7 +9,6 @@ use serde::Serialize;
 use crate::db::{OpId, Origin, Row, Table};
 use crate::model::load::{LoadedDb, Snapshot};
 use crate::syntax::modinfo::{Database, Scope};
-use crate::syntax::ops::Op;
 use crate::syntax::ops::sql::Verb;
 use crate::tools::Cells;
 use crate::tools::delta::{self, Delta};
@@ -156,12 +155,6 @@ fn deleted_copy(new: &LoadedDb, row: &Row, place: &Origin) -> Option<Row> {
 }
 
 fn is_cascade(loaded: &LoadedDb, op: Option<OpId>, table: &Table) -> bool {
-    let names_table = |op: &Op| match op.statement() {
-        Some(statement) => {
-            let mut target = statement.lexemes().take_while(|word| !word.is("WHERE"));
-            target.any(|word| word.unquoted().eq_ignore_ascii_case(&table.name))
-        }
-        None => op.table.eq_ignore_ascii_case(&table.name),
-    };
-    op.map(|op| loaded.journal().op(op)).is_some_and(|op| op.verb() == Verb::Delete && !names_table(op))
+    let op = op.map(|op| loaded.journal().op(op));
+    op.is_some_and(|op| op.verb() == Verb::Delete && !op.target().eq_ignore_ascii_case(&table.name))
 }

@@ -73,10 +73,9 @@ impl<'a> Side<'a> {
         let data_files = databases.flat_map(|loaded| loaded.own_data_files()).map(|(_, data_file)| data_file);
         let mut words = FxHashSet::default();
         for op in data_files.unique_by(|data_file| &data_file.source.path).flat_map(|data_file| &data_file.ops) {
-            words.insert(op.table.to_lowercase());
-            words.extend(op.fields().iter().chain(op.filter()).map(|field| field.value.to_string().to_lowercase()));
-            let lexemes = op.statement().into_iter().flat_map(|statement| statement.lexemes());
-            words.extend(lexemes.map(|lexeme| lexeme.unquoted().to_lowercase()));
+            let facts = op.facts();
+            words.extend(facts.tables().map(|table| table.to_lowercase()));
+            words.extend(facts.literals.iter().map(|literal| literal.value.to_string().to_lowercase()));
         }
         words
     }

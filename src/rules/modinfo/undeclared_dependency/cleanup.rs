@@ -1,12 +1,11 @@
 //! Deletes that take a mod's rows away again where what they refer to is absent.
 
-use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
 use crate::db::OpId;
 use crate::rules::{Context, Sighting};
-use crate::syntax::ops::sql::{Kind, Verb};
-use crate::syntax::ops::{Change, Op};
+use crate::syntax::ops::facts::Test;
+use crate::syntax::ops::{Change, Op, Verb};
 
 /// For one column of one table.
 #[derive(Default)]
@@ -31,10 +30,7 @@ impl Cleanup {
                     cleanup.last_sweep = Some(id);
                 } else if !here.has_own_file(&loaded.journal().data_file(id).source.path) {
                     cleanup.sweeps_elsewhere |= sweeps(op, column);
-                    let strings = op.statement().into_iter().flat_map(|statement| statement.lexemes());
-                    let strings =
-                        strings.filter(|word| word.kind == Kind::String).map(|word| word.unquoted().into_owned());
-                    cleanup.names.extend(strings.chain(op.filter().iter().map(|field| field.value.to_string())));
+                    cleanup.names.extend(op.facts().literals.iter().map(|literal| literal.value.to_string()));
                 }
             }
         }
@@ -50,10 +46,15 @@ impl Cleanup {
 fn sweeps(op: &Op, column: &str) -> bool {
     match &op.change {
         Change::DeleteDangling { column: checked } => checked.eq_ignore_ascii_case(column),
-        Change::Statement(statement) if statement.verb == Verb::Delete => {
-            statement.lexemes().tuple_windows().any(|(before, not, test)| {
-                not.is("NOT") && (test.is("EXISTS") || test.is("IN") && before.unquoted().eq_ignore_ascii_case(column))
-            })
+        Change::Statement(statement) if op.verb() == Verb::Delete && statement.facts.tests_absence => {
+            // A `NOT IN` must be about this column. `NOT EXISTS` may be about any.
+            let mut excluded = statement
+                .facts
+                .conditions
+                .iter()
+                .filter(|it| it.test == Test::NoneOf && it.values.iter().all(|value| value.literal().is_none()))
+                .peekable();
+            excluded.peek().is_none() || excluded.any(|condition| condition.column.name.eq_ignore_ascii_case(column))
         }
         _ => false,
     }

@@ -78,7 +78,7 @@ fn check(context: &Context<'_>, findings: &mut Findings) {
                 };
                 // What a query gives may be there only when its source is.
                 let statement = sighting.loaded.journal().op(op).statement();
-                if statement.is_some_and(|statement| statement.has_query()) || !sighting.spells(column) {
+                if statement.is_some_and(|statement| statement.facts.has_query) || !sighting.spells(column) {
                     continue;
                 }
                 let cleanup =

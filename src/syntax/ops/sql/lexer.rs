@@ -3,7 +3,6 @@
 use std::borrow::Cow;
 
 use arcstr::ArcStr;
-use itertools::Itertools;
 
 use crate::syntax::{Span, Token};
 
@@ -71,14 +70,6 @@ impl<'a> Lexeme<'a> {
         let (quote, inner) = (&self.text[..1], &self.text[1..self.text.len() - 1]);
         if quote != "[" && inner.contains(quote) { inner.replace(&quote.repeat(2), quote).into() } else { inner.into() }
     }
-}
-
-/// The words that stand where `pattern` has question marks, if all the others match.
-pub fn capture<const N: usize>(words: &[impl AsRef<str>], pattern: &str) -> Option<[String; N]> {
-    let pairs = || pattern.split(' ').zip(words.iter().map(AsRef::as_ref));
-    let fits = pattern.split(' ').count() == words.len()
-        && pairs().all(|(wanted, word)| wanted == "?" || wanted.eq_ignore_ascii_case(word));
-    pairs().filter(|(wanted, _)| fits && *wanted == "?").map(|(_, word)| word.to_owned()).collect_array()
 }
 
 pub fn lex(text: &str) -> impl Iterator<Item = Lexeme<'_>> {

@@ -15,7 +15,7 @@ use arcstr::{ArcStr, Substr};
 pub use broken::introduces_table;
 pub use control::SWITCHES;
 use itertools::Itertools;
-pub use lexer::{Kind, Lexeme, capture, lex};
+pub use lexer::{Kind, Lexeme, lex};
 pub use statement::Statement;
 
 use self::control::Transactions;

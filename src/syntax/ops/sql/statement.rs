@@ -57,6 +57,13 @@ impl Statement {
         if self.text.contains('\r') { self.text.replace("\r\n", "\n").into() } else { self.text.as_str().into() }
     }
 
+    /// Where the file has the word that is at an offset of the runnable text.
+    pub fn word_at(&self, offset: usize) -> Option<Span> {
+        let index = lex(&self.runnable()).position(|lexeme| lexeme.end() > offset)?;
+        let word = self.lexemes().nth(index)?.span();
+        Some(Span { start: self.start + word.start, end: self.start + word.end })
+    }
+
     /// The text with a `?` for each value that it stores or compares, and those values.
     /// Statements that differ only in them then need to be prepared only once.
     pub fn with_parameters(&self) -> Option<(String, Vec<&Value>)> {
