@@ -14,6 +14,7 @@ mod scripts;
 mod shipped;
 mod translations;
 
+use std::cell::LazyCell;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, OnceLock};
 
@@ -111,6 +112,7 @@ impl Game {
     }
 
     /// Runs `work`, and runs it again on a rebuilt cache if it met a damaged one.
+    /// Fails if a query of `work` did.
     pub fn with_sound_cache<T>(&self, work: impl Fn(&Self) -> Result<T>) -> Result<T> {
         let attempt = || {
             let result = work(self);
@@ -121,12 +123,32 @@ impl Game {
         {
             let mut images = self.images.lock().expect("remembering an image does not panic");
             if !images.values().any(Image::is_damaged) {
-                return result;
+                drop(images);
+                return self.ensure_queries_ran().and(result);
             }
             self.cache.distrust();
             images.clear();
         }
-        attempt()
+        let result = attempt();
+        self.ensure_queries_ran().and(result)
+    }
+
+    /// A query may name what only another version of the game has, and so find nothing. Any other failure is a fault.
+    fn ensure_queries_ran(&self) -> Result<()> {
+        let images = self.images.lock().expect("remembering an image does not panic").values().cloned().collect_vec();
+        let builtin = LazyCell::new(|| {
+            Catalog::builtin().and_then(|catalog| Database::ALL.iter().map(|&it| catalog.schema(it)).collect())
+        });
+        let has = |schema: &Arc<Schema>, name: &str| {
+            schema.table(name).is_some() || schema.tables().any(|table| table.column(name).is_some())
+        };
+        let is_of_some_version = |name: &str| {
+            images.iter().any(|image| has(image.schema(), name))
+                || builtin.iter().flat_map(Vec::as_slice).any(|schema| has(schema, name))
+        };
+        let failed = images.iter().flat_map(Image::take_failed_queries).collect_vec();
+        let fault = failed.into_iter().find(|query| !query.absent_name.as_deref().is_some_and(is_of_some_version));
+        fault.map_or(Ok(()), |query| Err(query.into()))
     }
 
     pub fn module(&self, id: &str) -> Option<&Arc<Module>> {

@@ -1,6 +1,6 @@
 //! Decoded text and positions in it.
 
-use std::collections::{HashMap, HashSet};
+use std::io::Read;
 use std::ops::{Deref, Range};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
@@ -93,15 +93,13 @@ impl Source {
     }
 
     pub fn read(path: &Path) -> io::Result<Arc<Self>> {
-        let metadata = fs::metadata(path)?;
-        if !metadata.is_file() {
-            return Err(io::Error::other("it is not an ordinary file"));
-        }
-        if metadata.len() > MAX_FILE_BYTES {
+        let (mut file, mut bytes) = (open(path)?, Vec::new());
+        if file.metadata()?.len() > MAX_FILE_BYTES {
             let limit = MAX_FILE_BYTES >> 20;
             return Err(io::Error::other(format!("it is larger than the limit of {limit} MB")));
         }
-        Ok(Self::decode(path.to_owned(), &fs::read(path)?))
+        file.read_to_end(&mut bytes)?;
+        Ok(Self::decode(path.to_owned(), &bytes))
     }
 
     pub fn decode(path: PathBuf, bytes: &[u8]) -> Arc<Self> {
@@ -191,20 +189,12 @@ impl Location {
     }
 }
 
-/// Reads files, preferring text that an editor has not saved yet.
-#[derive(Clone, Default)]
-pub struct Files {
-    pub unsaved: HashMap<PathBuf, Arc<Source>>,
-    /// On disk, but not in the commit that is being checked.
-    pub uncommitted: HashSet<PathBuf>,
-}
-
-impl Files {
-    pub fn read(&self, path: &Path) -> io::Result<Arc<Source>> {
-        if self.uncommitted.contains(path) {
-            return Err(io::Error::other("it is not in the commit, so `git add` it"));
-        }
-        self.unsaved.get(path).map_or_else(|| Source::read(path), |source| Ok(Arc::clone(source)))
+/// Opens an ordinary file, and so never waits on a pipe or a device.
+pub(super) fn open(path: &Path) -> io::Result<fs::File> {
+    if fs::metadata(path)?.is_file() {
+        fs::File::open(path)
+    } else {
+        Err(io::Error::other("it is not an ordinary file"))
     }
 }
 

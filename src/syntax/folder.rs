@@ -1,11 +1,15 @@
 //! Finding a listed path inside a folder, the same way on every file system.
 
-use std::fs;
+use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 
 use rustc_hash::FxHashMap;
 
+use super::MAX_FILE_BYTES;
+use super::files::{Entry, Files};
+
+/// What a listed path leads to.
 #[derive(Debug, PartialEq, Eq)]
 pub enum Lookup {
     /// `spelling` is the relative path as it is on disk, and `same_case` whether it was asked for so.
@@ -19,25 +23,26 @@ pub enum Lookup {
     Outside,
 }
 
-struct Entry {
-    name: String,
-    is_link: bool,
-    is_file: bool,
-}
-
-/// Entries by lower-case name.
-type Listing = FxHashMap<String, Vec<Entry>>;
+/// Entries by lower-case name, or `None` for a folder that may not be read.
+type Listing = Option<FxHashMap<String, Vec<Entry>>>;
 
 /// A folder whose listings are read once. Listings, unlike `open`, show letter case on Windows too.
 #[derive(Default)]
 pub struct Folder {
     pub root: PathBuf,
+    files: Arc<Files>,
     listings: Mutex<FxHashMap<String, Arc<Listing>>>,
 }
 
 impl Folder {
+    /// A folder on disk.
     pub fn new(root: impl Into<PathBuf>) -> Self {
-        Self { root: root.into(), listings: Mutex::default() }
+        Self { root: root.into(), ..Self::default() }
+    }
+
+    /// The same folder as `files` shows it.
+    pub fn through(self, files: &Arc<Files>) -> Self {
+        Self { files: Arc::clone(files), ..Self::new(self.root) }
     }
 
     /// The folder that holds a file.
@@ -50,6 +55,12 @@ impl Folder {
         self.follow(relative, true)
     }
 
+    /// The bytes of the file that `find` finds, unless it is over the limit on size.
+    pub fn bytes(&self, relative: &str) -> Option<Vec<u8>> {
+        let Lookup::Found { path, .. } = self.find(relative) else { return None };
+        self.files.read_start(&path, MAX_FILE_BYTES + 1).ok().filter(|bytes| bytes.len() as u64 <= MAX_FILE_BYTES)
+    }
+
     pub fn find_folder(&self, relative: &str) -> Option<PathBuf> {
         if let Lookup::Found { path, .. } = self.follow(relative, false) { Some(path) } else { None }
     }
@@ -60,19 +71,24 @@ impl Folder {
         let (mut same_case, mut is_file) = (true, false);
         for part in parts {
             let listing = self.listing(&spelling, &path);
-            let Some(entries) = listing.get(&part.to_lowercase()) else { return Lookup::Missing };
-            let entry = entries.iter().find(|entry| entry.name == part).unwrap_or(&entries[0]);
-            same_case &= entry.name == part;
-            is_file = entry.is_file;
-            path.push(&entry.name);
-            if !spelling.is_empty() {
-                spelling.push('/');
-            }
-            spelling.push_str(&entry.name);
-            if entry.is_link {
-                match (fs::canonicalize(&path), fs::canonicalize(&self.root)) {
-                    (Ok(target), Ok(root)) if target.starts_with(&root) => is_file = target.is_file(),
+            let (name, may_be_link) = match listing.as_ref().as_ref().map(|names| names.get(&part.to_lowercase())) {
+                Some(None) => return Lookup::Missing,
+                Some(Some(entries)) => {
+                    let entry = entries.iter().find(|entry| entry.name == part).unwrap_or(&entries[0]);
+                    is_file = entry.is_file;
+                    (entry.name.as_str(), entry.is_link)
+                }
+                None => (part, true),
+            };
+            same_case &= name == part;
+            path.push(name);
+            spelling.extend([if spelling.is_empty() { "" } else { "/" }, name]);
+            if may_be_link {
+                match (self.files.resolve(&path), self.files.resolve(&self.root)) {
+                    (Ok(target), Ok(root)) if target.starts_with(&root) => is_file = self.files.is_file(&target),
                     (Ok(_), Ok(_)) => return Lookup::Outside,
+                    // It may well be there, and reading it gives the true reason.
+                    (Err(error), _) if error.kind() == ErrorKind::PermissionDenied => is_file = true,
                     _ => return Lookup::Missing,
                 }
             }
@@ -83,18 +99,12 @@ impl Folder {
     /// The relative paths of all files, leaving out hidden folders and build output.
     pub fn files(&self) -> Vec<String> {
         let relative = |path: PathBuf| Some(path.strip_prefix(&self.root).ok()?.to_str()?.replace('\\', "/"));
-        Self::walk(&self.root, false).filter_map(relative).collect()
+        self.files.walk(&self.root, false).flatten().filter_map(relative).collect()
     }
 
-    /// Every file below `root` in name order, leaving out hidden folders and build output.
+    /// The files on disk that `Files::walk` can reach.
     pub fn walk(root: &Path, follow_links: bool) -> impl Iterator<Item = PathBuf> + use<> {
-        let wanted = |entry: &walkdir::DirEntry| {
-            let name = entry.file_name().to_string_lossy();
-            entry.depth() == 0 || !(name.starts_with('.') || ["node_modules", "target", "__MACOSX"].contains(&&*name))
-        };
-        let walk = walkdir::WalkDir::new(root).follow_links(follow_links).sort_by_file_name();
-        let entries = walk.into_iter().filter_entry(wanted).flatten();
-        entries.filter(|entry| entry.file_type().is_file()).map(walkdir::DirEntry::into_path)
+        Files::default().walk(root, follow_links).flatten()
     }
 
     fn listing(&self, key: &str, path: &Path) -> Arc<Listing> {
@@ -102,13 +112,16 @@ impl Folder {
         if let Some(listing) = listings.get(key) {
             return Arc::clone(listing);
         }
-        let mut listing = Listing::default();
-        for entry in fs::read_dir(path).into_iter().flatten().flatten() {
-            let (Ok(name), Ok(kind)) = (entry.file_name().into_string(), entry.file_type()) else { continue };
-            let alike = listing.entry(name.to_lowercase()).or_default();
-            alike.push(Entry { name, is_link: kind.is_symlink(), is_file: kind.is_file() });
-            alike.sort_by(|a, b| a.name.cmp(&b.name));
-        }
+        let entries = match self.files.list(path) {
+            Err(error) if error.kind() == ErrorKind::PermissionDenied => None,
+            entries => Some(entries.unwrap_or_default()),
+        };
+        let listing = entries.map(|mut entries| {
+            entries.sort_by(|a, b| a.name.cmp(&b.name));
+            let mut listing = FxHashMap::<_, Vec<_>>::default();
+            entries.into_iter().for_each(|entry| listing.entry(entry.name.to_lowercase()).or_default().push(entry));
+            listing
+        });
         Arc::clone(listings.entry(key.to_owned()).or_insert(Arc::new(listing)))
     }
 }
@@ -133,6 +146,8 @@ pub fn has_extension(path: impl AsRef<Path>, wanted: &str) -> bool {
 
 #[cfg(test)]
 mod tests {
+    use std::fs;
+
     use super::*;
 
     #[test]

@@ -3,6 +3,7 @@
 mod diagnostic;
 pub mod encoding;
 mod file;
+mod files;
 mod folder;
 mod id;
 pub mod modinfo;
@@ -16,7 +17,8 @@ mod write;
 pub mod xml;
 
 pub use diagnostic::{Diagnostic, Edit, Fix, Related, Severity};
-pub use file::{Files, Location, MAX_FILE_BYTES, Source, Span, Token};
+pub use file::{Location, MAX_FILE_BYTES, Source, Span, Token};
+pub use files::{Files, Unreadable};
 pub use folder::{Folder, Lookup, has_extension};
 pub use id::{FileId, LoadId, ModId};
 pub use nearest::{Names, is_near, nearest};

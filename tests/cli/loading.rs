@@ -1,5 +1,11 @@
 //! Files load as the engine loads them.
 
+mod ages;
+mod criteria;
+mod discovery;
+mod queries;
+mod tables;
+
 use crate::support::{Sandbox, group, loads, modinfo, with_load_order};
 
 const PARAMETERS: &str = "SELECT Name FROM GlobalParameters WHERE Name LIKE 'T\\_%' ESCAPE '\\' ORDER BY rowid";

@@ -69,7 +69,7 @@ fn a_guarded_insert_may_name_a_translation_that_the_game_has() {
 fn setups_that_cannot_be_are_not_loaded() {
     let parameter = "INSERT INTO GlobalParameters (Name, Value) VALUES ('TOLL', '1');";
     let without = (r#"<ModInUse inverse="1">bolivar</ModInUse>"#, parameter);
-    let playable = "<LeaderPlayable>StandardLeaders::LEADER_BOLIVAR</LeaderPlayable>";
+    let playable = "<LeaderPlayable>LEADER_BOLIVAR</LeaderPlayable>";
     assert_eq!(gated("", &[(playable, BIAS), without]).rules(), NONE);
     assert_eq!(gated("", &[(playable, &BIAS.replace("TUNDRA", "TUNDAR")), without]).rules(), ["foreign-key"]);
 

@@ -132,16 +132,16 @@ impl Catalog {
                     }
                 };
                 module.groups.extend(pack.shell.then(|| group(Scope::Shell, None)));
-                if !pack.ages.is_empty() {
+                if pack.ages.len() == self.index.ages.len() {
+                    // What every age has, one that a mod adds has too.
+                    module.groups.push(group(Scope::Game, None));
+                } else if !pack.ages.is_empty() {
                     let value = token(&pack.ages.join(","));
                     module.groups.push(group(Scope::Game, Some(value.clone())));
                     let in_use = Criterion {
-                        name: Token::default(),
                         condition: Some(Condition::AgeInUse),
                         value: value.clone(),
-                        option: None,
-                        version: None,
-                        inverse: false,
+                        ..Criterion::default()
                     };
                     module.criteria.extend(module.criteria_named(&value).is_none().then(|| Criteria {
                         id: value,

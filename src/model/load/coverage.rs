@@ -3,10 +3,11 @@
 use std::sync::Arc;
 
 use anyhow::Result;
+use itertools::Itertools;
 
-use super::configuration::{Setup, describe_difference};
+use super::setup::Setup;
 use super::{Configuration, Workspace};
-use crate::syntax::modinfo::{ActiveGroup, AgeId, Condition, Criteria, Module, Scope, Setting};
+use crate::syntax::modinfo::{ActiveGroup, AgeId, Ages, Condition, Criteria, Module, Scope, Setting};
 
 /// A setting beyond the default, and the criteria that it is there to meet.
 struct Variant<'a> {
@@ -91,4 +92,24 @@ impl Workspace {
 
 fn switches_off(usual: &Setting, setting: &Setting) -> bool {
     usual.mods.keys().any(|id| !setting.mods.contains_key(id))
+}
+
+/// `with x, without y, Speed=FAST`.
+fn describe_difference(usual: &Setting, other: &Setting) -> String {
+    let only_in = |a: &Setting, b: &Setting, word: &str| {
+        let mods = a.mods.keys().filter(|id| !b.mods.contains_key(*id));
+        mods.chain(a.playable.difference(&b.playable)).map(|name| format!("{word} {name}")).collect_vec()
+    };
+    let options = other
+        .options
+        .iter()
+        .filter(|(id, value)| usual.options.get(*id) != Some(value))
+        .map(|(id, value)| format!("{id}={value}"));
+    let start = other.first_age.map(|age| format!("started in {}", Ages::short(&age)));
+    only_in(other, usual, "with")
+        .into_iter()
+        .chain(only_in(usual, other, "without"))
+        .chain(start)
+        .chain(options)
+        .join(", ")
 }

@@ -9,6 +9,7 @@ mod job;
 mod loaded;
 mod loose;
 mod own;
+mod setup;
 mod snapshot;
 mod threads;
 mod workspace;

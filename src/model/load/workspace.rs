@@ -1,5 +1,6 @@
 //! The game, the mods that were asked about, and the other mods that they may need.
 
+use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, OnceLock};
 
@@ -12,13 +13,14 @@ use super::discover::{discover, installed_in};
 use super::loose;
 use crate::db::{Input, OriginFile};
 use crate::game::{Data, Game, Machine};
-use crate::syntax::modinfo::{Item, Module};
+use crate::syntax::modinfo::{INVALID_RULE, Item, Module};
 use crate::syntax::ops::DataFile;
-use crate::syntax::{Diagnostic, Files, Lookup, ModId, Source};
+use crate::syntax::{Diagnostic, Files, Folder, Lookup, ModId, Severity, Source, Span, Unreadable, has_extension};
 
 /// The rule under which a listed file that cannot be read is reported.
 pub const UNREADABLE_RULE: &str = "missing-file";
 
+/// What the user named.
 #[derive(Clone, Default)]
 pub struct Inputs {
     pub paths: Vec<PathBuf>,
@@ -27,9 +29,10 @@ pub struct Inputs {
     pub files: Files,
 }
 
+/// A game and the mods at hand, from which snapshots are loaded.
 pub struct Workspace {
     pub game: Arc<Game>,
-    pub files: Files,
+    pub files: Arc<Files>,
     /// The mods under the paths.
     pub subjects: Vec<Arc<Module>>,
     /// The single mods given with `--with`.
@@ -41,9 +44,10 @@ pub struct Workspace {
 
 impl Workspace {
     pub fn open(game: Arc<Game>, inputs: &Inputs) -> Result<Self> {
-        let files = inputs.files.clone();
-        let found = discover(&inputs.paths)?;
+        let files = Arc::new(inputs.files.clone());
+        let found = discover(&files, &inputs.paths)?;
         let mut subjects = read_all(&files, &found.modinfos)?;
+        subjects.extend(found.unreadable.iter().map(unreadable));
         if !found.loose.is_empty() {
             let module = game.with_sound_cache(|game| loose::module(game, &files, &found.loose, &inputs.paths))?;
             ensure!(
@@ -54,7 +58,8 @@ impl Workspace {
         }
         let (mut companions, mut searched) = (Vec::new(), Vec::new());
         for path in &inputs.with {
-            let modinfos = discover(std::slice::from_ref(path))?.modinfos;
+            let mut modinfos = discover(&files, std::slice::from_ref(path))?.modinfos;
+            modinfos.retain(|modinfo| has_extension(modinfo, "modinfo"));
             ensure!(!modinfos.is_empty(), "{} is not a mod or a folder of mods: found no .modinfo", path.display());
             let others = modinfos.iter().filter(|modinfo| !found.modinfos.contains(modinfo)).cloned().collect_vec();
             if modinfos.len() == 1 { &mut companions } else { &mut searched }.extend(read_all(&files, &others)?);
@@ -84,7 +89,7 @@ impl Workspace {
     /// The mods in the user's Mods and Workshop folders.
     pub fn installed(&self) -> &[Arc<Module>] {
         self.installed.get_or_init(|| {
-            let modinfos = self.mod_folders().into_iter().flat_map(|folder| installed_in(&folder, 4));
+            let modinfos = self.mod_folders().into_iter().flat_map(|folder| installed_in(&self.files, &folder, 4));
             modinfos.filter_map(|path| read(&self.files, &path).ok()).collect()
         })
     }
@@ -152,10 +157,34 @@ fn best<'a>(modules: impl Iterator<Item = &'a Arc<Module>>, id: &str) -> Option<
     modules.filter(|module| module.id == id).min_by_key(|module| std::cmp::Reverse(module.version()))
 }
 
-fn read(files: &Files, modinfo: &Path) -> Result<Arc<Module>> {
-    Ok(Arc::new(Module::parse(files.read(modinfo).with_context(|| format!("cannot read {}", modinfo.display()))?)))
+fn read(files: &Arc<Files>, modinfo: &Path) -> Result<Arc<Module>> {
+    let mut module = Module::parse(files.read(modinfo).with_context(|| format!("cannot read {}", modinfo.display()))?);
+    module.folder = module.folder.through(files);
+    if !has_extension(modinfo, "modinfo") {
+        let name = modinfo.file_name().unwrap_or_default().to_string_lossy();
+        let message = format!("the game does not see this mod: `{name}` does not end in `.modinfo`");
+        let help = format!(
+            "Rename it `{}.modinfo`. If Windows hides extensions, turn on \"File name extensions\" in Explorer first.",
+            name.split('.').next().unwrap_or_default()
+        );
+        module.problems.push(Diagnostic::error(INVALID_RULE, module.at(module.root.name.span), message).help(help));
+    }
+    Ok(Arc::new(module))
 }
 
-fn read_all(files: &Files, modinfos: &[PathBuf]) -> Result<Vec<Arc<Module>>> {
+/// Stands in for whatever mod is in a place that cannot be read, so that the others are still checked.
+fn unreadable((path, error): &Unreadable) -> Arc<Module> {
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    let mut module = Module { damaged: true, ..Module::empty(&name, Source::new(path, ""), Folder::new(path)) };
+    let finding = |message| Diagnostic::error(UNREADABLE_RULE, module.at(Span::default()), message);
+    let finding = match error.kind() {
+        ErrorKind::NotFound => finding(format!("the link `{name}` leads nowhere")).at_most(Severity::Warning),
+        _ => finding(format!("cannot read `{name}`: {error}")),
+    };
+    module.problems.push(finding.help("Any mod in it was not checked. Mend that, or exclude it in civmod.toml."));
+    Arc::new(module)
+}
+
+fn read_all(files: &Arc<Files>, modinfos: &[PathBuf]) -> Result<Vec<Arc<Module>>> {
     modinfos.par_iter().map(|path| read(files, path)).collect()
 }

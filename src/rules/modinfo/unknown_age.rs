@@ -29,7 +29,7 @@ pub static RULE: Rule = Rule {
 };
 
 fn check(context: &Context<'_>, module: &Arc<Module>, findings: &mut Findings) {
-    let ages = &context.game.ages;
+    let ages = context.ages;
     for criteria in &module.criteria {
         let about_age =
             || criteria.members.iter().filter(|criterion| criterion.condition.is_some_and(Condition::is_about_age));

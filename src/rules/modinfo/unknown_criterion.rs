@@ -1,8 +1,8 @@
 use std::sync::Arc;
 
 use crate::rules::{Check, Context, Findings, Rule};
-use crate::syntax::modinfo::{Condition, Module};
-use crate::syntax::{Severity, nearest};
+use crate::syntax::modinfo::{Condition, Criterion, Module, Setting};
+use crate::syntax::{Diagnostic, Severity, nearest};
 
 pub static RULE: Rule = Rule {
     name: "unknown-criterion",
@@ -27,6 +27,8 @@ pub static RULE: Rule = Rule {
 };
 
 fn check(context: &Context<'_>, module: &Arc<Module>, findings: &mut Findings) {
+    let plain = Setting::default();
+    let setting = context.snapshots.first().map_or(&plain, |snapshot| &snapshot.configuration.setting);
     for criterion in module.criteria.iter().flat_map(|criteria| &criteria.members) {
         let (name, value) = (&criterion.name, &criterion.value);
         let at_value = |message| RULE.at(module.at(value.span), message);
@@ -39,6 +41,16 @@ fn check(context: &Context<'_>, module: &Arc<Module>, findings: &mut Findings) {
                 RULE.at(module.at(name.span), format!("`{name}` names no option"))
                     .help("It needs `<Group>`, `<ConfigurationId>` and `<Value>`."),
             ),
+            Some(Condition::OptionMatches | Condition::OptionContains) if criterion.never_holds(setting) => {
+                Some(outside_its_group(module, criterion, setting))
+            }
+            Some(Condition::Playable) if criterion.never_holds(setting) => {
+                let bare = value.rsplit("::").next().unwrap_or_default();
+                Some(
+                    at_value(format!("`{name}` is never met with a domain before the name"))
+                        .help(format!("That is Civilization VI's form. Write `{bare}`.")),
+                )
+            }
             Some(Condition::OptionMatches)
                 if value.parse::<f64>().is_ok_and(|number| number != 0.0 && number != 1.0) =>
             {
@@ -63,4 +75,18 @@ fn check(context: &Context<'_>, module: &Arc<Module>, findings: &mut Findings) {
             Some(_) => None,
         });
     }
+}
+
+fn outside_its_group(module: &Module, criterion: &Criterion, setting: &Setting) -> Diagnostic {
+    let option = criterion.option.as_deref().unwrap_or_default();
+    let (span, message) = match &criterion.group {
+        Some(group) => {
+            (group.span, format!("the option `{option}` is not in the group `{group}`, so it never matches"))
+        }
+        None => (criterion.name.span, format!("`{}` has no `<Group>`, so it never matches", criterion.name)),
+    };
+    RULE.at(module.at(span), message).help(match setting.groups_of(option).next() {
+        Some(home) => format!("Write `<Group>{home}</Group>`."),
+        None => "Give it the option's `ConfigurationGroup`, which is usually `Game` or `Map`.".to_owned(),
+    })
 }

@@ -13,12 +13,15 @@ pub struct Criteria {
     pub members: Vec<Criterion>,
 }
 
-#[derive(Debug, Serialize, Deserialize)]
+/// One condition of some criteria, as it was written.
+#[derive(Debug, Default, Serialize, Deserialize)]
 pub struct Criterion {
     pub name: Token,
     pub condition: Option<Condition>,
     pub value: Token,
     pub option: Option<Token>,
+    /// The configuration that holds the option, such as `Game` or `Map`.
+    pub group: Option<Token>,
     pub version: Option<Token>,
     pub inverse: bool,
 }
@@ -134,10 +137,21 @@ impl Criteria {
 impl Criterion {
     /// Only one condition is documented to take a list. For the others a list is read as meant.
     pub fn values(&self) -> impl Iterator<Item = &str> {
-        // A leader or civilization may follow its domain, as in `StandardLeaders::LEADER_AMINA`.
-        let may_have_domain = self.condition == Some(Condition::Playable);
-        let values = self.value.split(',').map(str::trim);
-        values.map(move |value| value.split_once("::").filter(|_| may_have_domain).map_or(value, |(_, name)| name))
+        self.value.split(',').map(str::trim)
+    }
+
+    /// Whether it asks for what no setup has: an option outside its group, or a name after a domain, as in
+    /// Civilization VI's `StandardLeaders::LEADER_AMINA`.
+    pub fn never_holds(&self, setting: &Setting) -> bool {
+        match (self.condition, &self.option, &self.group) {
+            (Some(Condition::Playable), ..) => self.values().all(|value| value.contains("::")),
+            (Some(Condition::OptionMatches | Condition::OptionContains), Some(option), Some(group)) => {
+                let mut homes = setting.groups_of(option).peekable();
+                homes.peek().is_some() && !homes.any(|home| home.eq_ignore_ascii_case(group))
+            }
+            (Some(Condition::OptionMatches | Condition::OptionContains) | None, ..) => true,
+            _ => false,
+        }
     }
 
     pub fn met(&self, setting: &Setting) -> bool {
@@ -152,6 +166,7 @@ impl Criterion {
         };
         let option = || setting.options.get(self.option.as_ref()?.as_str());
         match condition {
+            _ if self.never_holds(setting) => false,
             Condition::Always => true,
             Condition::Never => false,
             Condition::AgeInUse => age(&|named, now| named == now),

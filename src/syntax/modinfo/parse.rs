@@ -100,6 +100,7 @@ fn criterion(element: &Element) -> Criterion {
         condition: Condition::named(&element.name),
         value: part("Value").unwrap_or_else(|| element.text.clone()),
         option: part("ConfigurationId"),
+        group: part("Group").filter(|group| !group.is_empty()),
         version: part("Version"),
         inverse: element.flag("inverse"),
     }

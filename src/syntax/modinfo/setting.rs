@@ -1,6 +1,7 @@
 //! The facts about a game that criteria ask for.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
 
 use arcstr::ArcStr;
 
@@ -20,4 +21,12 @@ pub struct Setting {
     pub options: BTreeMap<ArcStr, ArcStr>,
     /// The leaders and civilizations that can be picked.
     pub playable: BTreeSet<ArcStr>,
+    /// The ids of the setup screen's options, each with its configuration group where that is known.
+    pub option_groups: Arc<[(String, String)]>,
+}
+
+impl Setting {
+    pub fn groups_of(&self, option: &str) -> impl Iterator<Item = &str> {
+        self.option_groups.iter().filter(move |(id, _)| id == option).map(|(_, group)| group.as_str())
+    }
 }

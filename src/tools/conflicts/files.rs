@@ -8,7 +8,7 @@ use crate::game::Game;
 use crate::model::load::Configuration;
 use crate::rules::conflicts::replaced_file::RULE;
 use crate::syntax::modinfo::{ActionKind, Step};
-use crate::syntax::{Lookup, MAX_FILE_BYTES, Severity};
+use crate::syntax::{Lookup, Severity};
 
 pub(super) fn find(game: &Game, configuration: &Configuration) -> Vec<Finding> {
     let mut imports = configuration.lineup.steps(&configuration.groups, ActionKind::Import);
@@ -58,10 +58,6 @@ fn whose(game: &Game, path: &str) -> Option<&'static str> {
 
 /// An empty file says nothing about what its mod meant to ship.
 fn are_copies(a: &Step, b: &Step) -> bool {
-    let content = |step: &Step| {
-        let Lookup::Found { path, .. } = step.find() else { return None };
-        path.metadata().ok().filter(|metadata| (1..=MAX_FILE_BYTES).contains(&metadata.len()))?;
-        std::fs::read(path).ok()
-    };
+    let content = |step: &Step| step.holder()?.folder.bytes(step.item().path()).filter(|bytes| !bytes.is_empty());
     content(a).is_some_and(|bytes| content(b) == Some(bytes))
 }
