@@ -24,7 +24,9 @@ impl FailedQueries {
         let absent = ["no such table: ", "no such column: "].iter().find_map(|lead| message(error).strip_prefix(lead));
         let absent_name = absent.and_then(|name| name.rsplit('.').next()).map(str::to_owned);
         // A quoted name comes from a schema or a mod, as does one that is only in a mod's view. It has no rows here.
-        if absent_name.as_ref().is_some_and(|name| sql.contains(&format!("`{name}`")) || !sql.contains(name)) {
+        let is_given = |name: &String| sql.contains(&format!("`{name}`")) || !sql.contains(name);
+        // Nor has a view any rows by rowid.
+        if absent_name.as_ref().is_some_and(|name| is_given(name) || name.trim_matches('_') == "rowid") {
             return;
         }
         let reason = match exceeded_limit(error) {

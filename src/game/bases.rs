@@ -1,78 +1,56 @@
 //! Base images: from memory, from the cache, or newly built.
 
-use std::hash::{Hash, Hasher};
-use std::sync::mpsc::{Sender, channel};
-use std::sync::{Arc, Mutex};
-use std::thread::JoinHandle;
+use std::sync::Arc;
 
 use anyhow::Result;
 use itertools::Itertools;
-use rustc_hash::FxHasher;
 
-use super::{ENGLISH, Game};
-use crate::db::Image;
-use crate::syntax::modinfo::{Database, Lineup, Module, Scope, Setting, Step};
-
-/// A database with some of the game's files loaded.
-#[derive(Clone)]
-pub struct BaseRequest {
-    pub database: Database,
-    pub steps: Vec<Step>,
-    /// Likely to be wanted again, so worth its room on disk.
-    pub keep: bool,
-}
-
-/// Cache files that are being written while the command goes on.
-/// One thread writes them all, since each new thread would claim several megabytes of fresh memory.
-#[derive(Default)]
-pub(super) struct Saves(Mutex<Option<(Sender<Save>, JoinHandle<()>)>>);
-
-type Save = Box<dyn FnOnce() + Send>;
-
-impl Saves {
-    fn start(&self, save: impl FnOnce() + Send + 'static) {
-        let mut writer = self.0.lock().expect("starting a thread does not panic");
-        let (queue, _) = writer.get_or_insert_with(|| {
-            let (queue, waiting) = channel::<Save>();
-            (queue, std::thread::spawn(move || waiting.into_iter().for_each(|save| save())))
-        });
-        queue.send(Box::new(save)).ok();
-    }
-
-    pub fn finish(&self) {
-        let writer = self.0.lock().expect("starting a thread does not panic").take();
-        if let Some((queue, thread)) = writer {
-            drop(queue);
-            thread.join().ok();
-        }
-    }
-}
-
-impl Drop for Saves {
-    fn drop(&mut self) {
-        self.finish();
-    }
-}
-
-impl BaseRequest {
-    /// What shipped `modules` load in English. A setting with no age means the shell.
-    pub(super) fn of(modules: &[Arc<Module>], database: Database, setting: &Setting) -> Self {
-        let lineup = Lineup::new(modules);
-        let scope = database.only_scope().unwrap_or(if setting.age.is_some() { Scope::Game } else { Scope::Shell });
-        let mut steps = lineup.data_steps(&lineup.groups(scope, setting), database);
-        steps.retain(|step| step.loads_in(ENGLISH));
-        Self { database, steps, keep: true }
-    }
-
-    pub(super) fn key(&self) -> u64 {
-        let mut key = FxHasher::default();
-        self.database.hash(&mut key);
-        self.steps.iter().for_each(|step| (&step.module().id, step.item().written.as_str()).hash(&mut key));
-        key.finish()
-    }
-}
+use super::{BaseRequest, Game, cache};
+use crate::db::{Image, Schema};
+use crate::syntax::modinfo::{AgeId, Database};
 
 impl Game {
+    /// What the unmodded game loads into a database. `age` is `None` for the shell.
+    pub fn unmodded(&self, database: Database, age: Option<AgeId>) -> BaseRequest {
+        BaseRequest::of(&self.modules, database, &self.setting(age))
+    }
+
+    /// The unmodded database. `age` is `None` for the shell.
+    pub fn base(&self, database: Database, age: Option<AgeId>) -> Result<Image> {
+        match self.recall(self.unmodded_key(database, age)) {
+            Some(image) => Ok(image),
+            None => Ok(self.bases(&[self.unmodded(database, age)])?.remove(0)),
+        }
+    }
+
+    /// The unmodded tables of a database. A catalog can tell them before anything is built.
+    pub fn schema(&self, database: Database) -> Result<Arc<Schema>> {
+        let age = self.plainest_age(database);
+        match self.catalog() {
+            Some(catalog) if self.recall(self.unmodded_key(database, age)).is_none() => catalog.schema(database),
+            _ => Ok(Arc::clone(self.base(database, age)?.schema())),
+        }
+    }
+
+    fn unmodded_key(&self, database: Database, age: Option<AgeId>) -> u64 {
+        let mut keys = self.unmodded_keys.lock().expect("remembering a key does not panic");
+        *keys.entry((database, age)).or_insert_with(|| self.unmodded(database, age).key())
+    }
+
+    /// Builds whatever the cache lacks of the unmodded databases.
+    pub fn prepare(&self) -> Result<Vec<Image>> {
+        let requests =
+            self.situations().flat_map(|(scope, age)| scope.databases().map(|database| self.unmodded(database, age)));
+        self.bases(&requests.collect::<Vec<_>>())
+    }
+
+    /// Learning an install's conventions takes all of its databases, which are quickest to build in one go.
+    pub fn prepare_to_learn(&self) -> Result<()> {
+        let is_known =
+            self.catalog().is_some() || self.conventions.get().is_some() || self.cache.has(cache::CONVENTIONS);
+        if is_known { Ok(()) } else { self.prepare().map(drop) }
+    }
+
     pub fn bases<'a>(&self, requests: impl IntoIterator<Item = &'a BaseRequest>) -> Result<Vec<Image>> {
         let requests = requests.into_iter().collect_vec();
         let keys = requests.iter().map(|request| request.key()).collect_vec();

@@ -8,18 +8,20 @@ use anyhow::{Context, Result, bail};
 use rayon::prelude::*;
 
 use super::engine;
-use super::locate::{FOLDER_NAME, STEAM_APP};
 use crate::db::{Builder, OriginFile};
 use crate::syntax::modinfo::{Database, Step};
 use crate::syntax::ops::DataFile;
 use crate::syntax::{Lookup, Source, has_extension};
 
+pub(super) const FOLDER_NAME: &str = "Sid Meier's Civilization VII";
+pub(super) const STEAM_APP: u32 = 1_295_660;
 const MAC_RESOURCES: &str = "CivilizationVII.app/Contents/Resources";
 const SCHEMAS: &str = "Base/Assets/schema";
 const ROOT_TEXT: &str = "Base/Assets/Text/en_US";
 /// The game has no schema file for this database; these are the columns that shipped rows use.
 const VISUAL_REMAPS: &str = "CREATE TABLE VisualRemaps (ID TEXT, DisplayName TEXT, Kind TEXT, `From` TEXT, `To` TEXT)";
 
+/// A copy of the game on this machine.
 pub struct Install {
     /// The folder that holds `Base` and `DLC`.
     pub root: PathBuf,

@@ -7,11 +7,8 @@ use itertools::Itertools;
 use serde::Deserialize;
 use steamlocate::SteamDir;
 
-use super::Install;
+use super::install::{FOLDER_NAME, Install, STEAM_APP};
 use crate::syntax::has_extension;
-
-pub(super) const FOLDER_NAME: &str = "Sid Meier's Civilization VII";
-pub(super) const STEAM_APP: u32 = 1_295_660;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum System {
