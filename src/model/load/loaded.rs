@@ -9,8 +9,9 @@ use std::sync::OnceLock;
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
-use super::own::{Batch, OwnRow, Written};
-use crate::db::{Deletion, Failure, Fault, History, Image, Input, Journal, OpId, Overlay, Row, Table};
+use super::applied::AppliedFiles;
+use super::own::{Batch, OwnRow, WrittenRows};
+use crate::db::{Deletion, Failure, Fault, Input, OpId, Overlay, Row, Table};
 use crate::syntax::modinfo::{Database, Step};
 use crate::syntax::ops::sql::Statement;
 use crate::syntax::ops::{DataFile, Op};
@@ -22,14 +23,13 @@ pub struct LoadedDb {
     pub database: Database,
     /// The display language, when it is not English. Then only that language's files count as own.
     pub locale: Option<String>,
-    pub overlay: Overlay,
+    applied: AppliedFiles,
     /// What listed each of the journal's inputs.
     pub steps: Vec<Step>,
-    own: Vec<bool>,
-    written: OnceLock<Written>,
+    written: OnceLock<WrittenRows>,
     /// For each input, whether it can have a fault here that it does not have in the default configuration.
     novel: Option<Vec<bool>>,
-    novel_rows: OnceLock<Written>,
+    novel_rows: OnceLock<WrittenRows>,
     lost_names: OnceLock<FxHashSet<String>>,
     own_inputs: OnceLock<HashMap<OsString, Vec<usize>>>,
 }
@@ -46,9 +46,8 @@ impl LoadedDb {
             uid: LoadId::default(),
             database,
             locale,
-            overlay,
+            applied: AppliedFiles { overlay, own },
             steps,
-            own,
             written: OnceLock::new(),
             novel: None,
             novel_rows: OnceLock::new(),
@@ -74,19 +73,6 @@ impl LoadedDb {
         let only_adds = has_all && !removes && !own.inputs.iter().zip(&novel).skip(first_novel).any(copies);
         self.novel = (only_adds && self.overlay.base.id() == default.overlay.base.id()).then_some(novel);
         self
-    }
-
-    pub fn journal(&self) -> &Journal {
-        &self.overlay.journal
-    }
-
-    pub fn is_own(&self, op: OpId) -> bool {
-        self.own[op.input as usize]
-    }
-
-    /// The last own operation that wrote a row.
-    pub fn own_writer(&self, history: &History) -> Option<OpId> {
-        history.writers().find(|&op| self.is_own(op))
     }
 
     /// The own deletions of the base's rows.
@@ -152,7 +138,7 @@ impl LoadedDb {
         let written = match &self.novel {
             Some(novel) => self
                 .novel_rows
-                .get_or_init(|| Written::by(self.journal(), |op| self.is_own(op) && novel[op.input as usize])),
+                .get_or_init(|| WrittenRows::by(self.journal(), |op| self.is_own(op) && novel[op.input as usize])),
             None => self.written(),
         };
         written.batches(self)
@@ -201,7 +187,10 @@ impl LoadedDb {
 
     /// Whether rows may be missing from a table for reasons that are not the mod's, or are already reported.
     pub fn is_incomplete(&self, table: &str) -> bool {
-        self.lost_rows_of(table) || self.overlay.base.lacks_files() && self.database == Database::Icons
+        // The game declares every icon context in one file.
+        let has_contexts = || table == "IconContexts" && self.overlay.base.has(table, "Context", "DEFAULT");
+        self.lost_rows_of(table)
+            || self.overlay.base.lacks_files() && self.database == Database::Icons && !has_contexts()
     }
 
     /// Whether an operation that did not run would have added rows to a table, under names that cannot be told.
@@ -210,8 +199,8 @@ impl LoadedDb {
         journal.aborted || !journal.incomplete.is_empty() && journal.incomplete.contains(&table.to_lowercase())
     }
 
-    fn written(&self) -> &Written {
-        self.written.get_or_init(|| Written::by(self.journal(), |op| self.is_own(op)))
+    fn written(&self) -> &WrittenRows {
+        self.written.get_or_init(|| WrittenRows::by(self.journal(), |op| self.is_own(op)))
     }
 }
 
@@ -221,11 +210,10 @@ impl PartialEq for LoadedDb {
     }
 }
 
-/// Queries go to the merged database.
 impl Deref for LoadedDb {
-    type Target = Image;
+    type Target = AppliedFiles;
 
-    fn deref(&self) -> &Image {
-        &self.overlay.image
+    fn deref(&self) -> &AppliedFiles {
+        &self.applied
     }
 }

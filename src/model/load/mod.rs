@@ -1,6 +1,7 @@
 //! From paths to loaded databases: which mods, in which configurations, on which base.
 
 mod ages;
+mod applied;
 mod choices;
 mod configuration;
 mod coverage;

@@ -7,7 +7,7 @@ use std::sync::{Arc, OnceLock};
 use arcstr::ArcStr;
 use itertools::Itertools;
 
-use super::LoadedDb;
+use super::applied::AppliedFiles;
 use crate::db::{History, Journal, OpId, Row, is_placeholder};
 use crate::syntax::Location;
 use crate::syntax::ops::{Field, Op, Value};
@@ -16,10 +16,10 @@ use crate::syntax::ops::{Field, Op, Value};
 const BATCH_ROWS: usize = 1024;
 
 /// Some operations' rows, by table and in rowid order.
-pub(super) struct Written(BTreeMap<ArcStr, Vec<Part>>);
+pub(super) struct WrittenRows(BTreeMap<ArcStr, Vec<RowRuns>>);
 
-/// Reading the rows is a large part of a check, and most need it in only one age.
-struct Part {
+/// One batch's rowids. Reading the rows is a large part of a check, and most need it in only one age.
+struct RowRuns {
     /// The first and last rowid of each unbroken run.
     runs: Vec<(i64, i64)>,
     rows: OnceLock<Vec<(Row, History)>>,
@@ -28,48 +28,48 @@ struct Part {
 /// Own rows of one table, which are read only if they are asked for.
 #[derive(Clone, Copy)]
 pub struct Batch<'a> {
-    loaded: &'a LoadedDb,
+    applied: &'a AppliedFiles,
     pub table: &'a str,
-    part: &'a Part,
+    part: &'a RowRuns,
 }
 
 /// A row, as it finally stands, that a mod under test inserted or updated.
 #[derive(Clone, Copy)]
 pub struct OwnRow<'a> {
-    loaded: &'a LoadedDb,
+    applied: &'a AppliedFiles,
     pub row: &'a Row,
     pub history: &'a History,
 }
 
-impl Written {
+impl WrittenRows {
     pub fn by(journal: &Journal, is_wanted: impl Fn(OpId) -> bool) -> Self {
         let parts = |(table, histories): (&ArcStr, &BTreeMap<i64, History>)| {
             let wanted = histories.iter().filter(|(_, history)| history.writers().any(&is_wanted));
             let rowids = wanted.map(|(&rowid, _)| rowid).collect_vec();
-            (table.clone(), rowids.chunks(BATCH_ROWS).map(Part::of).collect())
+            (table.clone(), rowids.chunks(BATCH_ROWS).map(RowRuns::of).collect())
         };
         Self(journal.rows.iter().map(parts).collect())
     }
 
-    pub fn batches<'a>(&'a self, loaded: &'a LoadedDb) -> impl Iterator<Item = Batch<'a>> {
-        self.0.iter().flat_map(move |(table, parts)| parts.iter().map(move |part| Batch { loaded, table, part }))
+    pub fn batches<'a>(&'a self, applied: &'a AppliedFiles) -> impl Iterator<Item = Batch<'a>> {
+        self.0.iter().flat_map(move |(table, parts)| parts.iter().map(move |part| Batch { applied, table, part }))
     }
 
-    pub fn rows<'a>(&'a self, loaded: &'a LoadedDb, table: &str) -> impl Iterator<Item = OwnRow<'a>> + use<'a> {
+    pub fn rows<'a>(&'a self, applied: &'a AppliedFiles, table: &str) -> impl Iterator<Item = OwnRow<'a>> + use<'a> {
         let parts = self.0.get_key_value(table).into_iter();
-        parts.flat_map(move |(table, parts)| parts.iter().flat_map(move |part| Batch { loaded, table, part }.rows()))
+        parts.flat_map(move |(table, parts)| parts.iter().flat_map(move |part| Batch { applied, table, part }.rows()))
     }
 
-    pub fn row<'a>(&'a self, loaded: &'a LoadedDb, table: &str, rowid: i64) -> Option<OwnRow<'a>> {
+    pub fn row<'a>(&'a self, applied: &'a AppliedFiles, table: &str, rowid: i64) -> Option<OwnRow<'a>> {
         let (table, parts) = self.0.get_key_value(table)?;
         let part = parts[..parts.partition_point(|part| part.runs[0].0 <= rowid)].last()?;
-        let rows = Batch { loaded, table, part }.read();
+        let rows = Batch { applied, table, part }.read();
         let (row, history) = &rows[rows.binary_search_by_key(&rowid, |(row, _)| row.rowid).ok()?];
-        Some(OwnRow { loaded, row, history })
+        Some(OwnRow { applied, row, history })
     }
 }
 
-impl Part {
+impl RowRuns {
     fn of(rowids: &[i64]) -> Self {
         let runs = rowids.chunk_by(|rowid, next| next - 1 == *rowid).map(|run| (run[0], run[run.len() - 1]));
         Self { runs: runs.collect(), rows: OnceLock::new() }
@@ -78,7 +78,7 @@ impl Part {
 
 impl<'a> Batch<'a> {
     pub fn rows(self) -> impl Iterator<Item = OwnRow<'a>> + Clone {
-        self.read().iter().map(move |(row, history)| OwnRow { loaded: self.loaded, row, history })
+        self.read().iter().map(move |(row, history)| OwnRow { applied: self.applied, row, history })
     }
 
     pub fn read_ahead(self) {
@@ -92,16 +92,16 @@ impl<'a> Batch<'a> {
 
     /// Reads no row, and so includes those that a replace has displaced.
     pub fn histories(self) -> impl Iterator<Item = &'a History> {
-        let all = &self.loaded.journal().rows[self.table];
+        let all = &self.applied.journal().rows[self.table];
         self.part.runs.iter().flat_map(|&(first, last)| all.range(first..=last)).map(|(_, history)| history)
     }
 
     /// False if every row is a literal one with no text that starts so. It reads no row.
     pub fn may_hold(self, prefix: &str) -> bool {
         // A default or a mod's trigger may give a row what its insert does not.
-        let (schema, is_default) = (self.loaded.schema(), |default: &String| default.contains(prefix));
+        let (schema, is_default) = (self.applied.schema(), |default: &String| default.contains(prefix));
         let mut columns = schema.table(self.table).into_iter().flat_map(|table| &table.columns);
-        if !Arc::ptr_eq(schema, self.loaded.overlay.base.schema())
+        if !Arc::ptr_eq(schema, self.applied.overlay.base.schema())
             || columns.any(|column| column.default.iter().any(is_default))
         {
             return true;
@@ -109,7 +109,7 @@ impl<'a> Batch<'a> {
         let starts_so = |field: &Field| field.value.as_text().is_some_and(|text| text.starts_with(prefix));
         let lacks_it = |op: &Op| op.table.eq_ignore_ascii_case(self.table) && !op.fields().iter().any(starts_so);
         !self.histories().all(|history| {
-            history.updated.is_empty() && history.inserted.is_some_and(|op| lacks_it(self.loaded.journal().op(op)))
+            history.updated.is_empty() && history.inserted.is_some_and(|op| lacks_it(self.applied.journal().op(op)))
         })
     }
 
@@ -120,14 +120,19 @@ impl<'a> Batch<'a> {
 
     fn read(self) -> &'a [(Row, History)] {
         self.part.rows.get_or_init(|| {
-            let (mut rows, histories) = (Vec::with_capacity(self.count()), &self.loaded.journal().rows[self.table]);
-            self.loaded.visit_rows(self.table, "_rowid_ BETWEEN ? AND ? ORDER BY _rowid_", self.bounds(), |mut row| {
-                let Some(history) = histories.get(&row.rowid) else { return };
-                if let Some(op) = history.inserted {
-                    share_text(&mut row, self.loaded.journal().op(op));
-                }
-                rows.push((row, history.clone()));
-            });
+            let (mut rows, histories) = (Vec::with_capacity(self.count()), &self.applied.journal().rows[self.table]);
+            self.applied.visit_rows(
+                self.table,
+                "_rowid_ BETWEEN ? AND ? ORDER BY _rowid_",
+                self.bounds(),
+                |mut row| {
+                    let Some(history) = histories.get(&row.rowid) else { return };
+                    if let Some(op) = history.inserted {
+                        share_text(&mut row, self.applied.journal().op(op));
+                    }
+                    rows.push((row, history.clone()));
+                },
+            );
             rows
         })
     }
@@ -153,23 +158,23 @@ impl Deref for OwnRow<'_> {
 impl<'a> OwnRow<'a> {
     /// The operation that inserted it, if that was the mod's own.
     pub fn inserted(&self) -> Option<OpId> {
-        self.history.inserted.filter(|&op| self.loaded.is_own(op))
+        self.history.inserted.filter(|&op| self.applied.is_own(op))
     }
 
     /// Inserted by the mod, and not in place of a row of the game's.
     pub fn is_new(&self) -> bool {
         let key = &self.table.primary_key;
         let replaces =
-            |op| self.loaded.journal().op(op).conflict() == crate::syntax::ops::Conflict::Replace && !key.is_empty();
-        let in_base = || self.loaded.overlay.base.has_all(&self.table.name, key, &self.values_in(key));
+            |op| self.applied.journal().op(op).conflict() == crate::syntax::ops::Conflict::Replace && !key.is_empty();
+        let in_base = || self.applied.overlay.base.has_all(&self.table.name, key, &self.values_in(key));
         self.inserted().is_some_and(|op| !replaces(op) || !in_base())
     }
 
     /// The mod's own operation that gave a column its value.
     pub fn writer(&self, column: &str) -> Option<OpId> {
         let update =
-            self.history.updated.iter().rev().find(|&&op| self.loaded.journal().assigns(op, &self.table.name, column));
-        update.or(self.history.inserted.as_ref()).copied().filter(|&op| self.loaded.is_own(op))
+            self.history.updated.iter().rev().find(|&&op| self.applied.journal().assigns(op, &self.table.name, column));
+        update.or(self.history.inserted.as_ref()).copied().filter(|&op| self.applied.is_own(op))
     }
 
     /// A column's value, if the mod gave it one.
@@ -184,7 +189,7 @@ impl<'a> OwnRow<'a> {
 
     /// The attribute or tuple item that gave a column its value.
     pub fn field(&self, column: &str) -> Option<&'a Field> {
-        let op = self.loaded.journal().op(self.writer(column)?);
+        let op = self.applied.journal().op(self.writer(column)?);
         let by_position = || {
             op.fields()
                 .get(self.table.position(column)?)
@@ -196,13 +201,14 @@ impl<'a> OwnRow<'a> {
     /// Whether the mod wrote a column's value out, rather than copying or computing it.
     pub fn spells(&self, column: &str) -> bool {
         let in_statement = |op: &Op| op.statement().is_some() && op.span_of(self.get(column)).is_some();
-        self.field(column).is_some() || self.writer(column).is_some_and(|op| in_statement(self.loaded.journal().op(op)))
+        self.field(column).is_some()
+            || self.writer(column).is_some_and(|op| in_statement(self.applied.journal().op(op)))
     }
 
     /// Where a column's value is written, or else the operation that wrote the row.
     pub fn at(&self, column: &str) -> Location {
-        let journal = self.loaded.journal();
-        let own_writer = || self.loaded.own_writer(self.history);
+        let journal = self.applied.journal();
+        let own_writer = || self.applied.own_writer(self.history);
         let id = self.writer(column).or_else(own_writer).expect("an own row has an own writer");
         let (op, value) = (journal.op(id), self.get(column));
         // A statement may copy the value from a temporary table that the same file filled.

@@ -7,7 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::index::NameIndex;
 use super::namespace::Namespace;
 use crate::model::load::{Snapshot, is_data_file};
-use crate::syntax::modinfo::{ActionKind, Condition, Criterion, Group, Module};
+use crate::syntax::modinfo::{ActionKind, Condition, Criterion, Group, Module, Setting};
 use crate::syntax::ops::{DataFile, Format};
 use crate::syntax::{Lookup, Source, is_near};
 
@@ -90,11 +90,13 @@ impl NameIndex<'_> {
     fn stranded_files(&self, module: &Module) -> Vec<String> {
         let data =
             || module.items().filter(|(_, action, _)| matches!(action.kind, ActionKind::Data(_) | ActionKind::Unknown));
+        let plain = Setting::default();
+        let setting = self.snapshots.first().map_or(&plain, |snapshot| &snapshot.configuration.setting);
         let is_out_of_reach = |member: &Criterion| match member.condition {
             Some(Condition::AgeInUse) => {
                 !member.inverse && member.values().all(|age| self.ages.get(age).is_none() && self.is_added_age(age))
             }
-            known => known.is_none(),
+            known => known.is_none() || !member.inverse && member.never_holds(setting),
         };
         let never_runs = |group: &Group| {
             let criteria = module.criteria_of(group);

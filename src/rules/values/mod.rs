@@ -5,6 +5,7 @@ rules! {
     matches_nothing,
     not_a_number,
     not_in_setup,
+    number_as_text,
     replaced_parent,
     unconditional_change,
 }
