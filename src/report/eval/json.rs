@@ -25,7 +25,7 @@ pub fn number(amount: f64) -> Value {
     if rounded.fract() == 0.0 { json!(rounded as i64) } else { json!(rounded) }
 }
 
-fn yields(yields: &Yields, rules: &Rules) -> Value {
+pub fn yields(yields: &Yields, rules: &Rules) -> Value {
     Value::Object(yields.nonzero().map(|(of, amount)| (rules.yields[of].to_string(), number(amount))).collect())
 }
 

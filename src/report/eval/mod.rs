@@ -7,9 +7,9 @@ mod svg;
 mod table;
 
 use itertools::Itertools;
-pub use json::{json, number, sites_json, stage_json};
+pub use json::{json, number, sites_json, stage_json, yields as yields_json};
 pub use sites::write_sites;
-pub use svg::{civ6_svg, svg};
+pub use svg::{Area, cells_in, civ6_svg, picture_pieces, svg, yield_color};
 pub use table::write_stages;
 
 use crate::sim::board::{Name, Part, RowRef, Rules, Yields};
@@ -23,6 +23,11 @@ pub fn figure(amount: f64) -> f64 {
 /// As the game's text has it.
 pub fn yield_title(name: Name) -> String {
     if name.as_str() == "YIELD_DIPLOMACY" { "Influence".to_owned() } else { name.title() }
+}
+
+/// It stands beside a yield's colour, so that none need be told by colour alone.
+pub fn yield_initial(name: Name) -> char {
+    yield_title(name).chars().next().unwrap_or('?')
 }
 
 /// `6 Science, 2 Culture`.

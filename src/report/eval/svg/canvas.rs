@@ -8,6 +8,7 @@ use crate::sim::board::Point;
 /// From a hex's centre to a corner.
 pub const RADIUS: f64 = 56.0;
 pub const HEX_WIDTH: f64 = RADIUS * 1.732_050_8;
+pub const CHIP_WIDTH: f64 = 27.0;
 pub const INK: &str = "#20242a";
 
 pub type Spot = (f64, f64);
@@ -81,10 +82,11 @@ impl Canvas {
         self.text(at, size, &format!("text-anchor:middle;{style}"), &text);
     }
 
-    /// A number on a coloured disc.
+    /// A short text on a coloured, rounded label.
     pub fn chip(&mut self, (x, y): Spot, color: &str, text: &str) {
-        self.add(html! { circle cx=(rounded(x)) cy=(rounded(y)) r="9.5" fill=(color) stroke="white" {} });
-        let size = if text.len() > 2 { 25.0 / text.len() as f64 } else { 11.0 };
+        let (left, top) = (rounded(x - CHIP_WIDTH / 2.0), rounded(y - 8.0));
+        self.add(html! { rect x=(left) y=(top) width=(CHIP_WIDTH) height="16" rx="8" fill=(color) stroke="white" {} });
+        let size = (40.0 / text.len() as f64).min(11.0);
         self.text((x, y + size * 0.36), size, "text-anchor:middle;fill:white;font-weight:bold", text);
     }
 }

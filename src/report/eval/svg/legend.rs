@@ -90,12 +90,12 @@ pub fn ground_color(ground: &str) -> &'static str {
 
 pub fn yield_color(name: Name) -> &'static str {
     match name.short() {
-        "FOOD" => "#3b8a22",
+        "FOOD" => "#337d1c",
         "PRODUCTION" => "#8a4a22",
-        "GOLD" => "#a88400",
+        "GOLD" => "#8f7000",
         "SCIENCE" => "#1f6fc0",
         "CULTURE" => "#8240b5",
-        "HAPPINESS" => "#e0620d",
+        "HAPPINESS" => "#c44f00",
         "DIPLOMACY" => "#12827e",
         _ => "#555b63",
     }

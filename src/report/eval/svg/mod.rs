@@ -2,7 +2,9 @@
 
 mod canvas;
 mod civ6;
+mod layers;
 mod legend;
+mod pieces;
 mod tile;
 
 use itertools::Itertools;
@@ -10,7 +12,11 @@ use maud::html;
 
 use self::canvas::{Canvas, HEX_WIDTH, INK, RADIUS, moved_to, spot};
 pub use self::civ6::civ6_svg;
-use self::legend::{BORDER, Legend, Sign};
+use self::layers::Layers;
+use self::legend::Legend;
+pub use self::legend::yield_color;
+pub use self::pieces::{Area, cells_in, picture_pieces};
+use self::tile::Figures;
 use super::yields_text;
 use crate::report::html::document;
 use crate::sim::board::Cell;
@@ -38,7 +44,10 @@ pub fn svg(stages: &[Stage], sites: Option<&Sites>) -> String {
             canvas.text((x, MARGIN + 18.0 + LINE * row as f64), 12.0, "", line);
         }
         let (dx, dy) = (x + (panel_width - left - right) / 2.0, map_top + RADIUS - top);
-        canvas.add(html! { g transform=(moved_to((dx, dy))) { (draw_map(&mut legend, stage, &cells, sites)) } });
+        let layers = Layers::draw(&mut legend, stage, &cells, sites.map(|sites| (sites, Figures::SiteYields)));
+        canvas.add(
+            html! { g transform=(moved_to((dx, dy))) { @for tile in &layers.tiles { (tile) "\n" } (layers.borders) } },
+        );
     }
     let width = MARGIN + stages.len().max(1) as f64 * (panel_width + MARGIN);
     let legend_top = map_top + bottom - top + 2.0 * RADIUS + MARGIN;
@@ -78,28 +87,12 @@ fn heading(stage: &Stage, sites: Option<&Sites>) -> Vec<String> {
     let age = Ages::short(&rules.age_name());
     if let Some(sites) = sites {
         let title = format!("Where {} may stand in {age}", sites.kind.title());
-        return vec![title, "The discs are what it would yield there, before upkeep.".to_owned()];
+        return vec![title, "The figures are what it would yield there, before upkeep.".to_owned()];
     }
     let net = |(id, name): (usize, &String)| {
         let name: String = name.chars().take(24).collect();
         format!("{name}, net: {}", yields_text(&board.income(id).net, rules))
     };
-    let note = "The discs are each tile's yields before upkeep. Point at a tile for details.".to_owned();
+    let note = "The figures are each tile's yields before upkeep. Point at a tile for details.".to_owned();
     [age].into_iter().chain(stage.names.iter().enumerate().map(net)).chain([note]).collect()
-}
-
-fn draw_map(legend: &mut Legend, stage: &Stage, cells: &[Cell], sites: Option<&Sites>) -> Canvas {
-    let (board, grid, mut canvas) = (&stage.board, stage.board.grid(), Canvas::default());
-    for &cell in cells {
-        let site = sites.and_then(|sites| sites.tiles.iter().find(|site| site.cell == cell));
-        let drawing = tile::Drawing { canvas: Canvas::default(), legend, stage, cell, at: spot(grid.point(cell)) };
-        canvas.add(drawing.draw(sites.is_some(), site));
-    }
-    for &cell in cells.iter().filter(|&&cell| board.owner(cell).is_some()) {
-        for next in grid.neighbours(cell).filter(|&next| board.owner(next) != board.owner(cell)) {
-            legend.add(Sign::Border, "Border");
-            canvas.edge(spot(grid.point(cell)), spot(grid.point(next)), BORDER);
-        }
-    }
-    canvas
 }

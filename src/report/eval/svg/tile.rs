@@ -3,14 +3,25 @@
 use itertools::Itertools;
 use maud::{Markup, html};
 
-use super::canvas::{Canvas, RADIUS, Spot};
+use super::canvas::{CHIP_WIDTH, Canvas, RADIUS, Spot};
 use super::legend::{CENTER_SIGN, Legend, OBSOLETE, REFUSED, Sign, URBAN_SIGN, ground, yield_color};
-use crate::report::eval::{figure, yield_title, yields_text};
-use crate::sim::board::{Cell, Predicate, Yields};
+use crate::report::eval::{figure, yield_initial, yield_title, yields_text};
+use crate::sim::board::{Cell, Predicate, Tile, Yields};
 use crate::sim::scenario::{BuildResult, Site, Stage, State};
 
 const TEXT_WIDTH: f64 = 80.0;
 const MOST_LINES: usize = 4;
+
+/// What the figures on the tiles are.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Figures {
+    /// The yields of what stands there.
+    Builds,
+    /// What one more build would yield there.
+    SiteYields,
+    /// What one more build there would gain its settlement.
+    SiteGains,
+}
 
 pub struct Drawing<'a> {
     pub canvas: Canvas,
@@ -21,8 +32,8 @@ pub struct Drawing<'a> {
 }
 
 impl<'a> Drawing<'a> {
-    pub fn draw(mut self, showing_sites: bool, site: Option<&Site>) -> Markup {
-        let board = &self.stage.board;
+    pub fn draw(mut self, figures: Figures, site: Option<&Site>) -> Markup {
+        let (board, showing_sites) = (&self.stage.board, figures != Figures::Builds);
         let point = board.grid().point(self.cell);
         let is_shown = |build: &&BuildResult| {
             build.stands() || !showing_sites && build.state == State::Refused && build.age == board.rules().age
@@ -35,7 +46,7 @@ impl<'a> Drawing<'a> {
         self.names(&builds);
         let mut yields = Yields::default();
         if let Some(site) = open {
-            yields = site.yields;
+            yields = if figures == Figures::SiteGains { site.gain } else { site.yields };
             match site.verdict.is_valid() {
                 true => self.sign(Sign::Site, "May stand here", 0.0, RADIUS - 5.0),
                 false => self.sign(Sign::LaterSite, "Once it is in reach", 0.0, RADIUS - 5.0),
@@ -60,6 +71,9 @@ impl<'a> Drawing<'a> {
         let (board, cell) = (&self.stage.board, self.cell);
         let (sign, name) = ground(board.tile(cell), &board.rules().geography);
         self.sign(sign, &name, 0.0, RADIUS);
+        if board.district(cell).is_none() {
+            self.canvas.label(self.below(41.0), 7.5, 44.0, "fill:#4d535b", name.trim_start_matches("Navigable "));
+        }
         if let Some(district) = board.district(cell) {
             let sign = match district.class.map(|class| class.as_str()) {
                 Some("CITYCENTER") => CENTER_SIGN,
@@ -115,24 +129,23 @@ impl<'a> Drawing<'a> {
         }
     }
 
-    /// Four in a row, and the rest below.
+    /// Three in a row, and the rest below.
     fn chips(&mut self, yields: &Yields) {
         let rules = self.stage.board.rules();
-        for (row, amounts) in yields.nonzero().collect_vec().chunks(4).enumerate() {
+        for (row, amounts) in yields.nonzero().collect_vec().chunks(3).enumerate() {
             for (index, &(of, amount)) in amounts.iter().enumerate() {
-                let x = self.at.0 + 19.0 * (index as f64 - (amounts.len() - 1) as f64 / 2.0);
-                let color = yield_color(rules.yields[of]);
-                self.legend.add(Sign::Chip(color), yield_title(rules.yields[of]));
-                self.canvas.chip((x, self.at.1 + 23.0 + 18.0 * row as f64), color, &figure(amount).to_string());
+                let x = self.at.0 + CHIP_WIDTH * (index as f64 - (amounts.len() - 1) as f64 / 2.0);
+                let (color, initial) = (yield_color(rules.yields[of]), yield_initial(rules.yields[of]));
+                self.legend.add(Sign::Chip(color), format!("{} ({initial})", yield_title(rules.yields[of])));
+                let text = format!("{}{initial}", figure(amount));
+                self.canvas.chip((x, self.at.1 + 23.0 + 16.0 * row as f64), color, &text);
             }
         }
     }
 
     fn details(&self, builds: &[&'a BuildResult], site: Option<&Site>) -> String {
-        let (board, tile) = (&self.stage.board, self.stage.board.tile(self.cell));
-        let land = [Some(tile.terrain), Some(tile.biome), tile.feature, tile.resource].into_iter().flatten();
-        let mut lines =
-            vec![format!("{:?} {}", board.grid().point(self.cell), land.map(|name| name.title()).join(", "))];
+        let board = &self.stage.board;
+        let mut lines = vec![format!("{:?} {}", board.grid().point(self.cell), land_text(board.tile(self.cell)))];
         for build in builds {
             lines.push(format!("{}: {}", build.kind, yields_text(&build.yields(), board.rules())));
             lines.extend(build.reasons.iter().map(|why| format!("  {}", why.message)));
@@ -142,4 +155,11 @@ impl<'a> Drawing<'a> {
         lines.extend(site.iter().flat_map(|site| &site.verdict.reasons).map(|why| why.message.clone()));
         lines.join("\n")
     }
+}
+
+/// `Hill, Plains, Iron, Minor river`.
+pub fn land_text(tile: &Tile) -> String {
+    let names = [Some(tile.terrain), Some(tile.biome), tile.feature, tile.resource].into_iter().flatten();
+    let water = [tile.lake.then_some("Lake"), tile.minor_river.then_some("Minor river")].into_iter().flatten();
+    names.map(|name| name.title()).chain(water.map(str::to_owned)).join(", ")
 }
