@@ -20,6 +20,16 @@ impl Image {
         rows
     }
 
+    /// Why SQLite would not compile a query from a mod, which is not run. Anything but reading passes unjudged.
+    pub fn refusal_of_query(&self, sql: &str) -> Option<String> {
+        match self.read(|connection| connection.prepare(sql).map(drop)).err()? {
+            rusqlite::Error::SqlInputError { msg, error, .. } | rusqlite::Error::SqliteFailure(error, Some(msg)) => {
+                (error.code == rusqlite::ErrorCode::Unknown).then_some(msg)
+            }
+            _ => None,
+        }
+    }
+
     /// The text in a query's first column.
     pub fn strings(&self, sql: &str, parameters: &[Value]) -> Vec<String> {
         let mut strings = Vec::new();

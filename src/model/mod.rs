@@ -3,3 +3,4 @@
 pub mod load;
 pub mod modifiers;
 pub mod names;
+pub mod scripts;

@@ -18,6 +18,7 @@ mod modinfo;
 mod rows;
 mod rule;
 mod run;
+mod scripts;
 mod text;
 mod values;
 

@@ -20,6 +20,7 @@ pub(super) static FAMILIES: &[&[&Rule]] = &[
     super::modifiers::RULES,
     super::values::RULES,
     super::text::RULES,
+    super::scripts::RULES,
     super::board::RULES,
     super::conflicts::RULES,
 ];

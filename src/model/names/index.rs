@@ -12,6 +12,7 @@ use super::unloaded::UnlistedFile;
 use crate::db::Row;
 use crate::game::{Conventions, Game};
 use crate::model::load::{LoadedDb, Snapshot, Workspace};
+use crate::model::scripts::Scripts;
 use crate::syntax::modinfo::{Ages, Database, Module};
 use crate::syntax::{ModId, Names};
 
@@ -46,6 +47,7 @@ pub(super) struct Known {
     pub unlisted: OnceLock<FxHashMap<(String, String), Arc<UnlistedFile>>>,
     pub targets_newer_game: OnceLock<bool>,
     pub marks: OnceLock<Vec<Vec<String>>>,
+    pub scripts: OnceLock<Scripts>,
 }
 
 /// Values by key, which any thread may add to.
@@ -167,8 +169,18 @@ impl<'a> NameIndex<'a> {
         self.columns_in(Database::Gameplay, name)
     }
 
+    /// Whether a gameplay row or a script of the mods has the name.
     pub fn is_mentioned(&self, name: &str) -> bool {
-        self.mentions(name).next().is_some()
+        self.mentions(name).next().is_some() || !self.scripts().mentions(name).is_empty()
+    }
+
+    /// The mods' scripts, styles and pages.
+    pub fn scripts(&self) -> &Scripts {
+        // Loading runs on the pool, where a thread that waited for the cell could be the one that fills it.
+        self.known.scripts.get().unwrap_or_else(|| {
+            let scripts = Scripts::load(self.workspace, self.snapshots);
+            self.known.scripts.get_or_init(|| scripts)
+        })
     }
 
     /// The gameplay rows with this value, from the first snapshot that has any.

@@ -68,7 +68,7 @@ impl NameIndex<'_> {
     }
 
     /// Whether the mods declare the name as a type, define something by it, or have marked it as theirs.
-    pub(super) fn is_mods_own(&self, name: &str) -> bool {
+    pub fn is_mods_own(&self, name: &str) -> bool {
         let mut columns = self.columns_with(name).filter(|(row, column)| row.table.is_whole_key(column));
         let has = |word: &String| name.split('_').contains(&word.as_str());
         columns.any(|(row, column)| {

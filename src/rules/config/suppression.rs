@@ -1,11 +1,14 @@
 //! Comments that silence findings: `civmod: ignore[rule]` and `civmod: ignore-file[rule]`.
 
+mod script_comments;
+
 use std::sync::Arc;
 
 use itertools::Itertools;
 
 use crate::rules::Rule;
 use crate::syntax::ops::sql::lex;
+use crate::syntax::script::Language;
 use crate::syntax::xml::{self, Element};
 use crate::syntax::{Diagnostic, Source, Span, has_extension};
 
@@ -26,8 +29,12 @@ impl Suppressions {
             return Self(Vec::new());
         }
         let is_sql = has_extension(&source.path, "sql");
-        let (comments, roots) =
-            if is_sql { (sql_comments(source), Vec::new()) } else { (xml_comments(source), xml::parse(source).roots) };
+        let is_script = Language::of(&source.path).is_some();
+        let (comments, roots) = match (is_sql, is_script) {
+            (true, _) => (sql_comments(source), Vec::new()),
+            (_, true) => (script_comments::holding(source, MARK), Vec::new()),
+            _ => (xml_comments(source), xml::parse(source).roots),
+        };
         let read = |comment: Span| {
             let directive = source.text[comment.range()].split_once(MARK)?.1.trim_start().strip_prefix("ignore")?;
             let (whole_file, rest) = directive.strip_prefix("-file").map_or((false, directive), |rest| (true, rest));
@@ -38,6 +45,8 @@ impl Suppressions {
                 line
             } else if is_sql {
                 next_in_sql(source, comment.end)
+            } else if is_script {
+                script_comments::next_statement(source, comment)
             } else {
                 next_element(&roots, comment.end)?
             };

@@ -100,7 +100,7 @@ fn check(context: &Context<'_>, module: &Arc<Module>, findings: &mut Findings) {
         .filter(|file| is_data_file(file.as_ref()) && !nested_mods.iter().any(|folder| file.starts_with(folder)))
     {
         let lower = file.to_lowercase();
-        if listed.contains(&lower) {
+        if listed.contains(&lower) || context.scripts().names_file(module, file) {
             continue;
         }
         let Ok(source) = context.workspace.files.read(&module.folder.root.join(file)) else { continue };
@@ -113,7 +113,7 @@ fn check(context: &Context<'_>, module: &Arc<Module>, findings: &mut Findings) {
         let is_spare = text.contains(&lower)
             || !is_translation && comments(&text).any(|comment| comment.contains(file_name(&lower)))
             || is_labelled_spare(&source.text)
-            || lower.split(|letter: char| !letter.is_alphanumeric()).any(|word| SPARE.contains(&word))
+            || is_spare_path(file)
             || listed_names.contains(file_name(&lower)) && !is_translation;
         let finding = unlisted(&UnlistedFile { name: file.clone(), source });
         findings.push(if is_spare || is_superseded(context, &data_file) {
@@ -122,6 +122,10 @@ fn check(context: &Context<'_>, module: &Arc<Module>, findings: &mut Findings) {
             finding
         });
     }
+}
+
+pub fn is_spare_path(path: &str) -> bool {
+    path.to_lowercase().split(|letter: char| !letter.is_alphanumeric()).any(|word| SPARE.contains(&word))
 }
 
 /// Whether the file's first comment is just a word such as `template`.

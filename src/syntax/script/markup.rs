@@ -6,15 +6,15 @@ use super::{Link, LinkKind, Script, Word, WordUse, css, url};
 use crate::syntax::Span;
 
 /// How every key of the text database starts.
-const KEY: &str = "LOC_";
+pub const TEXT_KEY: &str = "LOC_";
 
 fn is_in_word(letter: char) -> bool {
     letter.is_ascii_alphanumeric() || letter == '_'
 }
 
 /// Whether it is shaped like `UNIT_SCOUT`, or is a text key.
-pub(super) fn is_word(text: &str) -> bool {
-    let is_cased = text.starts_with(KEY) || !text.contains(|letter: char| letter.is_ascii_lowercase());
+pub fn is_word(text: &str) -> bool {
+    let is_cased = text.starts_with(TEXT_KEY) || !text.contains(|letter: char| letter.is_ascii_lowercase());
     text.contains('_') && text.chars().all(is_in_word) && is_cased
 }
 
@@ -63,7 +63,7 @@ pub(super) fn read_text(script: &mut Script, at: Span, is_continued: bool) {
         script.links.push(Link { url: token(address), kind });
         done = start + address.len();
     }
-    for (start, _) in text.match_indices(KEY).filter(|&(start, _)| !text[..start].ends_with(is_in_word)) {
+    for (start, _) in text.match_indices(TEXT_KEY).filter(|&(start, _)| !text[..start].ends_with(is_in_word)) {
         let (before, rest) = text.split_at(start);
         let (key, after) = rest.split_at(rest.find(|letter| !is_in_word(letter)).unwrap_or(rest.len()));
         let is_attribute = before.strip_suffix(['"', '\'']).is_some_and(|it| it.trim_end_matches('\\').ends_with('='));

@@ -16,6 +16,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 pub use facts::*;
+pub use markup::{TEXT_KEY, is_word};
 
 use super::{Source, Span, Token, has_extension};
 
@@ -99,6 +100,11 @@ impl Script {
 
     pub fn export(&self, name: &str) -> Option<&Export> {
         self.exports.get(self.exports.binary_search_by(|export| export.name.as_str().cmp(name)).ok()?)
+    }
+
+    /// Whether it asks the game if a text key exists, and so may hold keys that do not.
+    pub fn asks_for_keys(&self) -> bool {
+        self.source.text.contains("keyExists")
     }
 
     pub fn is_placeholder(&self) -> bool {
