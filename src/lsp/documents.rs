@@ -94,7 +94,7 @@ pub fn range(source: &Source, span: Span) -> Range {
         let start = source.line_span(line).map_or(offset, |line| line.start);
         let lead = source.text.get(start as usize..offset as usize).unwrap_or_default();
         let character = if lead.is_ascii() { lead.len() } else { lead.encode_utf16().count() };
-        Position { line: line - 1, character: character as u32 }
+        Position { line: line - 1, character: character as u32 + u32::from(line == 1 && source.follows_mark) }
     };
     Range { start: position(span.start), end: position(span.end) }
 }
@@ -102,7 +102,7 @@ pub fn range(source: &Source, span: Span) -> Range {
 /// A position past the end of its line or file means that end.
 pub fn offset(source: &Source, position: Position) -> usize {
     let Some(line) = source.line_span(position.line.saturating_add(1)) else { return source.text.len() };
-    let mut units = 0;
+    let mut units = usize::from(position.line == 0 && source.follows_mark);
     for (at, letter) in source.text[line.range()].char_indices() {
         units += letter.len_utf16();
         if units > position.character as usize {

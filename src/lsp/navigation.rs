@@ -11,7 +11,8 @@ use super::spot::{Role, Spot, mentions};
 use crate::game::{Data, ENGLISH};
 use crate::model::load::is_data_file;
 use crate::syntax::modinfo::{ActionKind, Item, Module};
-use crate::syntax::ops::sql::{Lexeme, lex};
+use crate::syntax::ops::DataFile;
+use crate::syntax::ops::facts::SchemaAction;
 use crate::syntax::{Folder, Location, Lookup, Source, Span, Token, has_extension};
 
 impl<'a> View<'a> {
@@ -112,7 +113,7 @@ fn listed_file(view: &View<'_>, written: &str) -> Option<Location> {
     Some(Source::new(path, "").at(Span::default()))
 }
 
-/// A table's name, or a column's, in the statement that creates the table.
+/// A table's name, or a column's, in the statement that creates or adds it.
 fn creation(view: &View<'_>, table: &str, column: Option<&str>) -> Option<Location> {
     let (database, _) = view.table(table)?;
     let folder = match &view.knowledge.workspace.game.data {
@@ -121,23 +122,18 @@ fn creation(view: &View<'_>, table: &str, column: Option<&str>) -> Option<Locati
     };
     let shipped =
         folder.iter().flat_map(|folder| Folder::walk(folder, false)).filter_map(|path| Source::read(&path).ok());
-    let mut sources = view.knowledge.loaded_sources().cloned().chain(shipped);
-    sources.find_map(|source| {
-        let span = has_extension(&source.path, "sql").then(|| creation_in(&source.text, table, column))??;
-        Some(source.at(span))
+    let sources = view.knowledge.loaded_sources().cloned().chain(shipped);
+    let mut files = sources.filter(|source| has_extension(&source.path, "sql")).map(DataFile::parse);
+    files.find_map(|file| {
+        let about_table = file.ops.iter().filter(|op| op.target().eq_ignore_ascii_case(table));
+        let mut definitions = about_table.filter_map(|op| {
+            let facts = &op.statement()?.facts;
+            facts.table_definition(SchemaAction::Create).or(facts.table_definition(SchemaAction::Alter))
+        });
+        let name = definitions.find_map(|definition| match column {
+            None => (definition.action == SchemaAction::Create).then_some(&definition.name),
+            Some(column) => definition.columns.iter().map(|it| &it.name).find(|name| name.eq_ignore_ascii_case(column)),
+        });
+        Some(file.at(name?.span))
     })
-}
-
-fn creation_in(sql: &str, table: &str, column: Option<&str>) -> Option<Span> {
-    let names = |lexeme: &Lexeme<'_>, name: &str| lexeme.unquoted().eq_ignore_ascii_case(name);
-    let is_noise =
-        |lexeme: &Lexeme<'_>| ["TEMP", "TEMPORARY", "IF", "NOT", "EXISTS"].iter().any(|word| lexeme.is(word));
-    let mut windows = lex(sql).filter(|lexeme| !is_noise(lexeme)).tuple_windows();
-    let (.., name) = windows.find(|(create, kind, name)| {
-        create.is("CREATE") && (kind.is("TABLE") || kind.is("VIEW")) && names(name, table)
-    })?;
-    let Some(column) = column else { return Some(name.inner_span()) };
-    let mut rest = windows.take_while(|(.., last)| !last.is(";"));
-    let starts_item = |before: &Lexeme<'_>| before.is("(") || before.is(",") || before.is("SELECT");
-    rest.find(|(_, before, name)| starts_item(before) && names(name, column)).map(|(.., name)| name.inner_span())
 }

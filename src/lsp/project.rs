@@ -6,15 +6,14 @@ use std::sync::Arc;
 use std::time::{Duration, Instant, SystemTime};
 
 use anyhow::Result;
-use itertools::Itertools;
 
 use super::Host;
 use crate::game::{Game, Install};
 use crate::model::load::{Inputs, Workspace, is_data_file, modinfos_under, owning_modinfos};
 use crate::rules::config::Config;
 use crate::syntax::modinfo::{Database, Module};
-use crate::syntax::ops::{DataFile, Format, sql};
-use crate::syntax::{Files, Source, has_extension};
+use crate::syntax::ops::{DataFile, Format};
+use crate::syntax::{Files, Source, Token, has_extension};
 use crate::tools::watch::Watched;
 
 /// After such a pause the game is opened again, since it may have been patched meanwhile.
@@ -150,14 +149,12 @@ impl<'a> Opener<'a> {
 
 /// An editor sends every XML and SQL file, and one with no modinfo may be anything.
 fn is_game_data(game: &Game, source: Arc<Source>) -> Result<bool> {
-    if !has_extension(&source.path, "sql") {
-        return Ok(DataFile::parse(source).format != Format::Other);
+    let data_file = DataFile::parse(source);
+    if data_file.format != Format::Sql {
+        return Ok(data_file.format != Format::Other);
     }
     let bases = Database::ALL.map(|database| game.unmodded(database, game.plainest_age(database)));
     let bases = game.bases(&bases)?;
-    let mut pairs = sql::lex(&source.text).tuple_windows();
-    Ok(pairs.any(|(keyword, name)| {
-        ["INTO", "UPDATE", "FROM"].iter().any(|word| keyword.is(word))
-            && bases.iter().any(|base| base.schema().table(&name.unquoted()).is_some())
-    }))
+    let is_known = |table: &Token| bases.iter().any(|base| base.schema().table(table).is_some());
+    Ok(data_file.ops.iter().any(|op| op.facts().tables().any(is_known)))
 }

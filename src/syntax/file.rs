@@ -84,12 +84,16 @@ pub struct Source {
     pub text: ArcStr,
     /// Some bytes were not valid text and were replaced.
     pub lossy: bool,
+    /// It was given as text that starts with a byte order mark, which an editor then counts as a character.
+    pub follows_mark: bool,
     line_starts: OnceLock<Vec<u32>>,
 }
 
 impl Source {
     pub fn new(path: impl Into<PathBuf>, text: &str) -> Arc<Self> {
-        Self::decode(path.into(), text.as_bytes())
+        let bare = text.strip_prefix('\u{feff}');
+        let (follows_mark, text) = (bare.is_some(), bare.unwrap_or(text).into());
+        Arc::new(Self { path: path.into(), text, follows_mark, ..Self::default() })
     }
 
     pub fn read(path: &Path) -> io::Result<Arc<Self>> {
@@ -104,7 +108,7 @@ impl Source {
 
     pub fn decode(path: PathBuf, bytes: &[u8]) -> Arc<Self> {
         let (text, _, lossy) = encoding_rs::UTF_8.decode(bytes);
-        Arc::new(Self { path, text: ArcStr::from(&*text), lossy, line_starts: OnceLock::new() })
+        Arc::new(Self { path, text: ArcStr::from(&*text), lossy, ..Self::default() })
     }
 
     pub fn at(self: &Arc<Self>, span: Span) -> Location {

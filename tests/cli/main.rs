@@ -26,6 +26,7 @@ mod reporting;
 mod rules;
 mod services;
 mod show;
+mod sql;
 mod statements;
 mod support;
 mod text;

@@ -23,10 +23,40 @@ fn a_slip_in_a_condition_that_matches_other_rows_or_feeds_an_insert() {
 }
 
 #[test]
-fn a_list_may_name_what_only_another_mod_has() {
-    let sql =
-        "UPDATE Constructibles SET Cost = 5 WHERE ConstructibleType IN ('BUILDING_ARENA', 'BUILDING_SCRIPTORIUM');";
+fn a_name_that_nothing_has_among_others() {
+    for sql in [
+        "UPDATE Constructibles SET Cost = 5 WHERE ConstructibleType IN ('BUILDING_ARENA', '@');",
+        "UPDATE Constructibles AS c SET Cost = 5 WHERE 'BUILDING_ARENA' = c.ConstructibleType OR (\"@\" = ConstructibleType);",
+        "DELETE FROM Constructible_YieldChanges WHERE ConstructibleType IN (VALUES ('BUILDING_ARENA'), ('@'));",
+        "UPDATE Constructibles SET Cost = 5 WHERE Cost > 0 AND ConstructibleType IN ('@');",
+        "UPDATE Constructibles SET Cost = 5 WHERE ConstructibleType IN (SELECT Type FROM Types WHERE Type IN ('BUILDING_ARENA', '@'));",
+        "INSERT OR IGNORE INTO TypeTags (Type, Tag) SELECT Type, 'FOOD' FROM Types WHERE Type IN ('BUILDING_ARENA', '@');",
+    ] {
+        let sandbox = |name| Sandbox::builtin(&format!("--- data/a.sql\n{}", sql.replace('@', name))).with_modinfo();
+        assert_eq!(sandbox("BUILDING_SCRIPTORIUM").rules(), ["matches-nothing"], "{sql}");
+        assert_eq!(sandbox("BUILDING_LIBRARY").rules(), [""; 0], "{sql}");
+    }
+}
+
+#[test]
+fn a_name_may_be_left_out_or_asked_after_for_another_mods_sake() {
+    let sql = "UPDATE Constructibles SET Cost = 5 WHERE ConstructibleType NOT IN ('BUILDING_ARENA', 'BUILDING_SCRIPTORIUM');
+        UPDATE Constructibles SET Cost = 6 WHERE NOT EXISTS (SELECT 1 FROM Types WHERE Type IN ('BUILDING_SCRIPTORIUM', 'X'));
+        INSERT INTO TypeTags (Type, Tag) SELECT Type, 'FOOD' FROM Types WHERE Type = 'BUILDING_SCRIPTORIUM';";
     assert_eq!(Sandbox::builtin(&format!("--- data/a.sql\n{sql}")).with_modinfo().rules(), [""; 0]);
+    let typo = "UPDATE Constructibles SET Cost = 5 WHERE ConstructibleType NOT IN ('BUILDING_ARENA', 'BUILDING_@');";
+    assert_found("matches-nothing", &format!("--- data/a.sql\n{typo}"), "LIBARY", "LIBRARY");
+}
+
+#[test]
+fn only_a_statements_own_where_is_its_condition() {
+    for sql in [
+        format!("UPDATE Constructibles SET Cost = (SELECT Cost FROM Constructibles {LIBRARY}) @;"),
+        "WITH n AS (SELECT 3 AS a WHERE 1) UPDATE Constructibles SET Cost = (SELECT a FROM n) @;".to_owned(),
+        "UPDATE Constructibles SET Cost = n.a FROM (SELECT count(*) FILTER (WHERE 1) AS a) AS n @;".to_owned(),
+    ] {
+        assert_found("unconditional-change", &format!("--- data/a.sql\n{sql}"), "", LIBRARY);
+    }
 }
 
 #[test]

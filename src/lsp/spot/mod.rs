@@ -1,7 +1,6 @@
-//! What the text at the cursor stands for. It reads half-typed files, so it has no use for the loader's parsers.
+//! What the text at the cursor stands for. The file may be half typed.
 
 mod sql;
-mod tags;
 #[cfg(test)]
 mod tests;
 mod xml;
@@ -9,6 +8,8 @@ mod xml;
 use std::sync::Arc;
 
 use crate::db::Table;
+use crate::syntax::ops::sql::lex;
+use crate::syntax::xml::cursor::comments;
 use crate::syntax::{Source, Span, has_extension};
 
 #[derive(Debug, PartialEq)]
@@ -70,12 +71,8 @@ impl Cell {
     }
 }
 
-pub fn at(source: &Source, cursor: usize, tables: Tables<'_>) -> Option<Spot> {
-    if has_extension(&source.path, "sql") {
-        sql::spot(&source.text, cursor, tables)
-    } else {
-        xml::spot(&source.text, cursor)
-    }
+pub fn at(source: &Arc<Source>, cursor: usize, tables: Tables<'_>) -> Option<Spot> {
+    if has_extension(&source.path, "sql") { sql::spot(&source.text, cursor, tables) } else { xml::spot(source, cursor) }
 }
 
 /// Where a file spells `name` as a whole word, outside comments and closing tags.
@@ -89,16 +86,16 @@ pub fn mentions(source: &Source, name: &str) -> Vec<Span> {
     if found.is_empty() {
         return found;
     }
-    let code: Vec<Span> = if has_extension(&source.path, "sql") {
-        crate::syntax::ops::sql::lex(text).map(|lexeme| lexeme.span()).collect()
-    } else {
-        let counts = |piece: &tags::Piece| !matches!(piece.kind, tags::Kind::Comment | tags::Kind::Close);
-        tags::pieces(text).filter(counts).map(|piece| piece.span).collect()
+    let is_in = |spans: &[Span], span: &Span| {
+        spans.get(spans.partition_point(|piece| piece.end <= span.start)).is_some_and(|piece| piece.contains(*span))
     };
-    found.retain(|span| {
-        let holder = code.partition_point(|piece| piece.end <= span.start);
-        code.get(holder).is_some_and(|piece| piece.contains(*span))
-    });
+    if has_extension(&source.path, "sql") {
+        let code: Vec<Span> = lex(text).map(|lexeme| lexeme.span()).collect();
+        found.retain(|span| is_in(&code, span));
+    } else {
+        let comments: Vec<Span> = comments(source).collect();
+        found.retain(|span| !is_in(&comments, span) && !text[..span.start as usize].ends_with("</"));
+    }
     found
 }
 

@@ -1,8 +1,8 @@
-//! The spot at the cursor in SQL, told from the tokens around it.
+//! The spot at the cursor in SQL, told from the tokens around it, since half a statement does not parse.
 
 use super::{Cell, Form, Role, Spot, Tables, is_name_letter, run_at, value_at};
 use crate::syntax::Span;
-use crate::syntax::ops::sql::{Kind, Lexeme, lex};
+use crate::syntax::ops::sql::{Kind, Lexeme, introduces_table, lex};
 
 /// How far to look past the cursor for the tables of a statement that has no `;` yet.
 const MAX_LOOKAHEAD: usize = 500;
@@ -45,19 +45,7 @@ pub(super) fn spot(text: &str, cursor: usize, tables: Tables<'_>) -> Option<Spot
 }
 
 fn starts_statement(lexeme: &Lexeme<'_>) -> bool {
-    is_any(lexeme, &["INSERT", "UPDATE", "DELETE", "CREATE"])
-}
-
-fn is_any(lexeme: &Lexeme<'_>, words: &[&str]) -> bool {
-    words.iter().any(|word| lexeme.is(word))
-}
-
-fn introduces_table(before: &[Lexeme<'_>]) -> bool {
-    match before {
-        [.., update, or, _] if update.is("UPDATE") && or.is("OR") => true,
-        [.., last] => is_any(last, &["INTO", "FROM", "JOIN", "UPDATE", "TABLE", "REFERENCES"]),
-        [] => false,
-    }
+    lexeme.is_any(&["INSERT", "UPDATE", "DELETE", "CREATE"])
 }
 
 impl Statement<'_> {
@@ -73,7 +61,7 @@ impl Statement<'_> {
         if let Some(cell) = self.compared().filter(|_| is_string || is_blank && quote.is_none()) {
             return Some(Role::Value(cell));
         }
-        let names_column = is_any(last, &["SET", "."]) || self.after.first().is_some_and(|next| next.is("="));
+        let names_column = last.is_any(&["SET", "."]) || self.after.first().is_some_and(|next| next.is("="));
         if quote == Some("'") && !names_column {
             return Some(Role::Value(Cell::default()));
         }
@@ -114,7 +102,7 @@ impl Statement<'_> {
                 row.extend(columns.get(index).map(|column| (column.clone(), lexeme.unquoted().into_owned())));
             }
         }
-        let starts_item = depth == list_depth && is_any(self.before.last()?, &["(", ",", "SELECT", "DISTINCT"]);
+        let starts_item = depth == list_depth && self.before.last()?.is_any(&["(", ",", "SELECT", "DISTINCT"]);
         let column = columns.get(index).filter(|_| starts_item)?.clone();
         Some(Role::Value(Cell { table, column, row, selects: false }))
     }
@@ -124,14 +112,14 @@ impl Statement<'_> {
         let listed = self.before.iter().rev().take_while(|lexeme| lexeme.is(",") || lexeme.is_quoted()).count();
         let lead = match &self.before[..self.before.len() - listed] {
             [lead @ .., word, open] if word.is("IN") && open.is("(") => lead,
-            [lead @ .., operator] if listed == 0 && is_any(operator, &["=", ">", "LIKE", "IS"]) => lead,
+            [lead @ .., operator] if listed == 0 && operator.is_any(&["=", ">", "LIKE", "IS"]) => lead,
             _ => return None,
         };
-        let named = lead.iter().rposition(|lexeme| !is_any(lexeme, &["=", "!", "<", "NOT"]))?;
+        let named = lead.iter().rposition(|lexeme| !lexeme.is_any(&["=", "!", "<", "NOT"]))?;
         let column = lead[named].unquoted().into_owned();
         let has_column = |table: &String| (self.tables)(table).is_some_and(|table| table.column(&column).is_some());
         let table = self.tables_in_reach(&lead[..named]).into_iter().find(has_column)?;
-        let clause = lead.iter().rfind(|lexeme| is_any(lexeme, &["SET", "WHERE", "ON"]));
+        let clause = lead.iter().rfind(|lexeme| lexeme.is_any(&["SET", "WHERE", "ON"]));
         let pairs = self.before.windows(3).chain(self.after.windows(3));
         let row = pairs.filter(|three| three[1].is("=") && three[2].is_quoted());
         let row = row.map(|three| (three[0].unquoted().into_owned(), three[2].unquoted().into_owned())).collect();
@@ -155,7 +143,7 @@ impl Statement<'_> {
         };
         let (mut earlier, later) = (named_in(&self.before), named_in(&self.after));
         earlier.reverse();
-        let clause = self.before.iter().rfind(|lexeme| is_any(lexeme, &["SELECT", "FROM"]));
+        let clause = self.before.iter().rfind(|lexeme| lexeme.is_any(&["SELECT", "FROM"]));
         if clause.is_some_and(|clause| clause.is("SELECT")) { [later, earlier] } else { [earlier, later] }.concat()
     }
 }

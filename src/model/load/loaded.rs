@@ -13,7 +13,7 @@ use super::applied::AppliedFiles;
 use super::own::{Batch, OwnRow, WrittenRows};
 use crate::db::{Deletion, Failure, Fault, Input, OpId, Overlay, Row, Table};
 use crate::syntax::modinfo::{Database, Step};
-use crate::syntax::ops::sql::Statement;
+use crate::syntax::ops::facts::{Definition, SchemaAction};
 use crate::syntax::ops::{DataFile, Op};
 use crate::syntax::{LoadId, Location};
 
@@ -118,19 +118,15 @@ impl LoadedDb {
         self.journal().failures.iter().filter(|failure| self.is_own(failure.op))
     }
 
-    /// The table that an update or delete changes.
+    /// The table that an operation writes.
     pub fn target(&self, op: &Op) -> Option<&Table> {
-        let named = match op.statement() {
-            Some(statement) => statement.body().take(4).find_map(|word| self.schema().table(&word.unquoted())),
-            None => self.schema().table(&op.table),
-        };
-        named.map(AsRef::as_ref)
+        self.schema().table(op.target()).map(AsRef::as_ref)
     }
 
-    /// The statements that start with this word and did not run.
-    pub fn lost_statements(&self, verb: &str) -> impl Iterator<Item = &Statement> {
+    /// What the statements that did not run would have created or altered.
+    pub fn lost_definitions(&self, action: SchemaAction) -> impl Iterator<Item = &Definition> {
         let lost = self.journal().lost.iter().filter_map(|&op| self.journal().op(op).statement());
-        lost.filter(move |statement| statement.starts_with(verb))
+        lost.filter_map(move |statement| statement.facts.table_definition(action))
     }
 
     /// The own rows, less any that are the same in the default configuration and judged there.

@@ -9,8 +9,7 @@ use crate::model::load::{LoadedDb, OwnRow, Snapshot};
 use crate::rules::findings::fails_in;
 use crate::rules::{Check, Context, Findings, Rule, Withheld};
 use crate::syntax::modinfo::Database;
-use crate::syntax::ops::sql::{Lexeme, Verb};
-use crate::syntax::ops::{Conflict, Format, Op, Value};
+use crate::syntax::ops::{Conflict, Format, Op, Value, Verb};
 use crate::syntax::{Diagnostic, Location, Severity, wording};
 
 pub static RULE: Rule = Rule {
@@ -213,12 +212,8 @@ fn translations(context: &Context<'_>, snapshot: &Snapshot, loaded: &LoadedDb, f
 
 fn plain_translations(loaded: &LoadedDb) -> impl Iterator<Item = (OwnRow<'_>, &str)> {
     let may_collide = |op: &Op| {
-        let guards = |(word, next): (Lexeme<'_>, Lexeme<'_>)| {
-            ["CONFLICT", "EXCEPT", "LEFT"].iter().any(|guard| word.is(guard))
-                || word.is("NOT") && (next.is("EXISTS") || next.is("IN"))
-        };
-        op.conflict() == Conflict::Abort
-            && op.statement().is_none_or(|statement| !statement.lexemes().tuple_windows().any(guards))
+        let is_guarded = op.statement().is_some_and(|sql| sql.facts.upserts || sql.facts.tests_absence);
+        op.conflict() == Conflict::Abort && !is_guarded
     };
     // One operation's rows lie together.
     let mut last = None;

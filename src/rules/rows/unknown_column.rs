@@ -9,6 +9,7 @@ use crate::game::catalog::LaterAdditions;
 use crate::model::load::{LoadedDb, Snapshot};
 use crate::rules::{Check, Context, Findings, Rule};
 use crate::syntax::ops::Op;
+use crate::syntax::ops::facts::SchemaAction;
 use crate::syntax::{Diagnostic, Severity, nearest, wording};
 
 pub static RULE: Rule = Rule {
@@ -35,7 +36,7 @@ pub static RULE: Rule = Rule {
 
 fn check(context: &Context<'_>, _: &Snapshot, loaded: &LoadedDb, findings: &mut Findings) {
     let mut judged = FxHashSet::default();
-    let altered = words_of_lost_alterations(loaded);
+    let altered = columns_of_lost_alterations(loaded);
     for failure in loaded.own_failures() {
         let Fault::UnknownColumn { tables, column } = &failure.fault else { continue };
         if !judged.insert((failure.op.input, failure.span)) || altered.contains(&column.to_lowercase()) {
@@ -71,9 +72,9 @@ fn check(context: &Context<'_>, _: &Snapshot, loaded: &LoadedDb, findings: &mut 
 }
 
 /// In lower case. A column among them would be there but for a mistake that is reported.
-fn words_of_lost_alterations(loaded: &LoadedDb) -> FxHashSet<String> {
-    let alterations = loaded.lost_statements("ALTER");
-    alterations.flat_map(|statement| statement.lexemes()).map(|word| word.unquoted().to_lowercase()).collect()
+fn columns_of_lost_alterations(loaded: &LoadedDb) -> FxHashSet<String> {
+    let added = loaded.lost_definitions(SchemaAction::Alter).flat_map(|table| &table.columns);
+    added.map(|column| column.name.to_lowercase()).collect()
 }
 
 fn describe(finding: Diagnostic, tables: &[Arc<Table>], op: &Op, column: &str) -> Diagnostic {

@@ -7,6 +7,7 @@ use crate::game::catalog::LaterAdditions;
 use crate::model::load::{LoadedDb, Snapshot};
 use crate::model::names::{Doubt, Resolution, Site, Suggestion};
 use crate::rules::{Check, Context, Findings, Rule};
+use crate::syntax::ops::facts::SchemaAction;
 use crate::syntax::{Severity, nearest};
 
 pub static RULE: Rule = Rule {
@@ -82,10 +83,7 @@ fn check(context: &Context<'_>, snapshot: &Snapshot, loaded: &LoadedDb, findings
 
 /// In lower case. A table among them would be there but for a mistake that is reported.
 fn names_of_lost_creations(loaded: &LoadedDb) -> FxHashSet<String> {
-    let heads = loaded
-        .lost_statements("CREATE")
-        .flat_map(|statement| statement.lexemes().take_while(|word| !word.is("(") && !word.is("AS") && !word.is("ON")));
-    heads.map(|word| word.unquoted().to_lowercase()).collect()
+    loaded.lost_definitions(SchemaAction::Create).map(|table| table.name.to_lowercase()).collect()
 }
 
 /// The one table that has all of an operation's columns.

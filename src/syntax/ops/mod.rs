@@ -240,7 +240,7 @@ impl Op {
 
     /// The table that it writes or defines. Empty if there is none.
     pub fn target(&self) -> &Token {
-        self.statement().map_or(&self.table, |statement| &statement.target)
+        self.statement().map_or(&self.table, |statement| &statement.facts.target)
     }
 
     /// Where it spells out a value.
@@ -262,7 +262,7 @@ impl Op {
             Change::Update { .. } => Verb::Update,
             Change::Delete { .. } => Verb::Delete,
             Change::DeleteDangling { .. } => Verb::Other,
-            Change::Statement(statement) => statement.verb,
+            Change::Statement(statement) => statement.facts.verb,
         }
     }
 
@@ -270,7 +270,7 @@ impl Op {
     pub fn changes_rows(&self) -> bool {
         let copies = |statement: &sql::Statement| {
             let is_table = |definition: &facts::Definition| definition.object == facts::SchemaObject::Table;
-            statement.has_query && statement.definition.as_deref().is_some_and(is_table)
+            statement.facts.has_query && statement.facts.definition.as_deref().is_some_and(is_table)
         };
         self.verb().writes() || self.statement().is_none_or(copies)
     }
@@ -279,7 +279,7 @@ impl Op {
     pub fn conflict(&self) -> Conflict {
         match &self.change {
             Change::Insert { conflict, .. } => *conflict,
-            Change::Statement(statement) => statement.conflict,
+            Change::Statement(statement) => statement.facts.conflict,
             _ => Conflict::Abort,
         }
     }

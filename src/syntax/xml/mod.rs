@@ -1,5 +1,6 @@
 //! XML as the game reads it: forgiving of slips, and recovered after real mistakes.
 
+pub mod cursor;
 mod nesting;
 mod reader;
 #[cfg(test)]

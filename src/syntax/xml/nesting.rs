@@ -140,6 +140,10 @@ impl<'a> Tree<'a> {
         }
     }
 
+    pub fn into_open(self) -> Vec<Element> {
+        self.open.into_iter().map(|open| open.element).collect()
+    }
+
     pub fn finish(mut self) -> (Document, Option<usize>) {
         let surplus = self.open.is_empty().then_some(self.surplus);
         let end = self.source.whole().end;

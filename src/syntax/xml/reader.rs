@@ -20,6 +20,15 @@ const MAX_BROKEN_TAGS: usize = 100;
 
 /// The document, and how many closing tags had nothing to close: `None` if elements stayed open instead.
 pub(super) fn read(source: &Arc<Source>, closing: Closing) -> (Document, Option<usize>) {
+    tree_of(source, closing).finish()
+}
+
+/// The elements that are still open at the end of a text, outermost first.
+pub(super) fn open_elements(text: &str) -> Vec<Element> {
+    tree_of(&Source::new("", text), Closing::ByName { surplus: 0 }).into_open()
+}
+
+fn tree_of(source: &Arc<Source>, closing: Closing) -> Tree<'_> {
     let mut reader = Reader { source, tree: Tree::new(source, closing), attributes: Vec::new() };
     let (mut position, mut restarts) = (0, 0);
     while let Some(resume) = reader.read_from(position) {
@@ -30,7 +39,7 @@ pub(super) fn read(source: &Arc<Source>, closing: Closing) -> (Document, Option<
         }
         position = resume;
     }
-    reader.tree.finish()
+    reader.tree
 }
 
 struct Reader<'a> {
@@ -232,7 +241,7 @@ fn diagnose(source: &Source, inner: &str, name: &str) -> (Span, String) {
     (source.span_of(name), format!("the tag `<{name}` lacks its `>`"))
 }
 
-fn is_name_letter(letter: char) -> bool {
+pub(super) fn is_name_letter(letter: char) -> bool {
     letter.is_alphanumeric() || matches!(letter, '_' | '-' | '.' | ':')
 }
 

@@ -168,3 +168,18 @@ fn a_file_in_a_legacy_code_page_is_reported_while_it_is_open() {
     editor.edit(XML, &String::from_utf8_lossy(bytes));
     assert!(editor.has(XML, "file-encoding"));
 }
+
+#[test]
+fn a_byte_order_mark_in_the_buffer_counts_as_a_character_of_its_line() {
+    let mut editor = mill();
+    let start = |found: Vec<Value>| found[0]["range"]["start"].clone();
+    let column = MISSPELT.find("YieldTyp").unwrap();
+    for (lead, line, character) in [("", 0, column), ("\u{feff}", 0, column + 1), ("\u{feff}\n", 1, column)] {
+        assert_eq!(
+            start(editor.edit(XML, &format!("{lead}{MISSPELT}"))),
+            json!({ "line": line, "character": character })
+        );
+    }
+    let marked = editor.ask("hover", XML, "\u{feff}<Database><Yields|><Row/></Yields></Database>");
+    assert_eq!(marked["range"]["start"]["character"], 12);
+}

@@ -9,7 +9,7 @@ use crate::db::{OpId, Table};
 use crate::model::load::{Configuration, LoadedDb, Snapshot};
 use crate::rules::Context;
 use crate::syntax::modinfo::Condition;
-use crate::syntax::ops::sql::Verb;
+use crate::syntax::ops::Verb;
 
 pub(super) struct Excuses<'a> {
     loaded: &'a LoadedDb,

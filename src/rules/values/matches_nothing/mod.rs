@@ -1,7 +1,5 @@
+mod compared;
 mod excuses;
-mod slips;
-
-use itertools::Itertools;
 
 use self::excuses::Excuses;
 use super::truth_of;
@@ -11,14 +9,14 @@ use crate::model::load::{LoadedDb, Snapshot};
 use crate::model::names::{Site, is_likely_typo};
 use crate::rules::{Check, Context, Findings, Rule, Withheld};
 use crate::syntax::modinfo::Database;
-use crate::syntax::ops::Value;
-use crate::syntax::ops::sql::{Kind, Lexeme, Verb};
+use crate::syntax::ops::facts::{Literal, Operand};
+use crate::syntax::ops::{StatementFacts, Value, Verb};
 use crate::syntax::{Severity, Span};
 
 pub static RULE: Rule = Rule {
     name: "matches-nothing",
     severity: Severity::Warning,
-    what: "An update or delete that matches no row in any age or setup, or a misspelt name in any SQL condition.",
+    what: "An update or delete that matches no row in any age or setup, or a name that nothing has in any SQL condition.",
     why: "The change never happens. A delete that only clears the way for the mod's own rows is not reported.",
     bad: r#"--- data/example.xml
 <Database>
@@ -44,10 +42,10 @@ pub static RULE: Rule = Rule {
 };
 
 fn check(context: &Context<'_>, snapshot: &Snapshot, loaded: &LoadedDb, findings: &mut Findings) {
-    slips::check(context, loaded, findings);
+    let explained = compared::check(context, snapshot, loaded, findings);
     let journal = loaded.journal();
     let excuses = Excuses::new(context, snapshot, loaded);
-    for &id in journal.matched_nothing.iter().filter(|&&id| loaded.is_own(id)) {
+    for &id in journal.matched_nothing.iter().filter(|&&id| loaded.is_own(id) && !explained.contains(&id)) {
         let (op, conditions) = (journal.op(id), conditions(loaded, id));
         let Some(table) = loaded.target(op).filter(|table| {
             !loaded.is_incomplete(&table.name) && loaded.overlay.base.schema().table(&table.name).is_some()
@@ -94,9 +92,7 @@ fn check(context: &Context<'_>, snapshot: &Snapshot, loaded: &LoadedDb, findings
             None => (RULE.at(journal.head(id), message), false),
         };
         let unavailable = context.absent_mods(Site::of(snapshot, loaded, id));
-        let module = loaded.step(id).module();
-        let may_be_others =
-            module.references.iter().any(|id| context.game.module(id).is_none()) || context.targets_newer_game();
+        let may_be_others = may_mean_others(context, loaded, id);
         if !unavailable.is_empty() && !is_slip {
             findings.withhold(Withheld::Unavailable(unavailable), finding.location);
         } else {
@@ -118,25 +114,30 @@ fn check(context: &Context<'_>, snapshot: &Snapshot, loaded: &LoadedDb, findings
     }
 }
 
+/// Whether the operation may be written for another mod's rows, or a newer game's.
+fn may_mean_others(context: &Context<'_>, loaded: &LoadedDb, id: OpId) -> bool {
+    let references = &loaded.step(id).module().references;
+    references.iter().any(|id| context.game.module(id).is_none()) || context.targets_newer_game()
+}
+
+/// The literal that an operand is. A name in double quotes is one only if no table here has such a column.
+fn text_of<'a>(loaded: &LoadedDb, facts: &StatementFacts, operand: &'a Operand) -> Option<&'a Literal> {
+    let is_column = |name: &str| facts.tables().any(|table| loaded.schema().column(table, name).is_some());
+    operand.literal().filter(|literal| !(literal.may_be_column && literal.value.as_text().is_some_and(is_column)))
+}
+
 /// A column, the text that it must equal, and where that is written.
 type Equality = (String, String, Span);
 
 /// Empty unless the whole condition is equalities joined by AND.
 fn conditions(loaded: &LoadedDb, id: OpId) -> Vec<Equality> {
-    let op = loaded.journal().op(id);
-    let Some(statement) = op.statement() else {
-        return op.filter().iter().map(|field| (field.name.to_string(), field.value.to_string(), field.span)).collect();
-    };
-    let lexemes = statement.body().skip_while(|word| !word.is("WHERE")).collect_vec();
-    let equality = |part: &[Lexeme<'_>]| match part {
-        [joint, column, equals, value]
-            if (joint.is("WHERE") || joint.is("AND")) && equals.is("=") && value.kind != Kind::Word =>
-        {
-            Some((column.unquoted().into_owned(), value.unquoted().into_owned(), op.in_file(value.inner_span())))
-        }
-        _ => None,
-    };
-    lexemes.chunks(4).map(equality).collect::<Option<_>>().unwrap_or_default()
+    let facts = loaded.journal().op(id).facts();
+    let equalities = facts.equalities().map(|(column, operand)| {
+        let is_own = column.tables.first().is_some_and(|table| table.span == facts.target.span);
+        let literal = text_of(loaded, &facts, operand).filter(|literal| is_own && !literal.value.is_null())?;
+        Some((column.name.to_string(), literal.value.to_string(), literal.span))
+    });
+    equalities.collect::<Option<_>>().unwrap_or_default()
 }
 
 fn has_match(image: &Image, table: &Table, conditions: &[Equality]) -> bool {

@@ -50,7 +50,7 @@ impl<'a> Walk<'a> {
                 }
             }
             Expr::RaiseExpr(_) => self.parsed.facts.raises = true,
-            Expr::FunctionCall(call) if call.func_name().eq_ignore_ascii_case("load_extension") => {
+            Expr::FunctionCall(call) if self.tree.token(call.func_name()).eq_ignore_ascii_case("load_extension") => {
                 let at = self.tree.token(call.func_name()).span;
                 self.parsed.control = Some(Control::Unsafe(Some(at), "`load_extension` runs a program".into()));
             }

@@ -1,5 +1,6 @@
 //! SQL that civmod's SQLite runs and the game's 3.40 refuses.
 
+use itertools::Itertools;
 use syntaqlite_syntax::nodes::{self, BinaryOp, Expr, LiteralType, Node};
 
 use super::parse::{StatementText, Tree};
@@ -85,23 +86,6 @@ pub(super) fn in_node<'a>(tree: Tree<'a>, node: Node<'a>) -> Option<NewerFeature
             let at = tree.nodes.first_span_text(raise.node_id().into()).and_then(|piece| tree.lexeme(piece));
             NewerFeature::new(at, "a computed message in `RAISE`", "3.47", "Give it one string.").filter(|_| !is_plain)
         }
-        Node::CreateTriggerStmt(trigger) => {
-            let schema = trigger.body()?.iter().find_map(|step| {
-                let target = match step {
-                    nodes::Stmt::InsertStmt(insert) => insert.table(),
-                    nodes::Stmt::UpdateStmt(update) => update.table(),
-                    nodes::Stmt::DeleteStmt(delete) => delete.table(),
-                    _ => None,
-                };
-                tree.lexeme(target?.schema())
-            });
-            NewerFeature::new(
-                Some(schema?),
-                "a database's name before a trigger's target",
-                "3.53",
-                "Name the table alone.",
-            )
-        }
         Node::AnalyzeOrReindexStmt(reindex) if reindex.target_name().eq_ignore_ascii_case("EXPRESSIONS") => {
             let found =
                 NewerFeature::new(tree.lexeme(reindex.target_name()), "`REINDEX EXPRESSIONS`", "3.53", "Delete it.");
@@ -112,9 +96,10 @@ pub(super) fn in_node<'a>(tree: Tree<'a>, node: Node<'a>) -> Option<NewerFeature
 }
 
 fn function<'a>(tree: Tree<'a>, name: &str, arguments: Option<nodes::ExprList<'a>>) -> Option<NewerFeature> {
+    let written = tree.token(name);
     let found =
-        |what: &str, version, help| NewerFeature::new(tree.lexeme(name), format!("`{name}`{what}"), version, help);
-    let (lower, count) = (name.to_ascii_lowercase(), arguments.map_or(0, |arguments| arguments.len()));
+        |what: &str, version, help| NewerFeature::new(tree.lexeme(name), format!("`{written}`{what}"), version, help);
+    let (lower, count) = (written.to_ascii_lowercase(), arguments.map_or(0, |arguments| arguments.len()));
     if let Some(&(_, version, help)) = FUNCTIONS.iter().find(|(newer, ..)| *newer == lower) {
         return found("", version, help);
     }
@@ -136,8 +121,26 @@ fn lax_json<'a>(tree: Tree<'a>, argument: Expr<'a>) -> Option<NewerFeature> {
     NewerFeature::new(Some(text), "text that is not strict JSON", "3.42", help)
 }
 
-/// The forms of `ALTER TABLE` that the parser does not know either, told from the word at which it stops.
-pub(super) fn alteration(text: StatementText<'_>, error_at: usize) -> Option<NewerFeature> {
+/// The forms that the parser does not know either. `error_at` is where it stops.
+pub(super) fn in_broken(text: StatementText<'_>, error_at: Option<usize>) -> Option<NewerFeature> {
+    trigger_target(text).or_else(|| alteration(text, error_at?))
+}
+
+fn trigger_target(text: StatementText<'_>) -> Option<NewerFeature> {
+    text.lexemes_from(0).take(3).find(|word| word.is("TRIGGER"))?;
+    let body = text.lexemes_from(0).skip_while(|word| !word.is("BEGIN"));
+    let (.., after) = body.tuple_windows().find(|(first, second, _, after)| {
+        (second.is_any(&["INTO", "UPDATE"]) || first.is("DELETE")) && after.is_any(&[".", "AS"])
+    })?;
+    NewerFeature::new(
+        Some(after),
+        "an alias or a database's name on what a trigger writes",
+        "3.53",
+        "Name the table alone.",
+    )
+}
+
+fn alteration(text: StatementText<'_>, error_at: usize) -> Option<NewerFeature> {
     let stop = text.lexemes_from(error_at).next()?;
     let before: Vec<_> = text.lexemes_from(0).take_while(|lexeme| lexeme.start < stop.start).collect();
     let last = before.last().filter(|_| before[0].is("ALTER"))?;

@@ -61,7 +61,7 @@ pub(super) fn parse(text: StatementText<'_>) -> Parsed {
     };
     parsed.unwrap_or_else(|| Parsed {
         facts: broken::facts(text),
-        newer: error_at.and_then(|at| newer::alteration(text, at)).into_iter().collect(),
+        newer: newer::in_broken(text, error_at).into_iter().collect(),
         control: None,
     })
 }

@@ -45,6 +45,10 @@ impl Statement {
         lex(&self.text)
     }
 
+    pub fn starts_with(&self, keyword: &str) -> bool {
+        self.lexemes().next().is_some_and(|first| first.is(keyword))
+    }
+
     /// Where the file first has `value` as a literal.
     pub fn literal(&self, value: &str) -> Option<Span> {
         let written = self.facts.literals.iter().rev().filter(|literal| !self.generated && !literal.value.is_null());
@@ -111,27 +115,5 @@ impl Statement {
         let insert = lexemes.next().filter(|_| self.facts.verb == Verb::Insert)?;
         let into = lexemes.find(|lexeme| lexeme.is("INTO"))?;
         Some(format!("{}INSERT OR IGNORE {}", &self.text[..insert.start], &self.text[into.start..]))
-    }
-
-    // Going: use `facts`.
-    pub fn starts_with(&self, keyword: &str) -> bool {
-        self.lexemes().next().is_some_and(|first| first.is(keyword))
-    }
-
-    pub fn has_query(&self) -> bool {
-        self.facts.has_query
-    }
-
-    pub fn body(&self) -> impl Iterator<Item = Lexeme<'_>> {
-        let start = self.facts.target.span.start.saturating_sub(self.start) as usize;
-        self.lexemes().skip_while(move |lexeme| lexeme.end() <= start)
-    }
-}
-
-impl std::ops::Deref for Statement {
-    type Target = StatementFacts;
-
-    fn deref(&self) -> &StatementFacts {
-        &self.facts
     }
 }

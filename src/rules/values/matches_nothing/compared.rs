@@ -1,0 +1,112 @@
+//! Names that no row has, in conditions that cannot be judged as a whole: lists, alternatives and queries.
+
+use rustc_hash::FxHashSet;
+
+use super::{RULE, conditions, may_mean_others, text_of, truth_of};
+use crate::db::{OpId, Table};
+use crate::model::load::{LoadedDb, Snapshot};
+use crate::model::names::{Doubt, Namespace, Resolution, Site, is_likely_typo};
+use crate::rules::{Context, Findings};
+use crate::syntax::modinfo::Database;
+use crate::syntax::ops::facts::{Clause, Condition, Test};
+use crate::syntax::ops::{StatementFacts, Verb};
+use crate::syntax::{Severity, Span};
+
+/// Gives the operations of which a name was reported.
+pub(super) fn check(
+    context: &Context<'_>,
+    snapshot: &Snapshot,
+    loaded: &LoadedDb,
+    findings: &mut Findings,
+) -> FxHashSet<OpId> {
+    let (journal, mut reported) = (loaded.journal(), FxHashSet::default());
+    for (id, op) in loaded.own_ops() {
+        let Some(statement) = op.statement().filter(|_| op.changes_rows()) else { continue };
+        let facts = &statement.facts;
+        // An update or delete by nothing but equalities has either found its names, or is judged as a whole.
+        let is_settled = matches!(facts.verb, Verb::Update | Verb::Delete)
+            && !conditions(loaded, id).is_empty()
+            && journal.lost.binary_search(&id).is_err()
+            && journal.unjudged.binary_search(&id).is_err();
+        let judged = facts.conditions.iter().filter(|condition| !(is_settled && condition.clause == Clause::Required));
+        let compared: Vec<_> = judged.flat_map(|condition| names_in(loaded, facts, condition)).collect();
+        let (known, absent): (Vec<_>, Vec<_>) = compared.iter().partition(|it| {
+            it.names.has(loaded, it.name) || it.names.has(&loaded.overlay.base, it.name) || truth_of(it.name).is_some()
+        });
+        let with_known: FxHashSet<&str> = known.iter().map(|it| it.column).collect();
+        for Compared { condition, table, column, names, name, span } in absent {
+            let resolution = context.resolve_anywhere(Site::of(snapshot, loaded, id), names, name);
+            if !matches!(
+                resolution.in_this_game(),
+                Resolution::Missing(_) | Resolution::Deleted { .. } | Resolution::Unknown(Doubt::AbsentMods { .. })
+            ) || loaded.remover(names, name).is_some()
+                || context.is_shipped(names, name)
+            {
+                continue;
+            }
+            let meant = resolution.suggestion().map(|meant| meant.name.as_str());
+            let is_typo = meant.is_some_and(|meant| is_likely_typo(name, meant) && statement.literal(meant).is_none());
+            let chooses_rows =
+                condition.test == Test::OneOf && matches!(condition.clause, Clause::Required | Clause::Nested);
+            if !is_typo && !chooses_rows {
+                continue;
+            }
+            // A query for one name alone is the usual way to act only if another mod has it.
+            let is_expected =
+                with_known.contains(column) || facts.verb != Verb::Insert && condition.clause == Clause::Required;
+            let is_sure = is_typo || is_expected && !may_mean_others(context, loaded, id);
+            let finding = RULE
+                .at(journal.at(id, *span), format!("no row of `{}` has `{name}` as its `{column}`", table.name))
+                .cause(format!("{} {name}", table.name))
+                .at_most(if is_sure { Severity::Warning } else { Severity::Note });
+            let finding = match meant {
+                Some(meant) if statement.literal(meant).is_some() => Some(finding),
+                _ => context.explain(finding, name, resolution, findings),
+            };
+            reported.insert(id);
+            finding.into_iter().for_each(|finding| findings.push_if_everywhere(finding));
+        }
+    }
+    reported
+}
+
+/// A name that a condition asks one of the game's columns for.
+struct Compared<'a> {
+    condition: &'a Condition,
+    table: &'a Table,
+    column: &'a str,
+    /// Where it would be if it were real.
+    names: Namespace<'a>,
+    name: &'a str,
+    span: Span,
+}
+
+fn names_in<'a>(loaded: &'a LoadedDb, facts: &StatementFacts, condition: &'a Condition) -> Vec<Compared<'a>> {
+    let found = || {
+        let table = condition.column.table(|table, column| loaded.schema().column(table, column).is_some())?;
+        let table = loaded.overlay.base.schema().table(table)?;
+        let column = table.column(&condition.column.name).filter(|column| !column.is_numeric())?.name.as_str();
+        Some((&**table, column, namespace(loaded, table, column)?))
+    };
+    let is_equality = matches!(condition.test, Test::OneOf | Test::NoneOf);
+    let Some((table, column, names)) = is_equality.then(found).flatten() else { return Vec::new() };
+    let literals = condition.values.iter().filter_map(|value| text_of(loaded, facts, value));
+    let texts =
+        literals.filter_map(|literal| Some((literal.value.as_text().filter(|text| !text.is_empty())?, literal.span)));
+    texts.map(|(name, span)| Compared { condition, table, column, names: names.clone(), name, span }).collect()
+}
+
+/// Only a table's first key column and the parent of a foreign key are quick to search.
+fn namespace<'a>(loaded: &'a LoadedDb, table: &'a Table, column: &'a str) -> Option<Namespace<'a>> {
+    if loaded.database == Database::Text {
+        return (column == "Tag").then(Namespace::text);
+    }
+    let schema = loaded.overlay.base.schema();
+    let parent = table.foreign_key_on(column).and_then(|key| schema.target(key));
+    let parent = parent.and_then(|(parent, columns)| Some((parent.name.as_str(), columns.first()?.as_str())));
+    let own = table.primary_key.first().is_some_and(|first| first == column).then_some((table.name.as_str(), column));
+    let types = schema.column("Types", "Type").map(|_| ("Types", "Type"));
+    let (first, second) = own.map_or((parent, None), |own| (Some(own), parent));
+    let names = Namespace::of(loaded.database, first?.0, first?.1);
+    Some(second.into_iter().chain(types).fold(names, |names, (table, column)| names.or(table, column)))
+}
