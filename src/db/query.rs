@@ -89,7 +89,11 @@ impl Image {
         let Some(table) = self.schema().table(table).filter(|table| !table.view) else { return };
         let sql = format!("SELECT _rowid_,* FROM {} WHERE {condition}", quote(&table.name));
         self.each(&sql, parameters, |row| {
-            visit(Row { table: Arc::clone(table), rowid: row.get(0)?, values: values(row, 1)? });
+            // `*` also gives generated columns, which the schema leaves out.
+            let by_name = || table.column_names().map(|name| row.get_ref(name).map(Value::from)).collect();
+            let is_plain = row.as_ref().column_count() == 1 + table.columns.len();
+            let values = if is_plain { values(row, 1) } else { by_name() }?;
+            visit(Row { table: Arc::clone(table), rowid: row.get(0)?, values });
             Ok(())
         });
     }

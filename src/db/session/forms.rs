@@ -4,75 +4,28 @@
 
 use std::sync::Arc;
 
-use rusqlite::params_from_iter;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::Session;
 use crate::db::hooks::Access;
-use crate::syntax::ops::Op;
-use crate::syntax::ops::sql::Statement;
 
 /// A prepared statement can be large, so only this many forms are kept.
 const MAX_PREPARED: usize = 100;
 /// Past this many, the forms that were met once are forgotten.
-const MAX_REMEMBERED: usize = 1000;
+pub const MAX_REMEMBERED: usize = 1000;
 
 /// What is known of each statement with its values left out, until the schema changes.
 #[derive(Default)]
 pub(super) struct Forms {
-    ran_once: FxHashSet<String>,
+    pub ran_once: FxHashSet<String>,
     prepared: FxHashSet<String>,
-    access: FxHashMap<String, Arc<Access>>,
+    pub access: FxHashMap<String, Arc<Access>>,
 }
 
 impl Forms {
-    fn is_worth_preparing(&mut self, form: &str) -> bool {
+    pub fn is_worth_preparing(&mut self, form: &str) -> bool {
         if self.prepared.len() < MAX_PREPARED {
             self.prepared.extend(self.ran_once.take(form));
         }
         self.prepared.contains(form)
-    }
-}
-
-impl Session {
-    /// The first of each form runs as written, so that SQLite's complaints point into the file.
-    pub(super) fn run_statement(&mut self, statement: &Statement) -> rusqlite::Result<()> {
-        let Some((form, values)) = statement.with_parameters() else { return self.statement(&statement.runnable()) };
-        if !self.forms.is_worth_preparing(&form) {
-            self.statement(&statement.runnable())?;
-            if self.forms.ran_once.len() == MAX_REMEMBERED {
-                self.forms.ran_once.clear();
-            }
-            self.forms.ran_once.insert(form);
-            return Ok(());
-        }
-        let mut is_prepared = false;
-        let result = self.timed(|pooled| {
-            let mut prepared = pooled.connection.prepare_cached(&form)?;
-            is_prepared = true;
-            let mut rows = prepared.query(params_from_iter(values))?;
-            while rows.next()?.is_some() {}
-            Ok(())
-        });
-        // SQLite wants some values written out, as where an upsert names a partial index.
-        if is_prepared { result } else { self.statement(&statement.runnable()) }
-    }
-
-    /// What an operation would read and write, without running it.
-    pub fn access(&mut self, op: &Op) -> rusqlite::Result<Arc<Access>> {
-        let sql = self.sql_of(op)?;
-        let form = op.statement().and_then(Statement::with_parameters).map_or_else(|| sql.clone(), |(form, _)| form);
-        if let Some(known) = self.forms.access.get(&form) {
-            return Ok(Arc::clone(known));
-        }
-        self.hooks().lock().access = Some(Access::default());
-        let prepared = self.guarded(|pooled| pooled.connection.prepare(&sql).map(drop));
-        let access = Arc::new(self.hooks().lock().access.take().unwrap_or_default());
-        prepared?;
-        if self.forms.access.len() == MAX_REMEMBERED {
-            self.forms.access.clear();
-        }
-        self.forms.access.insert(form, Arc::clone(&access));
-        Ok(access)
     }
 }

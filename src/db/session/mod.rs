@@ -3,6 +3,7 @@
 mod bulk;
 mod forms;
 mod rows;
+mod statements;
 
 use std::sync::Arc;
 use std::time::Instant;

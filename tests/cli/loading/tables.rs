@@ -14,10 +14,15 @@ fn a_dangling_key_is_found_in_any_kind_of_table() {
     for text in [
         format!("CREATE TABLE Own ({COLUMNS}) WITHOUT ROWID;{insert}"),
         format!("CREATE TABLE IF NOT EXISTS \"Own\" ({COLUMNS} /* ) */) without /* ) */ rowid;{insert}"),
+        format!("CREATE TABLE Own (Twice AS (Id || Id), {COLUMNS});{insert}"),
         format!("CREATE TABLE Own ({COLUMNS}, RowId TEXT DEFAULT 'x');{insert}"),
         format!("CREATE TABLE Own ({COLUMNS});{insert}ALTER TABLE Own RENAME TO Renamed;"),
     ] {
-        assert_eq!(sql(&text).errors(&[]), ["foreign-key data/a.sql:2"], "{text}");
+        let error = sql(&text).error();
+        assert!(
+            error["line"] == 2 && error["message"].as_str().unwrap().starts_with("`YIELD_NOPE`"),
+            "{text}: {error}"
+        );
     }
 }
 
