@@ -9,12 +9,14 @@ use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::entries::{has_scripts, listings, map_scripts};
+use super::hints::hinted;
+use super::standing::Standing;
 use super::{Entry, Listing, ModFile, Server, Start, Target, Unjudged};
-use crate::game::{GameFileId, GameScripts};
+use crate::game::GameFileId;
 use crate::model::load::{Snapshot, Workspace};
 use crate::syntax::modinfo::{Module, Scope};
-use crate::syntax::script::{DEFAULT_EXPORT, Goal, Import, ImportKind, Language, Link, LinkKind, Script, url};
-use crate::syntax::{Location, Source, Span};
+use crate::syntax::script::{DEFAULT_EXPORT, Goal, Import, ImportKind, Language, Link, LinkKind, Script};
+use crate::syntax::{Location, ModId, Source, Span, Token};
 
 /// The mods' scripts in the snapshots that list the same ones.
 pub struct ScriptLoad {
@@ -112,28 +114,31 @@ struct Request {
     file: ModFile,
     goal: Goal,
     entry: Entry,
+    asked_as: Option<String>,
+}
+
+impl Request {
+    fn new(file: ModFile, goal: Goal, entry: Entry) -> Self {
+        Self { file, goal, entry, asked_as: None }
+    }
 }
 
 /// What the loads share.
 struct Reader<'a> {
     workspace: &'a Workspace,
     parsed: FxHashMap<(PathBuf, Goal), Arc<Script>>,
-    /// Each mod's files, by its modinfo.
-    listed: FxHashMap<PathBuf, Arc<Vec<String>>>,
+    /// Each mod's files.
+    listed: FxHashMap<ModId, Vec<String>>,
 }
 
 impl Reader<'_> {
     fn fill(&mut self, load: &mut ScriptLoad, maps: &[(String, Location)]) {
         let server = &load.server;
-        let listed = server.listings.iter().map(|it| Request {
-            file: it.file.clone(),
-            goal: it.goal(),
-            entry: it.entry(server),
-        });
+        let listed = server.listings.iter().map(|it| Request::new(it.file.clone(), it.goal(), it.entry(server)));
         let maps = maps.iter().filter(|_| server.scope == Scope::Game).filter_map(|(address, location)| {
             let file = server.find(address).into_mod_file()?;
             let entry = Entry { name: file.name.clone(), location: location.clone(), start: Start::Asked };
-            Some(Request { file, goal: Goal::Either, entry })
+            Some(Request::new(file, Goal::Either, entry))
         });
         let mut pending = listed.chain(maps).collect_vec();
         // A file takes the surest way in which it is reached.
@@ -143,8 +148,7 @@ impl Reader<'_> {
             self.parse(&wave);
             for request in wave {
                 if !load.files.contains_key(&request.file.path) {
-                    let loaded = self.link(&mut load.server, request);
-                    pending.extend(requests(&loaded));
+                    let loaded = self.link(&mut load.server, request, &mut pending);
                     load.files.insert(loaded.file.path.clone(), loaded);
                 }
             }
@@ -168,112 +172,48 @@ impl Reader<'_> {
         }));
     }
 
-    fn link(&mut self, server: &mut Server, Request { file, goal, mut entry }: Request) -> LoadedScript {
+    /// Resolves a file's addresses, and adds what they lead to to `pending`.
+    fn link(&mut self, server: &mut Server, request: Request, pending: &mut Vec<Request>) -> LoadedScript {
+        let Request { file, goal, mut entry, asked_as } = request;
         let script = Arc::clone(&self.parsed[&(file.path.clone(), goal)]);
-        let originals = server.originals(&file);
-        let mut bases = originals.iter().map(|&original| server.game[original].address.clone()).collect_vec();
-        bases.push(file.address());
-        let may_replace = originals.is_empty() && may_replace_newer_file(server, &file, &script);
-        if entry.start == Start::Never && (may_replace || is_offered(server, &file, &script)) {
+        let standing = Standing::of(server, &file, &script, asked_as);
+        if entry.start == Start::Never && standing.may_be_wanted {
             entry.start = Start::Perhaps;
         }
-        let mut find = |written: &str| {
-            // What a bare path is relative to is not known, so any reading that finds a file counts.
-            let from_root = url::is_bare(written).then_some(["", &format!("{}/", file.module.id)].map(String::from));
-            let bases = bases.iter().chain(from_root.iter().flatten());
-            let addresses = bases.filter_map(|base| url::resolve(base, written)).dedup().collect_vec();
-            if let [address] = &addresses[..] {
-                server.look_for(self.workspace, url::split(address).0);
-            }
-            match addresses.iter().map(|address| server.find(address)).min_by_key(Target::rank) {
-                Some(Target::Missing(address))
-                    if may_replace && written.starts_with('.') && url::split(&address).0 == file.module.id =>
-                {
-                    Target::Unjudged(Unjudged::GameScripts)
-                }
-                found => found.unwrap_or(Target::Unjudged(Unjudged::NoFile)),
-            }
+        let apart =
+            |file: &ModFile, span, start| Entry { name: file.name.clone(), location: script.source.at(span), start };
+        // Only a static import belongs to the same entry script.
+        let mut follow = |written: &Token, goal, is_static: bool| {
+            let (target, asked_as) = standing.find(self.workspace, server, written);
+            pending.extend(target.mod_file().map(|file| {
+                let entry = if is_static { entry.clone() } else { apart(file, written.span, entry.start) };
+                Request { file: file.clone(), goal, entry, asked_as }
+            }));
+            target
         };
-        let import_targets = script.imports.iter().map(|import| find(&import.specifier)).collect();
-        let is_whole = |link: &Link| matches!(link.kind, LinkKind::Address | LinkKind::ClassicScript);
-        let target = |link: &Link| if is_whole(link) { find(&link.url) } else { Target::Unjudged(Unjudged::NoFile) };
-        let link_targets = script.links.iter().map(target).collect();
-        let hinted = self.hinted(&file, script.links.iter().filter(|link| !is_whole(link)));
+        let imports = script.imports.iter();
+        let import_targets =
+            imports.map(|import| follow(&import.specifier, Goal::Module, import.kind.is_static())).collect();
+        let mut vague = Vec::new();
+        let link_targets = script.links.iter().map(|link| match link.kind {
+            LinkKind::Address => follow(&link.url, Goal::Either, false),
+            LinkKind::ClassicScript => follow(&link.url, Goal::Classic, false),
+            LinkKind::Prefix | LinkKind::Hint => {
+                vague.push(link);
+                Target::Unjudged(Unjudged::NoFile)
+            }
+        });
+        let link_targets = link_targets.collect();
+        let hinted = if vague.is_empty() { Vec::new() } else { hinted(&file, &vague, self.files_of(&file.module)) };
+        pending.extend(hinted.iter().map(|file| {
+            let entry = apart(file, Span::default(), entry.start.max(Start::Perhaps));
+            Request::new(file.clone(), Goal::Either, entry)
+        }));
+        let originals = standing.originals;
         LoadedScript { file, script, entry, originals, import_targets, link_targets, hinted }
     }
 
-    fn hinted<'l>(&mut self, from: &ModFile, links: impl Iterator<Item = &'l Link>) -> Vec<ModFile> {
-        let (prefixes, names): (Vec<&Link>, Vec<&Link>) = links.partition(|link| link.kind == LinkKind::Prefix);
-        if prefixes.is_empty() && names.is_empty() {
-            return Vec::new();
-        }
-        let names: FxHashSet<String> = names.iter().map(|link| url::file_name(&link.url).to_lowercase()).collect();
-        let readings = prefixes.iter().flat_map(|link| {
-            let own =
-                url::resolve(&from.address(), &link.url).filter(|it| url::split(&format!("{it}/")).0 == from.module.id);
-            [
-                own.map(|address| url::split(&format!("{address}/")).1.trim_end_matches('/').to_owned()),
-                Some(url::normalized(&link.url)).filter(|it| !it.is_empty()),
-            ]
-        });
-        let starts = readings.flatten().map(|start| start.to_lowercase()).unique().collect_vec();
-        // After the mod's bare id, it is the rest of the address that tells a script.
-        let is_hinted = |name: &str| {
-            names.contains(url::file_name(name))
-                || starts
-                    .iter()
-                    .any(|start| if start.is_empty() { url::is_image(name) } else { name.starts_with(start) })
-        };
-        let files = self.files_of(&from.module);
-        files
-            .iter()
-            .filter(|name| is_hinted(&name.to_lowercase()))
-            .filter_map(|name| ModFile::find(&from.module, name))
-            .collect()
+    fn files_of(&mut self, module: &Module) -> &[String] {
+        self.listed.entry(module.uid).or_insert_with(|| module.folder.files())
     }
-
-    fn files_of(&mut self, module: &Module) -> Arc<Vec<String>> {
-        Arc::clone(self.listed.entry(module.source.path.clone()).or_insert_with(|| Arc::new(module.folder.files())))
-    }
-}
-
-/// The files that a loaded one asks for. Only a static import belongs to its entry script.
-fn requests(loaded: &LoadedScript) -> Vec<Request> {
-    let apart = |file: &ModFile, goal, span, at_best: Start| {
-        let entry =
-            Entry { name: file.name.clone(), location: loaded.at(span), start: loaded.entry.start.max(at_best) };
-        Request { file: file.clone(), goal, entry }
-    };
-    let imports = loaded.imports().filter_map(|(import, target)| {
-        let request = apart(target.mod_file()?, Goal::Module, import.specifier.span, Start::Asked);
-        Some(if import.kind.is_static() { Request { entry: loaded.entry.clone(), ..request } } else { request })
-    });
-    let links = loaded.links().filter_map(|(link, target)| {
-        let goal = if link.kind == LinkKind::ClassicScript { Goal::Classic } else { Goal::Either };
-        Some(apart(target.mod_file()?, goal, link.url.span, Start::Asked))
-    });
-    let hinted = loaded.hinted.iter().map(|file| apart(file, Goal::Either, Span::default(), Start::Perhaps));
-    imports.chain(links).chain(hinted).collect()
-}
-
-/// Whether a listed file looks like the copy of a file that a newer game has.
-fn may_replace_newer_file(server: &Server, file: &ModFile, script: &Script) -> bool {
-    let Some((folder, name)) = file.name.rsplit_once('/').filter(|_| server.game.is_dated) else { return false };
-    let Some(listing) = server.listed_as(name).filter(|it| it.is_run || !GameScripts::is_gone(name)) else {
-        return false;
-    };
-    let is_games_folder = ["core", "base-standard"].iter().any(|id| server.game.has_folder(&format!("{id}/{folder}/")))
-        && (folder.contains('/') || !listing.is_run)
-        || folder.starts_with("ui-next")
-        || server.module(url::split(&file.name).0).is_some_and(|module| module.shipped);
-    let imports_as_the_game_does = script.imports.iter().all(|import| import.specifier.starts_with('.'));
-    script.source.text.contains("sourceMappingURL") || is_games_folder && (imports_as_the_game_does || !listing.is_run)
-}
-
-/// Whether a file that is only served may be there for other mods to import, and is not named as one of the game's.
-fn is_offered(server: &Server, file: &ModFile, script: &Script) -> bool {
-    !script.exports.is_empty()
-        && !GameScripts::is_gone(&file.name)
-        && server.namesake(&file.name).is_none()
-        && !script.source.text.contains("sourceMappingURL")
 }

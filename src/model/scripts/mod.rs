@@ -1,9 +1,11 @@
 //! A mod's scripts, styles and pages: what the game serves under each address, and which of them load.
 
 mod entries;
+mod hints;
 mod load;
 mod moved;
 mod serving;
+mod standing;
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
@@ -28,6 +30,7 @@ pub struct Scripts {
     pub loads: Vec<ScriptLoad>,
     subjects: Vec<Arc<Module>>,
     words: OnceLock<Words>,
+    are_for_another_game: OnceLock<bool>,
 }
 
 /// The names in the strings of the mods under test.
@@ -42,7 +45,7 @@ impl Scripts {
     /// Snapshots with the same scripts share one load. One with no databases serves too, and then has no map scripts.
     pub fn load(workspace: &Workspace, snapshots: &[Snapshot]) -> Self {
         let subjects = snapshots.first().map(|snapshot| snapshot.subjects.clone()).unwrap_or_default();
-        Self { loads: load::all(workspace, snapshots), subjects, words: OnceLock::new() }
+        Self { loads: load::all(workspace, snapshots), subjects, ..Self::default() }
     }
 
     /// Each file of the mods under test, once for each load that has it.
@@ -83,6 +86,20 @@ impl Scripts {
             }
             words
         })
+    }
+
+    /// Whether they import a script of the game that it has in another place, as before and after a patch.
+    pub fn are_for_another_game(&self) -> bool {
+        let has_moved = |load: &ScriptLoad, target: &Target| match target {
+            Target::Missing(address) if load.server.module(url::split(address).0).is_some_and(|it| it.shipped) => {
+                !load.server.game.is_dated && load.server.moved_file(address).is_some()
+            }
+            _ => false,
+        };
+        let mut files = self.running();
+        *self
+            .are_for_another_game
+            .get_or_init(|| files.any(|(load, it)| it.imports().any(|(_, to)| has_moved(load, to))))
     }
 
     /// The loads that have a file.

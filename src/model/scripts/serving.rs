@@ -1,12 +1,14 @@
 //! What the game answers when a script asks for an address.
 //!
 //! Every file in a module's folder is served as `<module id>/<path>`, listed or not. A file that a mod lists under
-//! `ImportFiles` or `UIScripts` also takes the place of the game's file with the same path in its module.
+//! `ImportFiles` or `UIScripts` also takes the place of the game's file with the same path in its module, and an
+//! imported one is found by its name alone.
 
 use std::path::PathBuf;
 use std::sync::Arc;
 
 use arcstr::ArcStr;
+use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use super::Listing;
@@ -53,7 +55,7 @@ pub struct Server {
     modules: Vec<Arc<Module>>,
     absent: Vec<ArcStr>,
     pub listings: Vec<Listing>,
-    /// The last listing with each path, and with each file name, in lower case.
+    /// The last listing with each path, and the last import or else the first listing with each file name, in lower case.
     by_path: FxHashMap<String, usize>,
     by_name: FxHashMap<String, usize>,
     replaced: FxHashMap<GameFileId, usize>,
@@ -113,7 +115,8 @@ impl Server {
         let is_mod = |listing: &Listing| workspace.game.module(&listing.file.module.id).is_none();
         for (index, listing) in listings.iter().enumerate() {
             let name = listing.file.name.to_lowercase();
-            server.by_name.insert(url::file_name(&name).to_owned(), index);
+            let by_name = server.by_name.entry(url::file_name(&name).to_owned()).or_insert(index);
+            *by_name = if listing.is_run { *by_name } else { index };
             if is_mod(listing)
                 && Language::of(&name).is_some()
                 && !(server.game.is_dated && GameScripts::is_gone(&name))
@@ -144,6 +147,24 @@ impl Server {
         originals
     }
 
+    /// The game's only file with the name of an imported one, which may take its place from any folder.
+    pub(super) fn original_by_name(&self, file: &ModFile) -> Option<GameFileId> {
+        let name = url::file_name(&file.name);
+        self.listed_as(name).filter(|it| !it.is_run && !(self.game.is_dated && GameScripts::is_gone(name)))?;
+        let namesakes = self.game.files().filter(|(_, it)| url::file_name(&it.address) == name);
+        Some(namesakes.exactly_one().ok()?.0)
+    }
+
+    /// Whether a mod's path is in a folder where the game has scripts, or a newer one is known to.
+    pub fn is_among_games_files(&self, path: &str) -> bool {
+        let folder = &path[..path.len() - url::file_name(path).len()];
+        let mut modules = self.modules.iter().filter(|module| module.shipped);
+        !["", "ui/", "scripts/"].contains(&folder)
+            && (folder.starts_with("ui-next/")
+                || modules
+                    .any(|it| self.game.has_folder(&format!("{}/{folder}", it.id)) || url::split(path).0 == it.id))
+    }
+
     /// The listed file with a name, in whichever folder.
     pub fn listed_as(&self, file_name: &str) -> Option<&Listing> {
         Some(&self.listings[*self.by_name.get(&file_name.to_lowercase())?])
@@ -163,8 +184,10 @@ impl Server {
         if let Some(listing) = original.map_or_else(in_its_place, |original| self.replacement(original)) {
             return listed(listing);
         }
-        // The game finds an imported image by its name alone.
-        if let Some(listing) = self.listed_as(url::file_name(path)).filter(|_| !is_script || id.is_empty()) {
+        // Mods that work name the wrong folder for an imported file, and for an image even the wrong mod.
+        let is_newer = self.game.is_dated && module.is_some_and(|module| module.shipped) && path.ends_with(".js");
+        let is_found = |it: &&Listing| !is_script || id.is_empty() || !it.is_run && module.is_some() && !is_newer;
+        if let Some(listing) = self.listed_as(url::file_name(path)).filter(|_| original.is_none()).filter(is_found) {
             return listed(listing);
         }
         match (module, original) {

@@ -1,11 +1,12 @@
 //! Guessing which file an address that is not served was meant to name, and writing the repair.
 
 use itertools::Itertools;
+use rustc_hash::FxHashSet;
 
 use crate::game::GameScripts;
-use crate::model::scripts::{LoadedScript, Move, Server};
+use crate::model::scripts::{LoadedScript, Move, Server, Target};
 use crate::rules::Context;
-use crate::syntax::script::{Import, Language, url};
+use crate::syntax::script::{Import, ImportedName, Language, url};
 use crate::syntax::{Diagnostic, Token, nearest};
 
 /// A file of the mod itself that an address comes close to.
@@ -69,6 +70,39 @@ pub(super) fn gone(address: &str) -> String {
     format!("A patch removed every `*.chunk.js` file of the game.{}", now.unwrap_or_default())
 }
 
+/// For an import that cannot be rewritten whole, says where the game has each of its names.
+pub(super) fn whereabouts<'a>(
+    finding: Diagnostic,
+    server: &Server,
+    address: &str,
+    names: impl IntoIterator<Item = &'a ImportedName>,
+) -> Diagnostic {
+    const MAX_TOLD: usize = 4;
+    let sentences = names.into_iter().take(MAX_TOLD).filter_map(|imported| match server.home(address, imported) {
+        Some(home) => {
+            Some(format!("`{}` is the export `{}` of `/{}`.", imported.local, home.export.name, home.file.address))
+        }
+        None => server
+            .homes(&imported.local)
+            .next()
+            .is_none()
+            .then(|| format!("No script of the game exports `{}`.", imported.local)),
+    });
+    sentences.fold(finding, Diagnostic::help)
+}
+
+/// The mods' files that an address which is not served was meant to name.
+pub(super) fn misnamed_files(context: &Context<'_>) -> FxHashSet<String> {
+    let meant = context.scripts().running_files().flat_map(|from| {
+        let targets = from.imports().map(|(_, target)| target).chain(from.links().map(|(_, target)| target));
+        targets.filter_map(|target| match target {
+            Target::Missing(address) => Some(own_file_meant(context, from, address)?.address),
+            _ => None,
+        })
+    });
+    meant.collect()
+}
+
 /// Says where the game has it now, and rewrites the import.
 pub(super) fn relocate(
     finding: Diagnostic,
@@ -84,7 +118,7 @@ pub(super) fn relocate(
         }
         None => {
             let line_end = if from.script.source.text.contains("\r\n") { "\r\n" } else { "\n" };
-            let help = format!("With this game, write `{}`", moved.statements.join(" "));
+            let help = format!("With this game, write `{}`.", moved.statements.join(" "));
             (from.at(import.statement), moved.statements.join(line_end), help)
         }
     };

@@ -45,8 +45,8 @@ impl<'a> Context<'a> {
         first_new.is_some_and(|stem| texts().any(|text| has_keys_under(text, stem)))
     }
 
-    /// As `report`. Scripts are written for the live game, and show nothing of its version as rows do. So with the
-    /// built-in catalog a name that is neither the mod's own nor a near miss is not judged.
+    /// As `report`. Scripts show nothing of their game's version as rows do. So where that may differ from the game
+    /// in use, a name that is neither the mod's own nor a near miss proves little.
     pub(super) fn report_in_script(
         &self,
         finding: Diagnostic,
@@ -56,10 +56,16 @@ impl<'a> Context<'a> {
     ) {
         let is_slip = resolution.suggestion().is_some_and(|meant| meant.is_near_miss());
         let is_missing = matches!(resolution.in_this_game(), Resolution::Missing(_));
-        if !(self.is_builtin() && is_missing && !is_slip && !self.is_mods_own(name) && !self.has_own_stem(name)) {
+        let may_be_the_games = || is_missing && !is_slip && !self.is_mods_own(name) && !self.has_own_stem(name);
+        if self.is_builtin() && may_be_the_games() {
+            if finding.severity != Severity::Note {
+                findings.withhold(Withheld::Catalog, finding.location);
+            }
+        } else if self.scripts().are_for_another_game() && may_be_the_games() {
+            let help = "The mod's scripts are for another version of the game, which may have it.";
+            self.report(finding.help(help).at_most(Severity::Note), name, resolution, findings);
+        } else {
             self.report(finding, name, resolution, findings);
-        } else if finding.severity != Severity::Note {
-            findings.withhold(Withheld::Catalog, finding.location);
         }
     }
 }

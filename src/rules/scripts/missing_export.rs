@@ -84,10 +84,13 @@ impl Use<'_> {
             return Some(addresses::relocate(finding, self.from, self.import, address, moved));
         }
         let (exported, local) = (self.exported(), first.local.as_str());
-        Some(match (first.name.as_str(), nearest(&first.name, exported.iter().copied())) {
+        Some(match (first.name.as_str(), nearest(&first.name, exported.iter().copied()).filter(|it| it.len() > 2)) {
             (DEFAULT_EXPORT, _) if exported.contains(&local) => finding.help(format!("Import it as `{{ {local} }}`.")),
             // A change of case here would also rename the local name, and not its uses.
             (_, Some(meant)) => finding.help(format!("Did you mean `{meant}`?")),
+            _ if let Some(address) = self.in_game() => {
+                addresses::whereabouts(finding, &self.load.server, address, missing)
+            }
             _ => self.elsewhere(finding, &first.name, &exported),
         })
     }
@@ -111,6 +114,9 @@ impl Use<'_> {
     fn elsewhere(&self, finding: Diagnostic, name: &str, exported: &[&str]) -> Diagnostic {
         const MAX_LISTED: usize = 6;
         let own = self.target.mod_file().and_then(|file| self.load.files.get(&file.path));
+        let replacing = own.and_then(|own| self.load.server.replacement(*own.originals.first()?));
+        let finding =
+            finding.related(replacing.map(|it| it.location.clone()), "this file takes the place of the game's");
         let declared =
             own.and_then(|own| own.script.bindings.iter().map(|&span| own.at(span)).find(|it| it.text() == name));
         let in_mod =

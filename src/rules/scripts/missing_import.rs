@@ -1,5 +1,4 @@
 use super::{addresses, certainty};
-use crate::game::GameScripts;
 use crate::model::scripts::{LoadedScript, Server, Target};
 use crate::rules::{Check, Context, Findings, Rule};
 use crate::syntax::script::{Import, ImportKind, url};
@@ -55,6 +54,10 @@ fn report(context: &Context<'_>, server: &Server, from: &LoadedScript, import: &
                 _ if url::is_bare(written) => finding
                     .help("An import starts with `/`, `./` or `../`. The game has no packages.")
                     .at_most(Severity::Warning),
+                // An imported file is found by its name alone, and so may be one that is run.
+                Some(own) if module.is_some() && server.listed_as(url::file_name(address)).is_some() => {
+                    addresses::suggest(finding, written, address, &own.address).at_most(Severity::Warning)
+                }
                 Some(own) if own.is_plain || module.is_some() => {
                     addresses::suggest(finding, written, address, &own.address)
                 }
@@ -78,17 +81,12 @@ fn in_game(finding: Diagnostic, server: &Server, from: &LoadedScript, import: &I
         return finding.help(addresses::gone(address)).cause("gone").at_most(Severity::Warning);
     }
     if let Some(moved) = server.moved(address, import, |_| false) {
-        let is_newer = server.moved_file(address).is_some_and(|file| GameScripts::is_gone(&file.address));
-        let finding = if is_newer {
-            finding.help("The mod is for a game that is older or newer than this one.")
-        } else {
-            finding
-        };
         return addresses::relocate(finding, from, import, address, moved);
     }
     let near = || nearest(address, server.game.files().map(|(_, file)| file.address.as_str()));
-    match server.moved_file(address).map(|file| file.address.as_str()).or_else(near) {
+    let finding = match server.moved_file(address).map(|file| file.address.as_str()).or_else(near) {
         Some(meant) => addresses::suggest(finding, &import.specifier, address, meant),
         None => finding,
-    }
+    };
+    addresses::whereabouts(finding, server, address, &import.names)
 }

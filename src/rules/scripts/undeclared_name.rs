@@ -75,7 +75,7 @@ fn report(load: &ScriptLoad, loaded: &LoadedScript, free: &FreeName, known: &FxH
     let finding = if let Some((_, span)) = declared {
         finding.related(loaded.at(span), "declared here, for another block only")
     } else if let Some(statement) = import_for(load, name) {
-        finding.help(format!("It is not imported. Add `{statement}`"))
+        finding.help(format!("It is not imported. Add `{statement}`."))
     } else if let Some(meant) = own().or_else(global) {
         let location = finding.location.clone();
         finding.help(format!("Did you mean `{meant}`?")).offer(format!("Change to `{meant}`"), location, meant)

@@ -1,15 +1,18 @@
+use std::cell::LazyCell;
 use std::sync::Arc;
 
 use itertools::Itertools;
+use rustc_hash::FxHashSet;
 
 use super::addresses;
 use crate::game::GameScripts;
+use crate::model::load::is_data_file;
 use crate::model::scripts::{LoadedScript, ModFile, Server, Start};
 use crate::rules::modinfo::unlisted_file::is_spare_path;
 use crate::rules::{Check, Context, Findings, Rule};
-use crate::syntax::modinfo::{ActionKind, Module};
+use crate::syntax::modinfo::{Action, ActionKind, Item, Module};
 use crate::syntax::script::{Goal, Language, Script, url};
-use crate::syntax::{Diagnostic, Severity, Span};
+use crate::syntax::{Diagnostic, Severity, has_extension};
 
 pub static RULE: Rule = Rule {
     name: "unloaded-script",
@@ -47,25 +50,21 @@ const ENGINE: [&str; 9] =
 
 fn check(context: &Context<'_>, findings: &mut Findings) {
     let scripts = context.scripts();
-    let is_idle =
-        |loaded: &LoadedScript| scripts.loads_of(&loaded.file.path).all(|(_, it)| it.entry.start == Start::Never);
-    // A file that does not load hides what it would have loaded.
-    let is_whole = scripts.own().all(|(_, it)| it.script.is_read || it.script.language() != Language::JavaScript);
-    let idle =
-        scripts.own().filter(|(_, it)| is_whole && it.entry.name == it.file.name && it.script.is_read && is_idle(it));
-    let idle = idle.unique_by(|(_, loaded)| &loaded.file.path).collect_vec();
-    for (load, loaded) in &idle {
-        let is_named = |(_, other): &(_, &LoadedScript)| other.named_files().any(|file| file.path == loaded.file.path);
-        let finding = only_served(&load.server, loaded);
-        findings.extend(
-            finding.filter(|_| idle.len() > 1 && idle.iter().all(|it| is_named(it)) || !idle.iter().any(is_named)),
-        );
+    let mods = context.subjects.iter().filter(|module| !module.damaged && context.game.module(&module.id).is_none());
+    findings.extend(mods.clone().flat_map(|module| under_wrong_action(context, module)));
+    // A script that was not read hides what it would have loaded.
+    if scripts.own().any(|(_, it)| !it.script.is_read && it.script.language() == Language::JavaScript) {
+        return;
     }
-    for module in context.subjects.iter().filter(|module| !module.damaged && context.game.module(&module.id).is_none())
-    {
-        findings.extend(under_wrong_action(context, module));
-        findings.extend(is_whole.then(|| unlisted(context, module)).into_iter().flatten());
-    }
+    let misnamed = LazyCell::new(|| addresses::misnamed_files(context));
+    let is_idle = |file: &ModFile| scripts.loads_of(&file.path).all(|(_, it)| it.entry.start == Start::Never);
+    let idle = scripts.own().filter(|(_, it)| it.script.is_read && is_idle(&it.file)).collect_vec();
+    // What only an idle file asks for is idle for the same reason.
+    let named: FxHashSet<_> = idle.iter().flat_map(|(_, it)| it.named_files()).map(|file| &file.path).collect();
+    let first = idle.iter().filter(|(_, it)| !named.contains(&it.file.path) && !misnamed.contains(&it.file.address()));
+    findings.extend(first.filter_map(|(load, loaded)| only_served(&load.server, loaded)));
+    let unlisted = mods.flat_map(|module| unlisted(context, module));
+    findings.extend(unlisted.filter(|(file, _)| !misnamed.contains(&file.address())).map(|(_, finding)| finding));
 }
 
 /// A file under `ImportFiles` that replaces nothing, and that nothing asks for.
@@ -76,6 +75,9 @@ fn only_served(server: &Server, loaded: &LoadedScript) -> Option<Diagnostic> {
     Some(match (twin, language) {
         (Some(twin), _) => finding.help(format!("It replaces no file of the game, which has `/{}`. A patch may have moved it.", twin.address)),
         _ if GameScripts::is_gone(name) => finding.help(format!("It replaces no file of the game. {}", addresses::gone(name))),
+        (None, Language::JavaScript) if server.is_among_games_files(name) => finding.help(
+            "It replaces no file of this game; another patch may have one there. To run it by itself, list it under `UIScripts`.",
+        ),
         (None, Language::JavaScript) => finding.help(
             "`ImportFiles` only serves a file: no script imports this one, and it replaces none of the game's. To run it, list it under `UIScripts`.",
         ),
@@ -94,7 +96,7 @@ fn under_wrong_action(context: &Context<'_>, module: &Arc<Module>) -> Vec<Diagno
         .items()
         .filter(|(_, action, _)| action.kind == ActionKind::Files && action.name.to_lowercase().ends_with("scripts"));
     let wrong = run.filter(|(.., item)| Language::of(item.path()) != Some(Language::JavaScript));
-    let report = |(_, action, item): (_, &crate::syntax::modinfo::Action, &crate::syntax::modinfo::Item)| {
+    let report = |(_, action, item): (_, &Action, &Item)| {
         let file = ModFile::find(module, item.path())?;
         let is_asked_for = context.scripts().names_file(module, &file.name);
         let finding = RULE.at(
@@ -103,7 +105,7 @@ fn under_wrong_action(context: &Context<'_>, module: &Arc<Module>) -> Vec<Diagno
         );
         let help = match Language::of(&file.name) {
             Some(Language::Css) => format!("List it under `ImportFiles`. {}", load_style(&file)),
-            _ if crate::syntax::has_extension(&file.name, "ts") => "Compile it, and list the `.js` file.".to_owned(),
+            _ if has_extension(&file.name, "ts") => "Compile it, and list the `.js` file.".to_owned(),
             _ => "List it under the action for its kind of file, such as `ImportFiles`.".to_owned(),
         };
         Some(finding.help(help).at_most(if is_asked_for { Severity::Note } else { Severity::Warning }))
@@ -112,28 +114,33 @@ fn under_wrong_action(context: &Context<'_>, module: &Arc<Module>) -> Vec<Diagno
 }
 
 /// Scripts for the game and stylesheets that are in the folder, and that neither the modinfo nor a script names.
-fn unlisted(context: &Context<'_>, module: &Arc<Module>) -> Vec<Diagnostic> {
+fn unlisted(context: &Context<'_>, module: &Arc<Module>) -> Vec<(ModFile, Diagnostic)> {
     let (files, scripts) = (context.files_of(module), context.scripts());
     let other_mods = files.iter().filter(|name| name.ends_with(".modinfo") && !module.source.path.ends_with(name));
     let other_mods = other_mods.map(|name| &name[..name.len() - url::file_name(name).len()]).collect_vec();
     let candidates = files.iter().filter(|name| name.ends_with(".js") || name.ends_with(".css"));
     let candidates =
         candidates.filter(|name| !other_mods.iter().any(|folder| name.starts_with(folder)) && !is_tooling(name));
-    let is_listed =
-        |name: &str| module.items().any(|(.., item)| url::normalized(item.path()).eq_ignore_ascii_case(name));
+    // A misspelt item stands for the file that it meant.
+    let listed = LazyCell::new(|| {
+        let paths = module.items().map(|(.., item)| item.path()).filter(|path| !is_data_file(path.as_ref()));
+        let meant =
+            |path| ModFile::find(module, path).map(|file| file.name).or_else(|| context.file_meant(module, path));
+        paths.filter_map(meant).collect::<FxHashSet<String>>()
+    });
     let left = candidates.filter_map(|name| ModFile::find(module, name));
-    let left = left.filter(|file| scripts.loads_of(&file.path).next().is_none() && !is_listed(&file.name));
+    let left = left.filter(|file| scripts.loads_of(&file.path).next().is_none() && !listed.contains(&file.name));
     let left = left
         .filter_map(|file| Some((Script::parse(context.workspace.files.read(&file.path).ok()?, Goal::Either), file)));
     let left = left.filter(|(script, _)| is_for_game(script)).collect_vec();
     let named = left.iter().flat_map(|(script, _)| {
         script.imports.iter().map(|import| &import.specifier).chain(script.links.iter().map(|link| &link.url))
     });
-    let named: rustc_hash::FxHashSet<&str> = named.map(|address| url::file_name(address)).collect();
+    let named: FxHashSet<&str> = named.map(|address| url::file_name(address)).collect();
     let report = |(script, file): &(Script, ModFile)| {
         let name = url::file_name(&file.name);
         let finding = RULE.at(
-            script.source.at(script.source.line_span(1).unwrap_or(Span::default())),
+            script.source.at(script.source.line_span(1).unwrap_or_default()),
             format!("nothing loads `{}`", file.name),
         );
         let is_style = script.language() == Language::Css;
@@ -146,7 +153,7 @@ fn unlisted(context: &Context<'_>, module: &Arc<Module>) -> Vec<Diagnostic> {
         // A module that only exports does nothing by being loaded.
         let is_spare =
             has_twin || !script.exports.is_empty() || module.source.text.contains(name) || is_spare_path(&file.name);
-        finding.at_most(if is_spare { Severity::Note } else { Severity::Warning })
+        (file.clone(), finding.at_most(if is_spare { Severity::Note } else { Severity::Warning }))
     };
     left.iter().filter(|(_, file)| !named.contains(url::file_name(&file.name))).map(report).collect()
 }

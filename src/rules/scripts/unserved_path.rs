@@ -1,14 +1,17 @@
+use std::sync::Arc;
+
 use super::{addresses, certainty};
 use crate::model::scripts::{LoadedScript, ModFile, Server, Target, map_scripts};
 use crate::rules::{Check, Context, Findings, Rule};
+use crate::syntax::modinfo::Module;
 use crate::syntax::script::{Language, Link, url};
-use crate::syntax::{Diagnostic, Severity};
+use crate::syntax::{Diagnostic, Severity, is_near};
 
 pub static RULE: Rule = Rule {
     name: "unserved-path",
     severity: Severity::Warning,
     what: "The address of a stylesheet, page, image or map script that the game does not serve.",
-    why: "The style is not applied, or the picture is blank. A mod's files are served as `fs://game/<mod id>/<path>`, and an imported image also by its bare name. Computed addresses and the game's packaged art are left alone.",
+    why: "The style is not applied, or the picture is blank. A mod's files are served as `fs://game/<mod id>/<path>`, and an imported one also by its bare name. Computed addresses and the game's packaged art are left alone.",
     bad: r#"--- ui/main.js
 Controls.loadStyle("fs://game/example/ui/pannel.css");
 --- ui/panel.css
@@ -56,16 +59,26 @@ fn missing(
         Some(meant) if is_file => Some(addresses::suggest(finding, written, address, &meant)),
         Some(meant) => Some(addresses::suggest(finding, written, address, &meant).at_most(Severity::Note)),
         None if Language::of(address).is_some() => Some(finding),
-        // A copy of a mod whose pictures were left out says nothing about any one of them.
-        None => is_file
-            .then(|| finding.at_most(if lacks_its_art(context, module) { Severity::Note } else { Severity::Warning })),
+        None if !is_file => None,
+        None if lacks_its_art(context, module) => Some(
+            finding.help("This copy of the mod seems to be without its pictures.").cause("art").at_most(Severity::Note),
+        ),
+        None => Some(finding),
     }
 }
 
-fn lacks_its_art(context: &Context<'_>, module: &std::sync::Arc<crate::syntax::modinfo::Module>) -> bool {
+/// Whether a mod's pictures are empty files, or it has none of the several that it names.
+fn lacks_its_art(context: &Context<'_>, module: &Arc<Module>) -> bool {
+    const SEVERAL: usize = 3;
     let files = context.files_of(module);
-    let image = files.iter().find(|name| url::is_image(name)).and_then(|name| ModFile::find(module, name));
-    image.is_some_and(|image| context.workspace.files.read(&image.path).is_ok_and(|source| source.text.is_empty()))
+    let Some(image) = files.iter().find(|name| url::is_image(name)) else {
+        let links = context.scripts().running_files().flat_map(LoadedScript::links);
+        return links
+            .filter(|(_, target)| matches!(target, Target::Missing(it) if url::is_image(it)))
+            .nth(SEVERAL - 1)
+            .is_some();
+    };
+    context.workspace.files.read_start(&module.folder.root.join(image), 1).is_ok_and(|start| start.is_empty())
 }
 
 /// The game seems to find an imported image by its name, though it refuses other files under a wrong id.
@@ -90,7 +103,7 @@ fn maps(context: &Context<'_>, findings: &mut Findings) {
     };
     for (address, location) in map_scripts(context.snapshots) {
         let (Target::Missing(_), (id, path)) = (load.server.find(&address), url::split(&address)) else { continue };
-        let is_meant = |name: &str| url::file_name(name) == url::file_name(path) || crate::syntax::is_near(path, name);
+        let is_meant = |name: &str| url::file_name(name) == url::file_name(path) || is_near(path, name);
         let meant = scripts().find(|(_, name)| is_meant(name)).map(|(module, name)| format!("{{{}}}{name}", module.id));
         if meant.is_some()
             || load.server.module(id).is_some() && context.scripts().own().any(|(_, it)| it.script.is_read)

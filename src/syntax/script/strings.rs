@@ -48,11 +48,13 @@ fn read_call<'a>(tree: &Tree<'_, 'a>, node: NodeId, call: &CallExpression<'a>, s
             Some(name) => script.components.defined.push(name),
             None => script.components.defines_computed = true,
         },
+        ("engine", "createJSModel") => script.globals.extend(text(0)),
         _ if script.is_library => {}
         ("Controls", "decorate" | "getDefinition") if !tree.is_probed(node) && !is_conditional(tree, node) => {
             script.components.extended.extend(text(0));
         }
-        ("Database", "query") if !tree.is_in_try(node) => {
+        // Nearly every query has a `?? []`, which shows no doubt of it. A test of its variable does.
+        ("Database", "query") if !(tree.is_in_try(node) || tree.pattern_of(node).is_some() && tree.is_probed(node)) => {
             script.queries.extend(text(0).zip(text(1)).map(|(database, sql)| Query { database, sql }));
         }
         _ => {}
