@@ -20,12 +20,12 @@ mod soundness;
 mod translations;
 
 pub use cache::Cache;
-pub use conventions::{Conventions, Signature, Usage};
+pub use conventions::{Conventions, Figures, KindCounts, Signature, Usage, Vocabulary, is_name, words_of};
 pub use data::{Data, Game};
 pub use english::{ENGLISH, english_row, has_english};
 pub use install::Install;
 pub use locate::{Machine, System};
-pub use object_kind::{AttachmentTable, Collection, ObjectKind};
+pub use object_kind::{ATTACH, AttachmentTable, Collection, ObjectKind};
 pub use open::{Choice, age_types};
 pub use request::BaseRequest;
 pub use scripts::{GameExport, GameFile, GameFileId, GameScripts};

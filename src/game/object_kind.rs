@@ -2,6 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
+/// The effect that gives each subject further modifiers, of which the subject is then the owner.
+pub const ATTACH: &str = "EFFECT_ATTACH_MODIFIERS";
+
 /// A kind of object in a running game.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]

@@ -25,6 +25,8 @@ pub enum Withheld {
 pub struct Findings {
     pub(super) found: Vec<(Diagnostic, Extent)>,
     pub(super) withheld: Vec<(Withheld, Location)>,
+    /// Findings that yield to any other about the same place or one of these names.
+    fallbacks: Vec<(Diagnostic, Vec<String>)>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -59,6 +61,11 @@ impl Findings {
         }
     }
 
+    /// Reports it unless a finding that is as grave has the same place, or speaks of one of these names.
+    pub fn push_unless_named<'n>(&mut self, diagnostic: Diagnostic, names: impl IntoIterator<Item = &'n str>) {
+        self.fallbacks.push((diagnostic, names.into_iter().map(str::to_owned).collect()));
+    }
+
     pub fn withhold(&mut self, reason: Withheld, location: Location) {
         self.withheld.push((reason, location));
     }
@@ -72,7 +79,8 @@ impl Extend<Diagnostic> for Findings {
 
 impl Outcome {
     /// Joins findings from several snapshots. Each batch comes with the snapshots that it holds for.
-    pub(super) fn gather(snapshots: &[Snapshot], batches: Vec<(Findings, Vec<usize>)>) -> Self {
+    pub(super) fn gather(snapshots: &[Snapshot], mut batches: Vec<(Findings, Vec<usize>)>) -> Self {
+        admit_fallbacks(&mut batches);
         let place = |location: &Location| (location.path().as_os_str().to_owned(), location.span);
         let mut merged: IndexMap<_, (Diagnostic, Extent, BTreeSet<usize>)> = IndexMap::new();
         let mut withheld = BTreeMap::new();
@@ -142,6 +150,35 @@ impl Outcome {
 
 pub(super) fn fails_in(language: &str) -> String {
     format!("This fails for players whose language is {language}.")
+}
+
+/// Keeps the fallbacks that no other finding explains. Each then displaces the notes at its place.
+fn admit_fallbacks(batches: &mut [(Findings, Vec<usize>)]) {
+    if batches.iter().all(|(findings, _)| findings.fallbacks.is_empty()) {
+        return;
+    }
+    let place = |found: &Diagnostic| format!("{:?}", found.location.key());
+    // By place or quoted name, the gravest finding about it.
+    let mut gravest = rustc_hash::FxHashMap::<String, Severity>::default();
+    for (found, _) in batches.iter().flat_map(|(findings, _)| &findings.found) {
+        let quoted =
+            [&found.message].into_iter().chain(&found.help).flat_map(|text| text.split('`').skip(1).step_by(2));
+        for about in quoted.map(str::to_owned).chain([place(found)]) {
+            gravest.entry(about).and_modify(|known| *known = found.severity.min(*known)).or_insert(found.severity);
+        }
+    }
+    let mut taken = rustc_hash::FxHashSet::default();
+    for (findings, _) in &mut *batches {
+        findings.fallbacks.retain(|(found, names)| {
+            let is_told = |about: &String| gravest.get(about).is_some_and(|&other| other <= found.severity);
+            !names.iter().any(is_told) && !is_told(&place(found))
+        });
+        taken.extend(findings.fallbacks.iter().map(|(found, _)| place(found)));
+    }
+    for (findings, _) in batches {
+        findings.found.retain(|(found, _)| !taken.contains(&place(found)));
+        findings.found.extend(findings.fallbacks.drain(..).map(|(found, _)| (found, Extent::Anywhere)));
+    }
 }
 
 /// Sorts diagnostics, and folds those of one rule and cause into the gravest and first of them.

@@ -6,6 +6,7 @@ mod file;
 mod files;
 mod folder;
 mod id;
+pub mod markup;
 pub mod modinfo;
 mod nearest;
 pub mod ops;

@@ -7,7 +7,9 @@ use itertools::Itertools;
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::scan::{self, Kinds, Seen, each_row};
+use super::modifiers::{self, SeenType};
+use super::scan::{self, Kinds, Seen};
+use super::vocabulary::{SeenText, Vocabulary};
 use super::{Conventions, Signature, Usage};
 use crate::db::{Image, Schema, Table};
 use crate::game::{Game, engine};
@@ -32,31 +34,31 @@ pub fn learn(game: &Game) -> Result<(Conventions, bool)> {
     };
     let (images, texts) = (bases(Scope::main_database)?, bases(|_| Database::Text)?);
     let (frontend, gameplay) = images.split_last().expect("the shell is always a situation");
-    let english = || {
-        let mut tags = FxHashSet::default();
-        each_row(&texts, "SELECT Tag FROM LocalizedText WHERE Language = 'en_US'", |row| {
-            tags.extend(row.get_ref(0)?.as_bytes().map(scan::name_hash));
-            Ok(())
-        });
-        tags
-    };
     let frontend = std::slice::from_ref(frontend);
-    let others = || rayon::join(|| scan::arguments(gameplay), || (english(), Kinds::of(gameplay), Kinds::of(frontend)));
-    let ((types, (english, gameplay_kinds, frontend_kinds)), (gameplay_columns, frontend_columns)) =
+    let others = || {
+        rayon::join(|| modifiers::scan(gameplay), || (SeenText::of(&texts), Kinds::of(gameplay), Kinds::of(frontend)))
+    };
+    let (((types, owners), (text, gameplay_kinds, frontend_kinds)), (gameplay_columns, frontend_columns)) =
         rayon::join(others, || rayon::join(|| columns(gameplay), || columns(frontend)));
 
     let (gameplay_keys, frontend_keys) = rayon::join(
-        || Keys::new(gameplay[0].schema(), &gameplay_columns, &gameplay_kinds, &english),
-        || Keys::new(frontend[0].schema(), &frontend_columns, &frontend_kinds, &english),
+        || Keys::new(gameplay[0].schema(), &gameplay_columns, &gameplay_kinds, &text.tags),
+        || Keys::new(frontend[0].schema(), &frontend_columns, &frontend_kinds, &text.tags),
     );
     let usages = |keys: &Keys<'_>, columns: &[SeenColumn<'_>]| {
-        let usage = |column: &SeenColumn<'_>| {
-            (format!("{}.{}", column.table.name, column.name), keys.usage(&column.seen, Some(column)))
-        };
-        columns.par_iter().map(usage).collect()
+        let usage = |column: &SeenColumn<'_>| (column.place(), keys.usage(&column.seen, Some(column)));
+        columns.par_iter().filter(|column| column.seen.shape.rows > 0).map(usage).collect()
+    };
+    let looks = [bases(|_| Database::Icons)?, bases(|_| Database::Colors)?, bases(|_| Database::VisualRemaps)?];
+    let vocabulary = || {
+        let of_looks = looks.iter().flat_map(|images| columns(images)).collect_vec();
+        let in_columns = gameplay_columns.iter().chain(&frontend_columns).chain(&of_looks).map(|column| &column.seen);
+        let seen = in_columns.chain(types.values().flat_map(|seen| seen.arguments.values()));
+        let names = seen.flat_map(|seen| &seen.names).map(|name| &**name);
+        Vocabulary::new(names, |name| !gameplay_keys.is_in_large_table(name), &text)
     };
     let (mut conventions, columns) = rayon::join(
-        || of_modifiers(&types, &gameplay_keys),
+        || Conventions { vocabulary: vocabulary(), ..of_modifiers(&types, &gameplay_keys) },
         || {
             [
                 (Database::Gameplay, usages(&gameplay_keys, &gameplay_columns)),
@@ -65,20 +67,24 @@ pub fn learn(game: &Game) -> Result<(Conventions, bool)> {
         },
     );
     conventions.columns.extend(columns);
+    let numeric = gameplay_columns.iter().filter(|column| column.seen.figures.count > 0);
+    conventions.figures.extend(numeric.map(|column| (column.place(), column.seen.figures)));
+    conventions.owners = owners;
     conventions.newer_engine = engine::lacks_any(
         types.iter().filter(|(_, seen)| !seen.collections.is_empty()).map(|(effect, _)| effect.as_str()),
     )?;
-    Ok((conventions, !images.iter().chain(&texts).any(Image::is_damaged)))
+    Ok((conventions, !images.iter().chain(&texts).chain(looks.iter().flatten()).any(Image::is_damaged)))
 }
 
-fn of_modifiers(types: &FxHashMap<String, scan::SeenType>, keys: &Keys<'_>) -> Conventions {
+fn of_modifiers(types: &FxHashMap<String, SeenType>, keys: &Keys<'_>) -> Conventions {
     let mut conventions = Conventions::default();
     let mut pooled: BTreeMap<&str, Seen> = BTreeMap::new();
     for (name, seen) in types {
         seen.arguments.iter().for_each(|(name, seen)| pooled.entry(name).or_default().absorb(seen));
         let arguments = seen.arguments.iter().map(|(name, seen)| (name.clone(), keys.usage(seen, None))).collect();
         let collections = seen.collections.iter().sorted().cloned().collect();
-        conventions.signatures.insert(name.clone(), Signature { uses: seen.uses, arguments, collections });
+        let signature = Signature { uses: seen.uses, arguments, collections, habits: seen.habits.clone() };
+        conventions.signatures.insert(name.clone(), signature);
     }
     conventions.arguments.extend(pooled.into_iter().map(|(name, seen)| (name.to_owned(), keys.usage(&seen, None))));
     conventions
@@ -107,7 +113,9 @@ impl<'a> Keys<'a> {
         let referrers = schema.tables().flat_map(|table| &table.foreign_keys).counts_by(|key| key.parent.as_str());
         // A table whose key is a foreign key to anything but `Types` only adds to things defined elsewhere.
         let defines = |column: &&SeenColumn<'_>| {
-            column.is_key() && column.table.foreign_key_on(&column.name).is_none_or(|key| key.parent == "Types")
+            column.is_key()
+                && column.seen.shape.rows > 0
+                && column.table.foreign_key_on(&column.name).is_none_or(|key| key.parent == "Types")
         };
         keys.tables.reserve(columns.iter().filter(defines).map(|column| column.seen.names.len()).max().unwrap_or(0));
         for SeenColumn { table, seen, .. } in columns.iter().filter(defines) {
@@ -116,6 +124,12 @@ impl<'a> Keys<'a> {
             seen.names.iter().for_each(|name| keys.tables.entry(name).or_default().push(&table.name));
         }
         keys
+    }
+
+    /// Such a table's keys are quicker to look up there than to keep in a list.
+    fn is_in_large_table(&self, name: &str) -> bool {
+        const MANY: usize = 1000;
+        self.tables.get(name).into_iter().flatten().any(|table| *table == "Types" || self.standing[table].1 > MANY)
     }
 
     fn usage(&self, seen: &Seen, column: Option<&SeenColumn<'_>>) -> Usage {
@@ -177,6 +191,10 @@ impl<'a> Keys<'a> {
 }
 
 impl SeenColumn<'_> {
+    fn place(&self) -> String {
+        format!("{}.{}", self.table.name, self.name)
+    }
+
     fn is_key(&self) -> bool {
         self.table.primary_key == [self.name.as_str()]
     }

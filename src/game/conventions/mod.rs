@@ -1,13 +1,18 @@
 //! What the game's own rows show about columns and arguments that the schema leaves undeclared.
 
+mod habits;
 mod learn;
+mod modifiers;
 mod scan;
+mod vocabulary;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use anyhow::Result;
+pub use habits::{Figures, Habits, KindCounts};
 use serde::{Deserialize, Serialize};
+pub use vocabulary::{Vocabulary, is_name, words_of};
 
 use super::{Data, Game, cache};
 use crate::syntax::modinfo::Database;
@@ -22,6 +27,14 @@ pub struct Conventions {
     pub arguments: BTreeMap<String, Usage>,
     /// The game uses effects that civmod's list of the engine's lacks, so it may have still others.
     pub newer_engine: bool,
+    /// By collection, the kinds of owner that the game gives it.
+    #[serde(default)]
+    pub owners: BTreeMap<String, KindCounts>,
+    /// By `Table.Column` of the gameplay database.
+    #[serde(default)]
+    figures: BTreeMap<String, Figures>,
+    #[serde(default)]
+    pub vocabulary: Vocabulary,
 }
 
 #[derive(Debug, Default, Serialize, Deserialize)]
@@ -30,6 +43,8 @@ pub struct Signature {
     pub arguments: BTreeMap<String, Usage>,
     /// For an effect, the collections that it ships with.
     pub collections: Vec<String>,
+    #[serde(default)]
+    pub habits: Habits,
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -59,6 +74,16 @@ pub struct Usage {
 impl Conventions {
     pub fn column(&self, database: Database, table: &str, column: &str) -> Option<&Usage> {
         self.columns.get(&database)?.get(&format!("{table}.{column}"))
+    }
+
+    /// For an effect or requirement type. One that the game never uses has none.
+    pub fn habits(&self, name: &str) -> &Habits {
+        static UNUSED: Habits = Habits { objects: KindCounts::NONE, modifiers: 0, with_number: 0 };
+        self.signatures.get(name).map_or(&UNUSED, |signature| &signature.habits)
+    }
+
+    pub fn figures(&self, table: &str, column: &str) -> Option<&Figures> {
+        self.figures.get(&format!("{table}.{column}"))
     }
 
     /// Whether the game's own modifiers use this effect, requirement or collection in any age.

@@ -7,14 +7,14 @@ mod rows;
 use std::sync::{Arc, Mutex, OnceLock};
 
 pub use parts::{
-    ATTACH, Argument, Arguments, AttachedBy, Attachment, Member, Modifier, Owner, Requirement, RequirementSet,
-    SET_IS_MET, Side,
+    Argument, Arguments, AttachedBy, Attachment, Member, Modifier, Owner, Requirement, RequirementSet, SET_IS_MET, Side,
 };
 use rows::Rows;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::load::LoadedDb;
 use crate::db::{Image, Row};
+pub use crate::game::ATTACH;
 
 /// The modifiers of one gameplay database. Each is read when it is first asked for.
 /// Modifiers and sets may name each other in a circle, so they hold ids and this resolves them.

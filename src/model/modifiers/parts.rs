@@ -6,8 +6,6 @@ use crate::db::Row;
 use crate::game::{AttachmentTable, Collection, ObjectKind};
 use crate::syntax::ops::Value;
 
-/// The effect that gives each subject further modifiers, of which the subject is then the owner.
-pub const ATTACH: &str = "EFFECT_ATTACH_MODIFIERS";
 /// The requirement that holds a whole set.
 pub const SET_IS_MET: &str = "REQUIREMENT_REQUIREMENTSET_IS_MET";
 

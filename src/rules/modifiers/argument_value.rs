@@ -1,6 +1,7 @@
 use super::{Call, calls, references};
 use crate::game::Usage;
-use crate::rules::{Check, Context, Findings, Rule, Sighting};
+use crate::model::names::ModRow;
+use crate::rules::{Check, Context, Findings, Rule};
 use crate::syntax::{Diagnostic, Severity, nearest, wording};
 
 pub static RULE: Rule = Rule {
@@ -75,7 +76,7 @@ fn check(context: &Context<'_>, findings: &mut Findings) {
 /// With fewer shipped values, a word may well be allowed too.
 const MIN_ROWS: u32 = 6;
 
-fn not_a_figure(argument: &Sighting<'_>, subject: &str, value: &str, usage: &Usage) -> Option<Diagnostic> {
+fn not_a_figure(argument: &ModRow<'_>, subject: &str, value: &str, usage: &Usage) -> Option<Diagnostic> {
     let is_figure = |part: &str| {
         part.parse::<f64>().is_ok() || ["true", "false"].iter().any(|word| part.eq_ignore_ascii_case(word))
     };

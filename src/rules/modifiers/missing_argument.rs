@@ -1,16 +1,18 @@
 use itertools::Itertools;
 
-use super::{Call, calls, is_essential, owner_type};
+use super::{Call, calls, evidence, is_essential, owner_type};
 use crate::db::Row;
 use crate::game::Signature;
 use crate::model::load::LoadedDb;
+use crate::model::names::ModRow;
 use crate::rules::{Check, Context, Findings, Rule};
-use crate::syntax::{Severity, wording};
+use crate::syntax::modinfo::Database;
+use crate::syntax::{Diagnostic, Severity, wording};
 
 pub static RULE: Rule = Rule {
     name: "missing-argument",
     severity: Severity::Warning,
-    what: "A modifier or requirement without an argument that every one of the game's many uses gives.",
+    what: "A modifier or requirement without an argument that every one of the game's many uses gives, or an effect with none of the arguments that give it a size.",
     why: "It loads and does nothing. A tech or civic requirement with no `MinDepth`, for one, is never met.",
     bad: r#"--- data/effects.xml
 <GameEffects>
@@ -48,14 +50,48 @@ fn check(context: &Context<'_>, findings: &mut Findings) {
                 journal.data_file(op).problems.iter().any(|problem| journal.op(op).span.contains(problem.location.span))
             })
         };
-        if let Some(message) =
-            lack(&owner, signature, &given).filter(|_| context.is_complete(table, id) && !has_unread())
-        {
-            findings
-                .push(RULE.at(definition.at(if column == "ModifierId" { column } else { "RequirementType" }), message));
-        }
+        let at = || definition.at(if column == "ModifierId" { column } else { "RequirementType" });
+        let finding = lack(&owner, signature, &given).map(|message| RULE.at(at(), message));
+        let finding = finding.or_else(|| without_size(definition, &owner, signature, &given));
+        findings.extend(finding.filter(|_| context.can_trust_absence(Database::Gameplay, table, id) && !has_unread()));
     }
     check_retyped(context, findings);
+}
+
+/// The finding for a modifier that gives its effect no number, where the game's own always do.
+fn without_size(definition: &ModRow<'_>, effect: &str, signature: &Signature, given: &[&str]) -> Option<Diagnostic> {
+    /// With fewer uses, an effect that grants something may well grant one unless it is told a number.
+    const WELL_USED: u32 = 10;
+    let (habits, adjusts) = (&signature.habits, effect.contains("_ADJUST_"));
+    // The game has a slip or two of its own among hundreds of uses.
+    let slips = if adjusts { habits.modifiers / 50 } else { 0 };
+    let numeric = signature.arguments.iter().filter(|(_, usage)| usage.numbers);
+    if habits.with_number == 0
+        || habits.with_number + slips < habits.modifiers
+        || numeric.clone().any(|(name, _)| given.contains(&name.as_str()))
+    {
+        return None;
+    }
+    let sizes =
+        numeric.filter(|(_, usage)| usage.rows * 10 >= signature.uses).map(|(name, _)| name.as_str()).collect_vec();
+    let declared = definition.loaded.find("GameEffectArguments", "Type", effect);
+    let has_default =
+        |row: &Row| row.text("Name").is_some_and(|name| sizes.contains(&name)) && row.flag("DefaultValue");
+    if sizes.is_empty() || declared.iter().any(has_default) {
+        return None;
+    }
+    let message =
+        format!("`{effect}` is given no {}, so it has no size and does nothing", wording::names(&sizes, "or"));
+    let evidence = format!(
+        "The game gives it a number in {} of its {}.",
+        habits.with_number,
+        wording::count(habits.modifiers as usize, "use")
+    );
+    let finding = RULE.at(definition.at("ModifierId"), message).help(evidence);
+    let finding =
+        evidence::example(&definition.loaded.overlay.base, effect, "").into_iter().fold(finding, Diagnostic::help);
+    let is_amount = sizes.iter().any(|name| name.contains("Amount") || name.contains("Percent"));
+    Some(if adjusts && is_amount || habits.modifiers >= WELL_USED { finding } else { finding.at_most(Severity::Note) })
 }
 
 /// The game's modifiers and requirements that an update gives another type, while their arguments stay.
@@ -63,19 +99,19 @@ fn check_retyped(context: &Context<'_>, findings: &mut Findings) {
     for (table, column) in
         [("DynamicModifiers", "EffectType"), ("Modifiers", "ModifierType"), ("Requirements", "RequirementType")]
     {
-        for sighting in context.rows(table).filter(|row| row.history.inserted.is_none() && row.own(column).is_some()) {
-            let loaded = sighting.loaded;
+        for row in context.rows(table).filter(|row| row.history.inserted.is_none() && row.own(column).is_some()) {
+            let loaded = row.loaded;
             let (owner, users) = if table == "DynamicModifiers" {
-                let modifiers = loaded.find("Modifiers", "ModifierType", sighting.get("ModifierType").clone());
-                (sighting.text(column).map(str::to_owned), modifiers)
+                let modifiers = loaded.find("Modifiers", "ModifierType", row.get("ModifierType").clone());
+                (row.text(column).map(str::to_owned), modifiers)
             } else {
-                (owner_type(context, sighting), vec![sighting.row.row.clone()])
+                (owner_type(context, row), vec![row.row.row.clone()])
             };
             // The mods' own are judged where they are defined.
             let shipped = users.iter().filter(|user| loaded.as_own(user).is_none_or(|own| !own.is_new()));
             for message in shipped.filter_map(|user| lack_once_retyped(context, loaded, owner.as_ref()?, user)) {
                 let help = "The arguments are still those of the old type. Change them too.";
-                findings.push(RULE.at(sighting.at(column), message).help(help));
+                findings.push(RULE.at(row.at(column), message).help(help));
             }
         }
     }
@@ -89,7 +125,8 @@ fn lack_once_retyped(context: &Context<'_>, loaded: &LoadedDb, owner: &str, user
     let (signature, id) = (context.conventions.signatures.get(owner)?, user.text(key)?);
     let arguments = loaded.find(table, key, id);
     let mut own_names = arguments.iter().filter_map(|row| loaded.as_own(row)?.own_text("Name"));
-    let is_judged = own_names.all(|name| signature.arguments.contains_key(name)) && context.is_complete(table, id);
+    let is_judged = own_names.all(|name| signature.arguments.contains_key(name))
+        && context.can_trust_absence(Database::Gameplay, table, id);
     lack(owner, signature, &arguments.iter().filter_map(|row| row.text("Name")).collect_vec()).filter(|_| is_judged)
 }
 

@@ -1,21 +1,29 @@
 //! Modifiers, requirements and the references that no foreign key guards.
 
+mod evidence;
+mod in_play;
 mod references;
 
 rules! {
     argument_value,
+    contradictory_requirements,
     dangling_reference,
+    effect_subject,
+    empty_requirement_set,
     missing_argument,
     modifier_owner,
+    requirement_subject,
     unattached_modifier,
     unknown_argument,
     unknown_requirement,
 }
 
+pub(super) use in_play::InPlay;
 use indexmap::IndexMap;
 
 use crate::game::{Signature, Usage};
-use crate::rules::{Context, Sighting};
+use crate::model::names::ModRow;
+use crate::rules::Context;
 use crate::syntax::modinfo::Database;
 
 /// A modifier or requirement that the mods define or give arguments to.
@@ -24,8 +32,8 @@ struct Call<'c, 'a> {
     /// Its effect or requirement type.
     owner: String,
     /// Its own row, with the column of its id.
-    definition: Option<(&'c Sighting<'a>, &'static str)>,
-    arguments: Vec<&'c Sighting<'a>>,
+    definition: Option<(&'c ModRow<'a>, &'static str)>,
+    arguments: Vec<&'c ModRow<'a>>,
 }
 
 fn calls<'c, 'a>(context: &'c Context<'a>) -> Vec<Call<'c, 'a>> {
@@ -35,20 +43,16 @@ fn calls<'c, 'a>(context: &'c Context<'a>) -> Vec<Call<'c, 'a>> {
     {
         // One id may be defined anew for each age, so the database is part of the key.
         let mut by_id: IndexMap<(u64, &'a str), Call<'c, 'a>, rustc_hash::FxBuildHasher> = IndexMap::default();
-        for sighting in context.rows(definitions).chain(context.rows_in(Database::Gameplay, arguments)) {
-            let Some(id) = sighting.name(column) else { continue };
+        for row in context.rows(definitions).chain(context.rows_in(Database::Gameplay, arguments)) {
+            let Some(id) = row.name(column) else { continue };
             let new = || Call {
                 id,
-                owner: owner_type(context, sighting).unwrap_or_default(),
+                owner: owner_type(context, row).unwrap_or_default(),
                 definition: None,
                 arguments: Vec::new(),
             };
-            let call = by_id.entry((sighting.loaded.id(), id)).or_insert_with(new);
-            if sighting.table.name == definitions {
-                call.definition = Some((sighting, column))
-            } else {
-                call.arguments.push(sighting)
-            }
+            let call = by_id.entry((row.loaded.id(), id)).or_insert_with(new);
+            if row.table.name == definitions { call.definition = Some((row, column)) } else { call.arguments.push(row) }
         }
         calls.extend(by_id.into_values().filter(|call| !call.owner.is_empty()));
     }
@@ -56,23 +60,15 @@ fn calls<'c, 'a>(context: &'c Context<'a>) -> Vec<Call<'c, 'a>> {
 }
 
 /// The effect or requirement type of the modifier or requirement that a row defines or belongs to.
-pub fn owner_type(context: &Context<'_>, sighting: &Sighting<'_>) -> Option<String> {
-    let own_effect = || {
-        let definitions = context.columns_with(sighting.text("ModifierType")?).map(|(other, _)| other);
-        definitions
-            .filter(|other| std::ptr::eq(other.loaded, sighting.loaded))
-            .find_map(|other| other.name("EffectType"))
-    };
-    let (sql, column) = if sighting.table.name.starts_with("Modifier") {
-        (
-            "SELECT EffectType FROM Modifiers JOIN DynamicModifiers USING (ModifierType) WHERE ModifierId = ?",
-            "ModifierId",
-        )
-    } else {
-        ("SELECT RequirementType FROM Requirements WHERE RequirementId = ?", "RequirementId")
-    };
-    let at_hand = sighting.text("RequirementType").or_else(own_effect).map(str::to_owned);
-    at_hand.or_else(|| sighting.loaded.strings(sql, &[sighting.get(column).clone()]).pop())
+pub fn owner_type(context: &Context<'_>, row: &ModRow<'_>) -> Option<String> {
+    let modifiers = context.modifiers(row.loaded);
+    match row.text("RequirementId") {
+        Some(id) => modifiers.requirement(id).map(|requirement| requirement.test().to_owned()),
+        None => modifiers
+            .get(row.text("ModifierId")?)
+            .map(|modifier| modifier.effect().to_owned())
+            .filter(|effect| !effect.is_empty()),
+    }
 }
 
 /// Whether every one of the game's many uses gives an argument that has no plausible default.

@@ -1,13 +1,16 @@
-use rustc_hash::FxHashMap;
-
+use super::effect_subject::{better_collection, has_place};
+use super::evidence;
+use super::in_play::{InPlay, written_at};
+use crate::game::ObjectKind;
+use crate::model::modifiers::Side;
 use crate::rules::{Check, Context, Findings, Rule};
-use crate::syntax::Severity;
+use crate::syntax::{Diagnostic, Severity};
 
 pub static RULE: Rule = Rule {
     name: "modifier-owner",
     severity: Severity::Warning,
     what: "A modifier whose collection or owner requirement does not work with its owner.",
-    why: "`GameModifiers` belong to no player, so a player's collection is empty there. And modders report that one owner requirement on a player's constructibles crashes the game as the map loads.",
+    why: "A collection leads from the owner to the subjects, and is empty for the wrong kind of owner: `GameModifiers` belong to no player, and a trait or tradition to no unit or settlement. And modders report that one owner requirement on a player's constructibles crashes the game as the map loads.",
     bad: r#"--- data/effects.xml
 <GameEffects>
   <Modifier id="MOD_TOLL" collection="COLLECTION_PLAYER_CITIES" effect="EFFECT_CITY_ADJUST_YIELD">
@@ -34,51 +37,55 @@ INSERT INTO GameModifiers (ModifierId) VALUES ('MOD_TOLL');
 const CRASHES: (&str, &str) = ("COLLECTION_PLAYER_CONSTRUCTIBLES", "REQUIREMENT_PLAYER_HAS_X_SETTLEMENTS");
 
 fn check(context: &Context<'_>, findings: &mut Findings) {
-    for sighting in context.rows("GameModifiers") {
-        let Some(id) = sighting.own_text("ModifierId") else { continue };
-        let sql =
-            "SELECT CollectionType FROM Modifiers JOIN DynamicModifiers USING (ModifierType) WHERE ModifierId = ?";
-        if let Some(collection) = sighting
-            .loaded
-            .strings(sql, &[id.into()])
-            .pop()
-            .filter(|collection| collection.starts_with("COLLECTION_PLAYER_"))
-        {
-            let finding = RULE.at(
-                sighting.at("ModifierId"),
-                format!("`{id}` uses `{collection}`, but a game modifier has no player"),
-            );
-            findings.push(finding.help("Attach it with a modifier that has `COLLECTION_MAJOR_PLAYERS` and `EFFECT_ATTACH_MODIFIERS`, and list that one here."));
-        }
+    for in_play in context.modifiers_in_play() {
+        findings.extend(empty_collection(context, in_play));
+        findings.extend(crash(in_play));
     }
-    crashes(context, findings);
 }
 
-fn crashes(context: &Context<'_>, findings: &mut Findings) {
-    let (collection, requirement) = CRASHES;
-    if !context.is_mentioned(collection) {
-        return;
+/// The kind of owner that a modifier's collection starts from, if its own is not of that kind.
+pub(super) fn unsuited_start(context: &Context<'_>, in_play: &InPlay<'_>) -> Option<ObjectKind> {
+    let (owner, collection) = (in_play.owner?, in_play.modifier.collection());
+    let is_usual = context.conventions.owners.get(collection.0).is_some_and(|owners| owners.is_usual(owner));
+    let is_engines = || in_play.loaded.overlay.base.has("Types", "Type", collection.0);
+    collection.starts_from().filter(|&start| !owner.is_within(start) && !is_usual && is_engines())
+}
+
+fn empty_collection(context: &Context<'_>, in_play: &InPlay<'_>) -> Option<Diagnostic> {
+    let (start, owner, modifier) = (unsuited_start(context, in_play)?, in_play.owner?, &in_play.modifier);
+    let (id, collection) = (modifier.id(), modifier.collection().0);
+    if owner == ObjectKind::Game {
+        let message = format!("`{id}` uses `{collection}`, but a game modifier has no player");
+        let help = "Attach it with a modifier that has `COLLECTION_MAJOR_PLAYERS` and `EFFECT_ATTACH_MODIFIERS`, and list that one here.";
+        return Some(RULE.at(in_play.attachment_at().or_else(|| in_play.collection_at())?, message).help(help));
     }
-    let suspects =
-        context.rows("Requirements").filter(|sighting| sighting.own_text("RequirementType") == Some(requirement));
-    // No index leads from a requirement to its modifiers, so each database is asked once.
-    let sql = "SELECT RequirementId, ModifierId FROM Modifiers
-        CROSS JOIN RequirementSetRequirements ON OwnerRequirementSetId = RequirementSetId
-        CROSS JOIN DynamicModifiers USING (ModifierType) WHERE CollectionType = ?";
-    let mut owners = FxHashMap::default();
-    for sighting in suspects {
-        let pairs = owners
-            .entry(std::ptr::from_ref(sighting.loaded))
-            .or_insert_with(|| sighting.loaded.select(sql, &[collection.into()]));
-        for id in
-            pairs.iter().filter(|pair| pair[0] == *sighting.get("RequirementId")).filter_map(|pair| pair[1].as_text())
-        {
-            let message =
-                format!("this owner requirement on `{id}`, with `{collection}`, is reported to crash the game");
-            findings.push(
-                RULE.at(sighting.at("RequirementType"), message)
-                    .help("Put the requirement on a modifier that attaches this one."),
-            );
-        }
+    let message = format!(
+        "`{id}` does nothing: `{collection}` starts from {}, but its owner is {}",
+        start.nouns().0,
+        owner.nouns().0
+    );
+    let owners = context.conventions.owners.get(collection).cloned().unwrap_or_default();
+    let finding = RULE.at(in_play.mismatch_at()?, message).help(evidence::uses(&owners, "from", owner));
+    let signature = context.conventions.signatures.get(modifier.effect());
+    let better = signature
+        .zip(in_play.subjects())
+        .and_then(|(signature, subjects)| better_collection(signature, Some(owner), subjects));
+    // The engine may go from a unit or settlement to the plot or settlement where it stands.
+    let may_reach = has_place(owner) && start.is_within(ObjectKind::City);
+    let severity = if may_reach || owners.total() == 0 { Severity::Note } else { Severity::Warning };
+    Some(in_play.with_owner(finding.suggest(collection, better)).at_most(severity))
+}
+
+fn crash(in_play: &InPlay<'_>) -> Option<Diagnostic> {
+    let (collection, test) = CRASHES;
+    if in_play.modifier.collection().0 != collection {
+        return None;
     }
+    let (_, requirement) =
+        in_play.requirements(Side::Owner).into_iter().find(|(_, requirement)| requirement.test() == test)?;
+    let id = in_play.modifier.id();
+    let location =
+        written_at(in_play.loaded, &requirement.row, "RequirementType").or_else(|| in_play.collection_at())?;
+    let message = format!("this owner requirement on `{id}`, with `{collection}`, is reported to crash the game");
+    Some(RULE.at(location, message).help("Put the requirement on a modifier that attaches this one."))
 }

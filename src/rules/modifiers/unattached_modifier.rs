@@ -4,7 +4,8 @@ use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
 use crate::model::load::LoadedDb;
-use crate::rules::{Check, Context, Findings, Rule, Sighting};
+use crate::model::names::ModRow;
+use crate::rules::{Check, Context, Findings, Rule};
 use crate::syntax::Severity;
 use crate::syntax::modinfo::Database;
 use crate::syntax::ops::Format;
@@ -37,9 +38,9 @@ INSERT INTO ConstructibleModifiers (ConstructibleType, ModifierId) VALUES ('BUIL
 
 fn check(context: &Context<'_>, findings: &mut Findings) {
     let commented = OnceCell::new();
-    for sighting in context.rows("Modifiers").filter(|sighting| sighting.inserted().is_some()) {
-        let Some(id) = sighting.name("ModifierId").filter(|id| is_unattached(context, id)) else { continue };
-        let finding = RULE.at(sighting.at("ModifierId"), format!("nothing attaches the modifier `{id}`"));
+    for row in context.rows("Modifiers").filter(|row| row.inserted().is_some()) {
+        let Some(id) = row.name("ModifierId").filter(|id| is_unattached(context, id)) else { continue };
+        let finding = RULE.at(row.at("ModifierId"), format!("nothing attaches the modifier `{id}`"));
         let finding =
             finding.help("Name it in a table such as `TraitModifiers` or `ConstructibleModifiers`, or delete it.");
         let is_off_on_purpose = commented.get_or_init(|| commented_out(context)).contains(id);
@@ -50,7 +51,7 @@ fn check(context: &Context<'_>, findings: &mut Findings) {
 /// Whether a modifier is the mods' own, and surely nothing attaches it or was meant to.
 pub fn is_unattached(context: &Context<'_>, id: &str) -> bool {
     // `Modifiers`, `ModifierArguments.ModifierId`, `ModifierStrings` and the like describe a modifier and attach nothing.
-    let attaches = |(other, column): (&Sighting<'_>, &str)| {
+    let attaches = |(other, column): (&ModRow<'_>, &str)| {
         let table = other.table.name.as_str();
         column == "Value"
             || !table.starts_with("Modifier")
@@ -58,7 +59,7 @@ pub fn is_unattached(context: &Context<'_>, id: &str) -> bool {
                 && !table.starts_with("Requirement")
     };
     let is_complete = || context.versions(Database::Gameplay).all(|loaded| loaded.journal().incomplete.is_empty());
-    if context.columns_with(id).any(attaches) || context.is_in_doubt(id) || !is_complete() {
+    if context.columns_with(id).any(attaches) || context.is_unloaded(id) || !is_complete() {
         return false;
     }
     let has_it = context.versions(Database::Gameplay).filter(|loaded| loaded.has("Modifiers", "ModifierId", id));

@@ -1,6 +1,7 @@
 use itertools::Itertools;
 
 use super::{Call, calls, is_essential};
+use crate::game::Signature;
 use crate::rules::{Check, Context, Findings, Rule};
 use crate::syntax::{Severity, nearest, wording};
 
@@ -37,7 +38,10 @@ fn check(context: &Context<'_>, findings: &mut Findings) {
     for Call { owner, arguments, .. } in calls(context) {
         let signature = context.conventions.signatures.get(&owner);
         let is_shipped = |name: &str| {
-            UNIVERSAL.contains(&name) || signature.is_some_and(|signature| signature.arguments.contains_key(name))
+            UNIVERSAL.contains(&name)
+                || signature.is_some_and(|signature| {
+                    signature.arguments.contains_key(name) && !is_shipped_slip(signature, name)
+                })
         };
         let given = arguments.iter().filter_map(|argument| argument.name("Name")).collect_vec();
         for (argument, name) in arguments
@@ -48,12 +52,20 @@ fn check(context: &Context<'_>, findings: &mut Findings) {
             let declared = argument.loaded.find("GameEffectArguments", "Type", owner.as_str());
             let shipped = signature.into_iter().flat_map(|signature| signature.arguments.keys().map(String::as_str));
             let known = shipped
+                .filter(|shipped| *shipped != name)
                 .chain(declared.iter().filter_map(|row| row.text("Name")))
                 .filter(|name| !UNIVERSAL.contains(name))
                 .sorted()
                 .dedup()
                 .collect_vec();
-            if known.contains(&name) || signature.is_none() && declared.is_empty() {
+            if known.contains(&name) {
+                continue;
+            }
+            if signature.is_none() && declared.is_empty() {
+                findings.extend(near_common_name(context, name).map(|meant| {
+                    let message = format!("none of the game's effects or requirements has an argument `{name}`");
+                    RULE.at(argument.at("Name"), message).suggest(name, Some(meant)).cause(name)
+                }));
                 continue;
             }
             let unused = || known.iter().copied().filter(|known| !given.contains(known));
@@ -89,9 +101,28 @@ fn check(context: &Context<'_>, findings: &mut Findings) {
     }
 }
 
-/// `Yield`, `YieldType` and `YieldTypes` are one stem.
+/// Whether the game's few uses of a name are themselves slips for the one that nearly all its other uses have.
+fn is_shipped_slip(signature: &Signature, name: &str) -> bool {
+    let usual = signature.arguments.iter().filter(|(_, usage)| usage.rows * 10 >= signature.uses * 9);
+    signature.arguments[name].rows * WELL_USED <= signature.uses
+        && nearest(name, usual.map(|(name, _)| name.as_str())).is_some()
+}
+
+/// For a type that nothing is known of, the argument of many others that a name is a slip for.
+fn near_common_name<'c>(context: &'c Context<'_>, name: &str) -> Option<&'c str> {
+    let all = &context.conventions.arguments;
+    let common = all.iter().filter(|(_, usage)| usage.rows >= WELL_USED).map(|(name, _)| name.as_str());
+    let is_slip = |meant: &&str| strsim::osa_distance(meant, name) == 1 && name.strip_suffix('s') != Some(meant);
+    nearest(name, common).filter(|meant| is_slip(meant) && !all.contains_key(name))
+}
+
+/// `Yield`, `YieldType` and `YieldTypes` are one stem, and so are `Percent` and `Percentage`.
 fn stem(name: &str) -> String {
     let name = name.to_lowercase();
     let name = name.trim_end_matches('s');
-    name.strip_suffix("type").or(name.strip_suffix("id")).unwrap_or(name).to_owned()
+    ["type", "id", "age"]
+        .iter()
+        .find_map(|ending| name.strip_suffix(ending).filter(|stem| !stem.is_empty()))
+        .unwrap_or(name)
+        .to_owned()
 }

@@ -3,6 +3,7 @@
 rules! {
     affects_saves,
     duplicate_group_id,
+    loaded_twice,
     misplaced_element,
     mod_version,
     path_case,

@@ -14,7 +14,7 @@ pub static RULE: Rule = Rule {
     name: "icon-path",
     severity: Severity::Warning,
     what: "An `fs://game/` image path that matches no file imported in that scope.",
-    why: "The icon is blank. An image must be listed under `ImportFiles` in each scope that shows it, and named with its extension. A path that is not under the mod's id may be the game's packaged art, so it is reported only when it nearly matches an import.",
+    why: "The icon is blank. An image must be listed under `ImportFiles` in each scope that shows it, and named with its extension. A path that is not under the mod's id may be the game's packaged art, so it is reported only when it nearly matches an import. An import under another id than its mod's is a note.",
     bad: r#"--- icons/example.xml
 <Database>
   <IconDefinitions>
@@ -67,9 +67,16 @@ fn check(context: &Context<'_>, snapshot: &Snapshot, findings: &mut Findings) {
         let wanted = file_name(written).to_lowercase();
         let is_the_games =
             |icons: &Arc<LoadedDb>| icons.overlay.base.has("IconDefinitions", "Path", row.get(&column.name).clone());
-        if imports.iter().any(|import| import.name() == wanted)
-            || snapshot.get(Database::Icons).is_some_and(is_the_games)
-        {
+        if imports.iter().any(|import| import.name() == wanted) {
+            findings.extend(under_other_id(snapshot, &imports, written).map(|(id, meant)| {
+                let message =
+                    format!("`{PREFIX}{written}` starts with `{id}`, which is not the id of the mod that has the file");
+                let finding = RULE.at(row.at(&column.name), message).help("The game may not find it there.");
+                finding.suggest(&format!("{PREFIX}{written}"), Some(meant)).cause(id).at_most(Severity::Note)
+            }));
+            continue;
+        }
+        if snapshot.get(Database::Icons).is_some_and(is_the_games) {
             continue;
         }
         let location = row.at(&column.name);
@@ -91,6 +98,15 @@ impl Import {
     fn name(&self) -> &str {
         file_name(&self.path)
     }
+}
+
+/// The first folder of a path that is an import's own after it and is no mod's id, and the path with the right id.
+fn under_other_id<'a>(snapshot: &Snapshot, imports: &[Import], written: &'a str) -> Option<(&'a str, String)> {
+    let (id, rest) = written.split_once('/').filter(|(id, _)| !id.is_empty())?;
+    let is_known = snapshot.configuration.setting.mods.keys().any(|known| known.eq_ignore_ascii_case(id))
+        || imports.iter().any(|import| import.path.eq_ignore_ascii_case(written));
+    let import = imports.iter().find(|import| !is_known && import.path.eq_ignore_ascii_case(rest))?;
+    Some((id, format!("{PREFIX}{}/{rest}", import.step.module().id)))
 }
 
 /// Working mods name the wrong folder as often as the right one, so the game must go by the file's name.

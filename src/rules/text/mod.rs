@@ -4,11 +4,34 @@ rules! {
     empty_text,
     icon_path,
     missing_icon,
+    not_an_image,
+    pedia_key,
     placeholder_mismatch,
+    stray_translation,
+    text_icon,
+    text_markup,
     translation_as_english,
     undefined_color,
     undefined_text,
     unknown_language,
+    visual_remap,
+}
+
+use crate::model::names::ModRow;
+use crate::syntax::Location;
+
+/// Where a piece of a value is first spelt, or else the whole value.
+fn at_within(whole: Location, piece: &str) -> Location {
+    let spelt = whole.text().find(piece).map(|at| whole.source.span_of(&whole.text()[at..at + piece.len()]));
+    whole.source.at(spelt.unwrap_or(whole.span))
+}
+
+/// Where a slice of a row's `Text` is. Escapes make the file differ from the value, so its occurrences are counted.
+fn at_in_text(row: &ModRow<'_>, piece: &str) -> Location {
+    let (whole, text) = (row.at("Text"), row.text("Text").unwrap_or_default());
+    let before = text.get(..piece.as_ptr().addr().wrapping_sub(text.as_ptr().addr())).unwrap_or_default();
+    let spelt = whole.text().matches(piece).nth(before.matches(piece).count());
+    whole.source.at(spelt.map_or(whole.span, |spelt| whole.source.span_of(spelt)))
 }
 
 /// The language, other than English, that a path or locale is named for.

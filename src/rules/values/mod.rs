@@ -6,6 +6,7 @@ rules! {
     not_a_number,
     not_in_setup,
     number_as_text,
+    odd_figure,
     replaced_parent,
     unconditional_change,
 }

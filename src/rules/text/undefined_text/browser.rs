@@ -5,14 +5,19 @@ use std::sync::Arc;
 use itertools::Itertools;
 
 use super::{RULE, is_key};
+use crate::game::ENGLISH;
 use crate::model::names::Namespace;
 use crate::rules::{Context, Findings};
 use crate::syntax::modinfo::{Item, Module};
-use crate::syntax::nearest;
-use crate::syntax::ops::DataFile;
+use crate::syntax::ops::{DataFile, Op};
+use crate::syntax::{nearest, wording};
 
 fn tags(data_file: &DataFile) -> impl Iterator<Item = &str> {
-    data_file.ops.iter().filter_map(|op| op.field("Tag")?.value.as_text())
+    data_file.ops.iter().filter_map(|op| text_of(op, "Tag"))
+}
+
+fn text_of<'a>(op: &'a Op, column: &str) -> Option<&'a str> {
+    op.field(column)?.value.as_text()
 }
 
 /// A file for the mod browser that defines `key`.
@@ -42,11 +47,28 @@ pub(super) fn check_properties(context: &Context<'_>, module: &Arc<Module>, find
             data_file.source.text.is_empty()
                 || data_file.source.text.split(['"', '\'', '<', '>']).any(|word| word.trim() == key.as_str())
         };
-        if files.iter().any(quoted)
-            || inline.iter().any(|id| id.text == key.text)
-            || context.is_defined(&Namespace::text(), key)
-            || context.is_shipped(&Namespace::text(), key)
-        {
+        if inline.iter().any(|id| id.text == key.text) || context.is_shipped(&Namespace::text(), key) {
+            continue;
+        }
+        if files.iter().any(quoted) {
+            let rows = files.iter().flat_map(|data_file| &data_file.ops).filter(|op| text_of(op, "Tag") == Some(key));
+            let languages = rows.map(|op| text_of(op, "Language").unwrap_or(ENGLISH)).unique().collect_vec();
+            if !languages.is_empty() && !languages.contains(&ENGLISH) {
+                let only = wording::list(languages, "and");
+                let message = format!(
+                    "the text `{key}` is defined only in {only}, so the mod browser shows other players the key"
+                );
+                findings
+                    .push(RULE.at(module.at(key.span), message).help("Add English text, which they all fall back to."));
+            }
+            continue;
+        }
+        if context.is_defined(&Namespace::text(), key) {
+            let message = format!(
+                "the text `{key}` loads only with the mod, so the mod browser shows the key while the mod is off"
+            );
+            let help = "List its file under the modinfo's `<LocalizedText>` too, as the game's own modules do.";
+            findings.push(RULE.at(module.at(key.span), message).help(help).cause(format!("{} browser", module.id)));
             continue;
         }
         let tags = files.iter().flat_map(|data_file| tags(data_file));

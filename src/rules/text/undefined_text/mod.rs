@@ -183,9 +183,7 @@ fn nested_keys(context: &Context<'_>, findings: &mut Findings) {
             {
                 continue;
             }
-            let whole = row.at("Text");
-            let spelt = whole.text().find(key).map(|at| whole.source.span_of(&whole.text()[at..at + key.len()]));
-            let finding = undefined(whole.source.at(spelt.unwrap_or(whole.span)), key);
+            let finding = undefined(super::at_in_text(row, key), key);
             // Tooltips on the game's concepts came with a later patch, whose keys an older game cannot confirm.
             let may_be_newer = key.starts_with("LOC_PEDIA_")
                 && text.contains(&format!("[TIP:{key}]"))

@@ -1,0 +1,96 @@
+//! The words and names that the game's rows use, against which a mod's spelling is checked.
+
+use itertools::Itertools;
+use rustc_hash::FxHashSet;
+use serde::{Deserialize, Serialize};
+
+use super::scan::{each_row, name_hash};
+use crate::db::Image;
+use crate::syntax::markup;
+
+/// Lists with a line end around each item. Every check decodes them and few search them, so each is one string.
+#[derive(Debug, Default, Serialize, Deserialize)]
+pub struct Vocabulary {
+    /// The runs of letters in all names and text keys.
+    words: String,
+    /// The names that are neither types nor text keys nor the ids of a large table: choices, icons, domains and so on.
+    names: String,
+    /// In upper case, the icons that the game's English text shows.
+    text_icons: String,
+}
+
+/// Whether a value is written as names are, in letters, digits and underscores.
+pub fn is_name(value: &str) -> bool {
+    value.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_') && words_of(value).next().is_some()
+}
+
+/// The runs of letters in a name.
+pub fn words_of(name: &str) -> impl Iterator<Item = &str> {
+    name.split(|letter: char| !letter.is_ascii_alphabetic()).filter(|word| word.len() > 1)
+}
+
+/// What the game's English text shows.
+#[derive(Default)]
+pub(super) struct SeenText {
+    pub tags: FxHashSet<u64>,
+    words: FxHashSet<Box<str>>,
+    icons: FxHashSet<String>,
+}
+
+impl SeenText {
+    pub fn of(images: &[Image]) -> Self {
+        let mut seen = Self::default();
+        each_row(images, "SELECT Tag, Text FROM LocalizedText WHERE Language = 'en_US'", |row| {
+            let Ok(tag) = row.get_ref(0)?.as_bytes() else { return Ok(()) };
+            if seen.tags.insert(name_hash(tag)) {
+                for word in words_of(row.get_ref(0)?.as_str().unwrap_or_default()) {
+                    seen.words.extend((!seen.words.contains(word)).then(|| word.into()));
+                }
+                let tags = markup::tags(row.get_ref(1)?.as_str().unwrap_or_default());
+                seen.icons
+                    .extend(tags.filter_map(|tag| tag.icon()).filter(|icon| is_name(icon)).map(str::to_uppercase));
+            }
+            Ok(())
+        });
+        seen
+    }
+}
+
+impl Vocabulary {
+    /// `names` are all that the game's columns and arguments hold, and `is_listed` picks those to be kept whole.
+    pub(super) fn new<'a>(
+        names: impl Iterator<Item = &'a str>,
+        is_listed: impl Fn(&str) -> bool,
+        text: &SeenText,
+    ) -> Self {
+        let names: FxHashSet<&str> = names.filter(|name| is_name(name)).collect();
+        let words: FxHashSet<&str> =
+            names.iter().flat_map(|name| words_of(name)).chain(text.words.iter().map(|word| &**word)).collect();
+        Self {
+            words: lines(words),
+            names: lines(names.into_iter().filter(|name| is_listed(name))),
+            text_icons: lines(text.icons.iter().map(String::as_str)),
+        }
+    }
+
+    /// A catalog made before civmod learnt these has none.
+    pub fn is_empty(&self) -> bool {
+        self.words.is_empty()
+    }
+
+    pub fn words(&self) -> impl Iterator<Item = &str> {
+        self.words.split_terminator('\n').skip(1)
+    }
+
+    pub fn has_name(&self, name: &str) -> bool {
+        memchr::memmem::find(self.names.as_bytes(), format!("\n{name}\n").as_bytes()).is_some()
+    }
+
+    pub fn text_icons(&self) -> impl Iterator<Item = &str> {
+        self.text_icons.split_terminator('\n').skip(1)
+    }
+}
+
+fn lines<'a>(items: impl IntoIterator<Item = &'a str>) -> String {
+    format!("\n{}\n", items.into_iter().sorted_unstable().join("\n"))
+}

@@ -1,0 +1,155 @@
+//! The modifiers that the mods define, change or attach, each with the kind of object that owns it.
+
+use std::sync::Arc;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::db::Row;
+use crate::game::{AttachmentTable, Collection, ObjectKind};
+use crate::model::load::LoadedDb;
+use crate::model::modifiers::{ATTACH, AttachedBy, Attachment, Modifier, Modifiers, Requirement, Side};
+use crate::rules::Context;
+use crate::syntax::{Diagnostic, Location};
+
+/// One modifier under one kind of owner.
+pub struct InPlay<'a> {
+    pub loaded: &'a LoadedDb,
+    pub modifiers: Arc<Modifiers<'a>>,
+    pub modifier: Arc<Modifier>,
+    pub owner: Option<ObjectKind>,
+    /// The first that gives it this owner. `None` if nothing attaches it.
+    pub attachment: Option<Attachment>,
+    /// Another attachment gives it another kind of owner.
+    has_other_owners: bool,
+}
+
+/// Where the mods wrote a value, if they did.
+pub fn written_at(loaded: &LoadedDb, row: &Row, column: &str) -> Option<Location> {
+    loaded.as_own(row).filter(|own| own.writer(column).is_some()).map(|own| own.at(column))
+}
+
+impl<'a> InPlay<'a> {
+    pub fn all(context: &Context<'a>) -> Vec<Self> {
+        let mut walk = Walk { context, found: Vec::new(), owners: FxHashMap::default() };
+        for table in AttachmentTable::ALL {
+            for row in context.rows(table.name) {
+                let modifier = row.text(table.modifier_column).and_then(|id| context.modifiers(row.loaded).get(id));
+                let Some(modifier) = modifier else { continue };
+                let owner = table.owner(row.text(AttachmentTable::TARGET_COLUMN));
+                let attachment = Attachment { row: row.row.row.clone(), by: AttachedBy::Table(table) };
+                walk.follow(row.loaded, modifier, owner, Some(attachment));
+            }
+        }
+        let defined = context.rows("Modifiers").map(|row| (row.loaded, row.row.row.clone()));
+        let retyped = context.rows("DynamicModifiers").filter(|row| !row.is_new()).flat_map(|row| {
+            let users = row.loaded.find("Modifiers", "ModifierType", row.get("ModifierType").clone());
+            users.into_iter().map(|user| (row.loaded, user))
+        });
+        for (loaded, row) in defined.chain(retyped) {
+            if !walk.owners.contains_key(&(loaded.id(), row.rowid)) {
+                walk.follow_from_owners(loaded, &row);
+            }
+        }
+        let Walk { mut found, owners, .. } = walk;
+        for one in &mut found {
+            one.has_other_owners = owners[&(one.loaded.id(), one.modifier.row.rowid)].len() > 1;
+        }
+        found
+    }
+
+    pub fn subjects(&self) -> Option<ObjectKind> {
+        self.modifier.collection().subjects(self.owner)
+    }
+
+    /// What one side's requirements are tested on.
+    pub fn tested(&self, side: Side) -> Option<ObjectKind> {
+        if side == Side::Owner { self.owner } else { self.subjects() }
+    }
+
+    /// One side's requirements, those in inner sets too, each with the row that puts it in its set.
+    pub fn requirements(&self, side: Side) -> Vec<(Row, Arc<Requirement>)> {
+        let sets = self.modifiers.set_of(&self.modifier, side).map(|set| self.modifiers.with_inner_sets(set));
+        let members = sets.iter().flatten().flat_map(|set| &set.members);
+        members.filter_map(|member| Some((member.link.clone(), member.requirement.clone()?))).collect()
+    }
+
+    /// Where the mods gave the modifier its collection.
+    pub fn collection_at(&self) -> Option<Location> {
+        let in_type = self.modifier.type_row.as_ref().and_then(|row| written_at(self.loaded, row, "CollectionType"));
+        in_type.or_else(|| written_at(self.loaded, &self.modifier.row, "ModifierType"))
+    }
+
+    pub fn attachment_at(&self) -> Option<Location> {
+        let attachment = self.attachment.as_ref()?;
+        written_at(self.loaded, &attachment.row, attachment.column())
+    }
+
+    /// Where to report that the modifier does not suit its owner: at the attachment, if others do suit it.
+    pub fn mismatch_at(&self) -> Option<Location> {
+        self.attachment_at()
+            .filter(|_| self.has_other_owners)
+            .or_else(|| self.collection_at())
+            .or_else(|| self.attachment_at())
+    }
+
+    /// Points to the attachment, which decides what the owner is.
+    pub fn with_owner(&self, finding: Diagnostic) -> Diagnostic {
+        let Some((attachment, owner)) = self.attachment.as_ref().zip(self.owner) else { return finding };
+        let location = self.attachment_at().or_else(|| self.loaded.location_of(&attachment.row));
+        let location = location.filter(|location| location.key() != finding.location.key());
+        finding.related(location, format!("this makes {} its owner", owner.nouns().0))
+    }
+
+    /// As in "`COLLECTION_PLAYER_UNITS` gives it units".
+    pub fn subjects_phrase(&self, subjects: ObjectKind) -> String {
+        match self.modifier.collection() {
+            Collection::OWNER => format!("`{}` gives it its owner, {}", Collection::OWNER.0, subjects.nouns().0),
+            Collection(name) => format!("`{name}` gives it {}", subjects.nouns().1),
+        }
+    }
+}
+
+struct Walk<'c, 'a> {
+    context: &'c Context<'a>,
+    found: Vec<InPlay<'a>>,
+    /// By database and modifier, the owners that were followed.
+    owners: FxHashMap<(u64, i64), FxHashSet<Option<ObjectKind>>>,
+}
+
+impl<'a> Walk<'_, 'a> {
+    /// For a modifier that no attachment of the mods' leads to.
+    fn follow_from_owners(&mut self, loaded: &'a LoadedDb, row: &Row) {
+        let modifiers = self.context.modifiers(loaded);
+        let Some(modifier) = row.text("ModifierId").and_then(|id| modifiers.get(id)) else { return };
+        let owners = modifiers.owners(&modifier);
+        if owners.is_empty() {
+            self.follow(loaded, Arc::clone(&modifier), None, None);
+        }
+        owners
+            .into_iter()
+            .for_each(|owner| self.follow(loaded, Arc::clone(&modifier), owner.kind, Some(owner.attachment)));
+    }
+
+    fn follow(
+        &mut self,
+        loaded: &'a LoadedDb,
+        first: Arc<Modifier>,
+        owner: Option<ObjectKind>,
+        by: Option<Attachment>,
+    ) {
+        let (modifiers, mut waiting) = (self.context.modifiers(loaded), vec![(first, owner, by)]);
+        while let Some((modifier, owner, attachment)) = waiting.pop() {
+            if !self.owners.entry((loaded.id(), modifier.row.rowid)).or_default().insert(owner) {
+                continue;
+            }
+            let subjects = modifier.collection().subjects(owner).filter(|_| modifier.effect() == ATTACH);
+            for argument in modifier.arguments.iter().filter(|_| modifier.attaches()) {
+                let by = Attachment { row: argument.row.clone(), by: AttachedBy::Modifier(Arc::clone(&modifier)) };
+                waiting
+                    .extend(argument.names().filter_map(|id| Some((modifiers.get(id)?, subjects, Some(by.clone())))));
+            }
+            let modifiers = Arc::clone(&modifiers);
+            self.found.push(InPlay { loaded, modifiers, modifier, owner, attachment, has_other_owners: false });
+        }
+    }
+}
