@@ -10,7 +10,7 @@ end
 
 vim.lsp.config("civmod", {
   cmd = { "civmod", "lsp" },
-  filetypes = { "xml", "sql" },
+  filetypes = { "xml", "sql", "javascript", "css", "html" },
   ---@param buffer integer
   ---@param start fun(root: string)
   root_dir = function(buffer, start)

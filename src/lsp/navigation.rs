@@ -9,10 +9,12 @@ use rayon::prelude::*;
 use super::knowledge::View;
 use super::spot::{Role, Spot, mentions};
 use crate::game::{Data, ENGLISH};
-use crate::model::load::is_data_file;
+use crate::model::load::{Purpose, is_data_file};
+use crate::model::scripts::{Scripts, Target};
 use crate::syntax::modinfo::{ActionKind, Item, Module};
 use crate::syntax::ops::DataFile;
 use crate::syntax::ops::facts::SchemaAction;
+use crate::syntax::script::{Language, url};
 use crate::syntax::{Folder, Location, Lookup, Source, Span, Token, has_extension};
 
 impl<'a> View<'a> {
@@ -33,6 +35,7 @@ pub fn definitions(view: &View<'_>, spot: &Spot) -> Vec<Location> {
         Role::Column { tables, .. } => {
             tables.iter().find_map(|table| creation(view, table, Some(name))).into_iter().collect()
         }
+        Role::File if Language::of(&view.source.path).is_some() => served_file(view, spot.span).into_iter().collect(),
         Role::File => listed_file(view, name).into_iter().collect(),
         Role::Criteria => {
             let criteria = view.module().and_then(|module| Some(module.at(module.criteria_named(name)?.id.span)));
@@ -73,13 +76,15 @@ pub fn references(view: &View<'_>, spot: &Spot) -> Vec<Location> {
     }
 }
 
-/// Every data file of the mod, listed or not, then what loads with it. The game's translations are left out.
+/// Every data file and script of the mod, listed or not, then what loads with it. The game's translations are left out.
 fn searched_files(view: &View<'_>) -> Vec<PathBuf> {
     let workspace = &view.knowledge.workspace;
     let mut paths = vec![view.source.path.clone()];
     for module in workspace.subjects.iter().filter(|module| !module.loose) {
         let files = Folder::walk(&module.folder.root, false);
-        paths.extend(files.filter(|path| is_data_file(path) || has_extension(path, "modinfo")));
+        paths.extend(
+            files.filter(|path| is_data_file(path) || Language::of(path).is_some() || has_extension(path, "modinfo")),
+        );
     }
     paths.extend(view.knowledge.loaded_sources().map(|source| source.path.clone()));
     for module in workspace.game.modules.iter().filter(|_| workspace.game.catalog().is_none()) {
@@ -111,6 +116,23 @@ fn listed_file(view: &View<'_>, written: &str) -> Option<Location> {
     let holder = item.parts().0.map_or_else(|| view.module(), |id| view.module_named(id))?;
     let Lookup::Found { path, .. } = holder.folder.find(item.path()) else { return None };
     Some(Source::new(path, "").at(Span::default()))
+}
+
+/// The file that an address in a script leads to.
+fn served_file(view: &View<'_>, at: Span) -> Option<Location> {
+    let workspace = &view.knowledge.workspace;
+    let configurations = workspace.configurations(&workspace.subjects).ok()?;
+    let scripts =
+        Scripts::load(workspace, &workspace.snapshots(&workspace.subjects, configurations, Purpose::Read).ok()?);
+    let (load, loaded) = scripts.loads_of(&view.source.path).next()?;
+    match loaded.targets().find(|(written, _)| written.span == at)?.1 {
+        Target::Mod(file) => Some(Source::new(&file.path, "").at(Span::default())),
+        Target::Game(file) => {
+            let (module, path) = url::split(&load.server.game[*file].address);
+            listed_file(view, &format!("{{{module}}}{path}"))
+        }
+        Target::Unjudged(_) | Target::Missing(_) => None,
+    }
 }
 
 /// A table's name, or a column's, in the statement that creates or adds it.

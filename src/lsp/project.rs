@@ -13,6 +13,7 @@ use crate::model::load::{Inputs, Workspace, is_data_file, modinfos_under, owning
 use crate::rules::config::Config;
 use crate::syntax::modinfo::{Database, Module};
 use crate::syntax::ops::{DataFile, Format};
+use crate::syntax::script::Language;
 use crate::syntax::{Files, Source, Token, has_extension};
 use crate::tools::watch::Watched;
 
@@ -29,6 +30,9 @@ pub enum Project {
 
 impl Project {
     pub fn of(path: &Path) -> Option<Self> {
+        if Language::of(path).is_some() {
+            return Self::around(path);
+        }
         let is_readable = is_data_file(path) || has_extension(path, "modinfo");
         is_readable.then(|| Self::around(path).unwrap_or_else(|| Self::Loose(path.to_owned())))
     }

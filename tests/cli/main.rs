@@ -24,6 +24,7 @@ mod real_data;
 mod repairing;
 mod reporting;
 mod rules;
+mod scripts;
 mod services;
 mod show;
 mod sql;

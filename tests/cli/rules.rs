@@ -5,10 +5,12 @@ use rayon::prelude::*;
 
 use crate::support::{Sandbox, repository};
 
-/// Runs the command that an example calls for.
+/// Runs the command that an example calls for. Files under `.game` are added to the miniature game.
 fn run(files: &str, format: &str) -> String {
     let command = if files.matches(".modinfo\n").count() > 1 { "conflicts" } else { "check" };
-    Sandbox::builtin(files).with_modinfo().run(&[command, ".", "--notes", "--format", format]).stdout
+    let sandbox =
+        if files.contains("--- .game/") { Sandbox::new(files).with_own_game() } else { Sandbox::builtin(files) };
+    sandbox.with_modinfo().run(&[command, ".", "--notes", "--format", format]).stdout
 }
 
 fn hold_examples(rule: &Rule) {

@@ -86,6 +86,7 @@ impl Sandbox {
     }
 
     /// Adds a modinfo that always loads every file: `text/` and `icons/` by their actions, `config/` in the shell.
+    /// Of scripts it runs only `ui/main.js`.
     pub fn with_modinfo(self) -> Self {
         let files = civmod::syntax::Folder::new(&self.root).files();
         if files.iter().any(|file| file.ends_with(".modinfo")) {
@@ -103,8 +104,8 @@ impl Sandbox {
             [("UpdateText", "text/"), ("UpdateIcons", "icons/"), ("UpdateColors", "colors/"), ("ImportFiles", "art/")]
                 .map(|(name, folder)| action(name, folder))
                 .concat();
-        let groups = [("game", "data/"), ("shell", "config/")]
-            .map(|(scope, folder)| group(scope, "always", &(action("UpdateDatabase", folder) + &shared)));
+        let groups = [("game", "data/", action("UIScripts", "ui/main.js")), ("shell", "config/", String::new())]
+            .map(|(scope, folder, more)| group(scope, "always", &(action("UpdateDatabase", folder) + &shared + &more)));
         self.write("example.modinfo", modinfo("example", "", &groups));
         self
     }

@@ -60,7 +60,7 @@ async function start(log: vscode.LogOutputChannel): Promise<void> {
     void offerSettings(`Cannot run "${command}". Install civmod, or set civmod.path to where it is.`);
     return;
   }
-  const documentSelector = [{ scheme: "file", pattern: "**/*.{[xX][mM][lL],[sS][qQ][lL],modinfo}" }];
+  const documentSelector = [{ scheme: "file", pattern: "**/*.{[xX][mM][lL],[sS][qQ][lL],modinfo,js,mjs,css,html}" }];
   client = new LanguageClient("civmod", "civmod", { command, args, options }, {
     documentSelector,
     outputChannel: log,

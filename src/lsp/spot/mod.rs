@@ -1,5 +1,6 @@
 //! What the text at the cursor stands for. The file may be half typed.
 
+mod script;
 mod sql;
 #[cfg(test)]
 mod tests;
@@ -9,6 +10,7 @@ use std::sync::Arc;
 
 use crate::db::Table;
 use crate::syntax::ops::sql::lex;
+use crate::syntax::script::Language;
 use crate::syntax::xml::cursor::comments;
 use crate::syntax::{Source, Span, has_extension};
 
@@ -72,11 +74,17 @@ impl Cell {
 }
 
 pub fn at(source: &Arc<Source>, cursor: usize, tables: Tables<'_>) -> Option<Spot> {
-    if has_extension(&source.path, "sql") { sql::spot(&source.text, cursor, tables) } else { xml::spot(source, cursor) }
+    if Language::of(&source.path).is_some() {
+        script::spot(source, cursor)
+    } else if has_extension(&source.path, "sql") {
+        sql::spot(&source.text, cursor, tables)
+    } else {
+        xml::spot(source, cursor)
+    }
 }
 
 /// Where a file spells `name` as a whole word, outside comments and closing tags.
-pub fn mentions(source: &Source, name: &str) -> Vec<Span> {
+pub fn mentions(source: &Arc<Source>, name: &str) -> Vec<Span> {
     let text = source.text.as_str();
     let stands_alone = |span: &Span| {
         !text[..span.start as usize].ends_with(is_name_letter) && !text[span.end as usize..].starts_with(is_name_letter)
@@ -89,7 +97,10 @@ pub fn mentions(source: &Source, name: &str) -> Vec<Span> {
     let is_in = |spans: &[Span], span: &Span| {
         spans.get(spans.partition_point(|piece| piece.end <= span.start)).is_some_and(|piece| piece.contains(*span))
     };
-    if has_extension(&source.path, "sql") {
+    if Language::of(&source.path).is_some() {
+        let names = script::names(source);
+        found.retain(|span| is_in(&names, span));
+    } else if has_extension(&source.path, "sql") {
         let code: Vec<Span> = lex(text).map(|lexeme| lexeme.span()).collect();
         found.retain(|span| is_in(&code, span));
     } else {

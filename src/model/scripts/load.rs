@@ -32,6 +32,8 @@ pub struct LoadedScript {
     pub entry: Entry,
     /// The game's files that it takes the place of.
     pub originals: Vec<GameFileId>,
+    /// The game's file that it probably takes the place of, by having its name.
+    pub namesake: Option<GameFileId>,
     /// What each of the script's imports leads to, and each of its links.
     import_targets: Vec<Target>,
     link_targets: Vec<Target>,
@@ -48,8 +50,14 @@ impl LoadedScript {
         self.script.links.iter().zip(&self.link_targets)
     }
 
+    /// Its imports' and links' addresses as written, with what they lead to.
+    pub fn targets(&self) -> impl Iterator<Item = (&Token, &Target)> {
+        let imports = self.imports().map(|(import, target)| (&import.specifier, target));
+        imports.chain(self.links().map(|(link, target)| (&link.url, target)))
+    }
+
     pub fn named_files(&self) -> impl Iterator<Item = &ModFile> {
-        self.import_targets.iter().chain(&self.link_targets).filter_map(Target::mod_file).chain(&self.hinted)
+        self.targets().filter_map(|(_, target)| target.mod_file()).chain(&self.hinted)
     }
 
     pub fn at(&self, span: Span) -> Location {
@@ -209,8 +217,8 @@ impl Reader<'_> {
             let entry = apart(file, Span::default(), entry.start.max(Start::Perhaps));
             Request::new(file.clone(), Goal::Either, entry)
         }));
-        let originals = standing.originals;
-        LoadedScript { file, script, entry, originals, import_targets, link_targets, hinted }
+        let Standing { originals, namesake, .. } = standing;
+        LoadedScript { file, script, entry, originals, namesake, import_targets, link_targets, hinted }
     }
 
     fn files_of(&mut self, module: &Module) -> &[String] {

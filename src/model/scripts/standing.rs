@@ -14,6 +14,7 @@ pub(super) struct Standing<'a> {
     file: &'a ModFile,
     /// The game's files that it takes the place of.
     pub originals: Vec<GameFileId>,
+    pub namesake: Option<GameFileId>,
     /// The addresses that it may be served under, the likeliest first.
     addresses: Vec<String>,
     /// It looks like the copy of a file that a newer game has.
@@ -40,6 +41,7 @@ impl<'a> Standing<'a> {
             may_be_wanted: may_replace_newer || by_name.is_some() || is_offered,
             may_replace_newer,
             originals,
+            namesake: by_name,
         }
     }
 

@@ -94,8 +94,7 @@ pub(super) fn whereabouts<'a>(
 /// The mods' files that an address which is not served was meant to name.
 pub(super) fn misnamed_files(context: &Context<'_>) -> FxHashSet<String> {
     let meant = context.scripts().running_files().flat_map(|from| {
-        let targets = from.imports().map(|(_, target)| target).chain(from.links().map(|(_, target)| target));
-        targets.filter_map(|target| match target {
+        from.targets().filter_map(|(_, target)| match target {
             Target::Missing(address) => Some(own_file_meant(context, from, address)?.address),
             _ => None,
         })

@@ -130,3 +130,19 @@ fn finds_references_in_the_mod_and_then_in_the_game() {
         assert!(found.contains(&shipped.into()), "{found:?}");
     }
 }
+
+#[test]
+fn a_script_is_checked_as_typed_and_leads_to_rows_text_and_files() {
+    let sandbox =
+        Sandbox::new(&format!("{MILL}\n--- ui/main.js\n--- ui/part.js\nexport const part = 1;")).with_modinfo();
+    let (mut editor, file) = (Editor::new(sandbox), "ui/main.js");
+    editor.edit(file, "import { parts } from './part.js';");
+    assert!(editor.has(file, "missing-export"));
+    let mut definition = |marked: &str| editor.places("definition", file, marked).concat();
+    assert!(definition("Locale.compose('LOC_MI|LL');").contains("text/en.xml"));
+    assert!(definition("GameInfo.Constructibles.lookup('BUILDING_|MILL');").contains("data/mill.xml"));
+    assert!(definition("import { part } from './pa|rt.js';").contains("ui/part.js"));
+    assert_eq!(definition("// LOC_MI|LL"), "");
+    let references = editor.places("references", file, "// LOC_MILL\nLocale.compose('LOC_MI|LL');");
+    assert_eq!(references.iter().filter(|place| place.contains(file)).count(), 1, "{references:?}");
+}
