@@ -21,6 +21,7 @@ const MARKER: &str = "used";
 pub(super) const CONVENTIONS: u64 = 1;
 pub(super) const AGES: u64 = 2;
 pub(super) const MODULES: u64 = 3;
+pub(super) const HABITS: u64 = 4;
 pub(super) const SCRIPTS: u64 = 17;
 
 pub struct Cache {

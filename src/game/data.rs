@@ -24,6 +24,7 @@ pub struct Game {
     pub(super) saves: Saves,
     pub(super) gameplay_start: OnceLock<Draft>,
     pub(super) conventions: OnceLock<Arc<Conventions>>,
+    pub(super) habits: OnceLock<Arc<super::Habits>>,
     pub(super) scripts: OnceLock<Arc<GameScripts>>,
 }
 

@@ -58,6 +58,7 @@ impl Game {
             gameplay_start: OnceLock::new(),
             unmodded_keys: Mutex::default(),
             conventions: OnceLock::new(),
+            habits: OnceLock::new(),
             scripts: OnceLock::new(),
         };
         game.ages = match &game.data {

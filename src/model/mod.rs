@@ -4,3 +4,4 @@ pub mod load;
 pub mod modifiers;
 pub mod names;
 pub mod scripts;
+pub mod things;

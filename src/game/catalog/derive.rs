@@ -52,6 +52,19 @@ const SETUP_COLUMNS: [&str; 5] = [
     "Ages.PlayerCivilizationDomain",
     "Ages.SortIndex",
 ];
+/// What tells one sort of thing from another.
+const SORT_COLUMNS: [&str; 10] = [
+    "Leaders.IsMajorLeader",
+    "ProgressionTrees.PrereqFormat",
+    "Projects.TownOnly",
+    "Units.CanEarnExperience",
+    "Units.CanPurchase",
+    "Units.CanTrain",
+    "Units.CoreClass",
+    "Units.Domain",
+    "Units.FormationClass",
+    "Units.Tier",
+];
 
 type Situation = Option<AgeId>;
 
@@ -95,6 +108,7 @@ pub fn derive(game: &Game) -> Result<(Vec<u8>, Vec<String>)> {
         format::encode(Section::Index, &index)?,
         format::encode(Section::Definitions, &definitions)?,
         format::encode(Section::Conventions, &*conventions)?,
+        format::encode(Section::Habits, &*game.habits()?)?,
         format::encode(Section::Translations, &tags)?,
     ];
     sections.extend(
@@ -207,7 +221,10 @@ impl<'a> Source<'a> {
         };
         let refers =
             conventions.column(self.database, &table.name, &column.name).is_some_and(|usage| !usage.targets.is_empty());
-        has_figures || refers || table.foreign_key_on(&column.name).is_some()
+        let names_in_shell =
+            self.database == Database::Frontend && ["Type", "Domain"].iter().any(|end| column.name.ends_with(end));
+        let tells_sort = names_in_shell || SORT_COLUMNS.contains(&format!("{}.{}", table.name, column.name).as_str());
+        has_figures || tells_sort || refers || table.foreign_key_on(&column.name).is_some()
     }
 
     /// The module without which the row would be gone. A row that DLC only changes belongs to the base game.

@@ -21,6 +21,8 @@ pub(super) enum Section {
     Index,
     Definitions,
     Conventions,
+    /// Absent from an early catalog.
+    Habits,
     Translations,
     /// Absent from a catalog that was made before scripts were read, or from a game without them.
     Scripts,
@@ -67,6 +69,7 @@ impl Section {
             Self::Index => "index",
             Self::Definitions => "definitions",
             Self::Conventions => "conventions",
+            Self::Habits => "habits",
             Self::Translations => "translations",
             Self::Scripts => "scripts",
             Self::Rows(database) => database.name(),

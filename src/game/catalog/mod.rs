@@ -92,6 +92,10 @@ impl Catalog {
         Ages::new(&self.index.ages)
     }
 
+    pub(super) fn habits(&self) -> Option<super::Habits> {
+        format::section(&self.bytes, Section::Habits).ok()
+    }
+
     pub(super) fn conventions(&self) -> Result<Conventions> {
         format::section(&self.bytes, Section::Conventions)
     }

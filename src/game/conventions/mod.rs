@@ -3,6 +3,7 @@
 mod habits;
 mod learn;
 mod modifiers;
+mod naming;
 mod scan;
 mod vocabulary;
 
