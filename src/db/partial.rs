@@ -108,21 +108,31 @@ impl Load<'_> {
         ))
     }
 
+    /// Reports the first row that a statement left without a value which only the catalog lets it lack.
     pub fn enforce_not_null(&mut self, id: OpId, op: &Op) -> rusqlite::Result<()> {
-        let Some(change) = self.session.changes.iter().find(|change| change.action == Action::SQLITE_INSERT) else {
-            return Ok(());
-        };
-        let (name, rowid) = (change.table.clone(), change.rowid);
-        let Some(table) = self.session.schema()?.table(&name).cloned() else { return Ok(()) };
-        let mut columns = Vec::new();
-        for column in table.columns.iter().filter(|column| column.unknown && column.not_null) {
-            let sql = format!("SELECT 1 FROM {} WHERE rowid = ? AND {} IS NULL", quote(&name), quote(&column.name));
-            if self.session.connection().prepare(&sql)?.exists([rowid])? {
-                columns.push(column.name.clone());
+        let schema = Arc::clone(self.session.schema()?);
+        let written = self.session.changes.iter().filter(|change| change.action != Action::SQLITE_DELETE);
+        for change in written {
+            let Some(table) = schema.table(&change.table) else { continue };
+            let is_set =
+                |name: &str| change.action == Action::SQLITE_INSERT || self.journal.assigns(id, &table.name, name);
+            let mut columns = Vec::new();
+            for column in
+                table.columns.iter().filter(|column| column.unknown && column.not_null && is_set(&column.name))
+            {
+                let sql = format!(
+                    "SELECT 1 FROM {} WHERE _rowid_ = ? AND {} IS NULL",
+                    quote(&table.name),
+                    quote(&column.name)
+                );
+                if self.session.connection().prepare_cached(&sql)?.exists([change.rowid])? {
+                    columns.push(column.name.clone());
+                }
             }
-        }
-        if !columns.is_empty() {
-            self.fail(id, op.head, Fault::Missing { table, columns });
+            if !columns.is_empty() {
+                self.fail(id, op.head, Fault::Missing { table: Arc::clone(table), columns });
+                break;
+            }
         }
         Ok(())
     }

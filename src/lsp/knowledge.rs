@@ -10,6 +10,7 @@ use super::spot::Cell;
 use crate::db::{Image, Origin, Overlay, Row, Table};
 use crate::game::Conventions;
 use crate::model::load::{Purpose, Workspace};
+use crate::model::names::Namespace;
 use crate::syntax::Source;
 use crate::syntax::modinfo::{AgeId, Ages, Database, Module};
 
@@ -143,10 +144,11 @@ impl<'a> View<'a> {
         let places = [self.layers(database), every(database), every(Database::Gameplay)];
         let found = places.iter().map(|layers| {
             let expected = keys.iter().map(|key| (key.table.as_str(), key.column.as_str()));
-            // `Types` lists nearly every name and says little, so it comes last.
-            let candidates = expected.chain(defining_keys(layers)).filter(|(table, _)| *table != "Types");
-            let mut rows =
-                candidates.chain([("Types", "Type")]).map(|(table, column)| rows_named(layers, table, column, name));
+            let all = layers
+                .iter()
+                .flat_map(|layer| Namespace::all_in(layer.database, layer.image().schema()).keys().collect_vec());
+            let candidates = expected.filter(|(table, _)| *table != "Types").chain(all).unique();
+            let mut rows = candidates.map(|(table, column)| rows_named(layers, table, column, name));
             rows.find(|rows| !rows.is_empty()).unwrap_or_default()
         });
         found.into_iter().find(|rows| !rows.is_empty()).unwrap_or_default()
@@ -154,9 +156,9 @@ impl<'a> View<'a> {
 
     /// A tag's English text. A catalog has none.
     pub fn english(&self, tag: &str) -> Option<String> {
-        let sql = "SELECT Text FROM LocalizedText WHERE Language = ? AND Tag = ?";
-        let mut layers = self.knowledge.layers(Database::Text);
-        layers.find_map(|layer| layer.image().strings(sql, &[crate::game::ENGLISH.into(), tag.into()]).pop())
+        let mut rows =
+            self.knowledge.layers(Database::Text).filter_map(|layer| Namespace::text().row(layer.image(), tag));
+        rows.find_map(|row| row.text("Text").map(str::to_owned))
     }
 
     /// `Antiquity and Modern`, or nothing when that is every age.
@@ -173,16 +175,4 @@ fn rows_named<'a>(layers: &[&'a Layer], table: &str, column: &str, name: &str) -
         layer.image().find(table, column, name).into_iter().map(move |row| Definition { layer, row })
     };
     layers.iter().flat_map(rows).collect()
-}
-
-/// Each table whose rows have a name of their own, with that column. The widest tables say the most, and come first.
-fn defining_keys<'a>(layers: &[&'a Layer]) -> impl Iterator<Item = (&'a str, &'a str)> {
-    let tables = layers.iter().flat_map(|layer| layer.image().schema().tables()).unique_by(|table| &table.name);
-    let widest_first = tables.sorted_by_key(|table| std::cmp::Reverse(table.columns.len()));
-    widest_first.filter_map(|table| match &table.primary_key[..] {
-        [key] if table.foreign_key_on(key).is_none_or(|reference| reference.parent == "Types") => {
-            Some((table.name.as_str(), key.as_str()))
-        }
-        _ => None,
-    })
 }

@@ -6,13 +6,11 @@ use anyhow::Result;
 use itertools::Itertools;
 use rayon::prelude::*;
 
-use super::{Check, Context, Findings, Outcome, Rule, Withheld, merge_causes};
-
+use super::{Check, Context, Findings, Outcome, Rule, Withheld, files, merge_causes};
 use crate::model::load::{LoadedDb, Purpose, Snapshot, Workspace};
 use crate::model::names::NameIndex;
 use crate::syntax::Severity;
 use crate::syntax::modinfo::{AgeId, Database, Module};
-use crate::syntax::ops::IGNORED_RULE;
 
 /// Which rules to run.
 pub type Selection<'a> = &'a (dyn Fn(&Rule) -> bool + Sync);
@@ -82,10 +80,7 @@ pub fn check_snapshots(
     selection: Selection<'_>,
 ) -> Result<Outcome> {
     let writes_rows = snapshots.iter().any(|snapshot| snapshot.main().own_data_files().next().is_some());
-    let has_modifiers =
-        || snapshots.iter().any(|snapshot| snapshot.main().journal().rows.contains_key("DynamicModifiers"));
-    let asks_habits =
-        writes_rows && (Rule::all().any(|rule| !rule.is_about_loading() && selection(rule)) || has_modifiers());
+    let asks_habits = writes_rows && Rule::all().any(|rule| !rule.is_about_loading() && selection(rule));
     let conventions = if asks_habits { workspace.game.conventions()? } else { Arc::default() };
     let context = Context::new(NameIndex::new(workspace, subjects, snapshots, conventions));
     let (context, rules) = (&context, &Rule::all().filter(|rule| selection(rule)).collect_vec());
@@ -113,12 +108,7 @@ pub fn check_snapshots(
     let in_mods = || {
         let mut findings = Findings::default();
         for module in subjects {
-            findings.extend(module.problems.iter().cloned());
-            let browser_text = module.browser_text.iter().map(|item| workspace.own_data_file(module, item));
-            for problem in browser_text.flat_map(|data_file| data_file.problems.clone()) {
-                // The mod browser has a reader of its own, and what that skips is not known.
-                findings.push(if problem.rule == IGNORED_RULE { problem.at_most(Severity::Note) } else { problem });
-            }
+            findings.extend(files::problems_in_modinfo(workspace, module));
             for rule in rules {
                 if let Check::Mod(check) = rule.check {
                     check(context, module, &mut findings);

@@ -114,6 +114,18 @@ fn the_builtin_catalog_requires_what_the_live_game_does() {
 }
 
 #[test]
+fn the_builtin_catalog_knows_what_later_columns_refer_to() {
+    for (table, assignment, expected) in [
+        ("Traditions", "CultureSlotType = 'POLICY_CULTURE_SLOT'", &[][..]),
+        ("Traditions", "CultureSlotType = 'POLICY_CUTLURE_SLOT'", &["foreign-key a.sql:1"]),
+        ("Civilizations", "ApexAge = 'AGE_MODERN'", &[]),
+        ("Civilizations", "ApexAge = 'AGE_MODREN'", &["foreign-key a.sql:1"]),
+    ] {
+        assert_eq!(with_sql("", &format!("UPDATE {table} SET {assignment};")).errors(&[]), expected, "{assignment}");
+    }
+}
+
+#[test]
 fn an_older_install_warns_of_a_row_that_the_live_game_refuses() {
     let sandbox = Sandbox::new("--- data/a.sql\nINSERT INTO Traditions (TraditionType) VALUES ('TRADITION_MINE');");
     let sandbox = sandbox.with_modinfo().with_own_game();
@@ -122,6 +134,19 @@ fn an_older_install_warns_of_a_row_that_the_live_game_refuses() {
     assert_eq!(verdicts(&sandbox, &[]), ["warning missing-column:1"]);
     sandbox.write(".game/Base/Assets/schema/gameplay/z-traditions.sql", schema(", CultureSlotType TEXT NOT NULL"));
     assert_eq!(verdicts(&sandbox, &[]), ["error missing-column:1"]);
+}
+
+#[test]
+fn the_catalog_knows_required_columns_in_every_statement() {
+    for sql in [
+        "UPDATE Units SET BaseMoves = NULL WHERE UnitType = 'UNIT_WARRIOR';",
+        "UPDATE Units SET BaseMoves = CASE UnitType WHEN 'UNIT_WARRIOR' THEN NULL ELSE 2 END;",
+        "INSERT INTO Constructible_YieldChanges (ConstructibleType, YieldType, YieldChange)
+         SELECT 'BUILDING_LIBRARY', 'YIELD_GOLD', 1 UNION ALL SELECT 'BUILDING_LIBRARY', 'YIELD_FOOD', NULL;",
+    ] {
+        assert_eq!(with_sql("", sql).error()["rule"], "missing-column", "{sql}");
+    }
+    assert_eq!(with_sql("", "UPDATE Units SET BaseMoves = 3 WHERE UnitType = 'UNIT_WARRIOR';").errors(&[]), [""; 0]);
 }
 
 fn with_text(sql: &str, german: &str) -> Sandbox {

@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 use serde::Deserialize;
 
 use super::definition::Definition;
-use crate::db::{Column, Table};
+use crate::db::{Column, ForeignKey, Table};
 use crate::syntax::modinfo::Database;
 
 type Columns = BTreeMap<String, Vec<String>>;
@@ -25,6 +25,8 @@ pub struct LaterAdditions {
 struct Additions {
     columns: Columns,
     tables: Columns,
+    /// The foreign keys of added columns, by table.
+    references: BTreeMap<String, Vec<ForeignKey>>,
     /// Added columns that every row must fill, by the patch that is known to need them.
     required: BTreeMap<String, Columns>,
     /// Columns that a newer game no longer requires.
@@ -54,6 +56,10 @@ impl LaterAdditions {
     pub fn required(&self, database: Database) -> impl Iterator<Item = (&str, &str, &[String])> {
         let patches = self.databases.get(&database).into_iter().flat_map(|additions| &additions.required);
         patches.flat_map(|(patch, tables)| tables.iter().map(move |(table, columns)| (&**patch, &**table, &**columns)))
+    }
+
+    pub fn references(&self, database: Database, table: &str) -> &[ForeignKey] {
+        self.databases.get(&database).and_then(|additions| additions.references.get(table)).map_or(&[], Vec::as_slice)
     }
 
     pub fn has_table(&self, database: Database, table: &str) -> bool {

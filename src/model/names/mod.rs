@@ -5,13 +5,15 @@ mod live_game;
 mod mod_rows;
 mod namespace;
 mod resolution;
+mod search;
 mod suggestion;
 mod unloaded;
 mod usage;
 
 pub use index::NameIndex;
 pub use mod_rows::{ModRow, embedded_keys};
-pub use namespace::Namespace;
+pub use namespace::{Namespace, naming_column};
 pub use resolution::{Doubt, Elsewhere, Place, Resolution, Site};
+pub use search::{Reference, references_to, rows_with, spells};
 pub use suggestion::{Likeness, Suggestion, is_likely_typo};
 pub use unloaded::UnlistedFile;

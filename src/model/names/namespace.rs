@@ -1,9 +1,17 @@
 //! Where a sort of name is defined.
 
-use crate::db::{Image, Row};
+use std::cmp::Reverse;
+
+use itertools::Itertools;
+
+use crate::db::{Image, Row, Schema, Table};
 use crate::game::ENGLISH;
 use crate::syntax::modinfo::Database;
 use crate::syntax::ops::Value;
+
+/// Tables that define things and have more than the name in their key.
+const WIDER_KEYS: [(&str, &str); 3] =
+    [("IconDefinitions", "ID"), ("Parameters", "ParameterID"), ("Civilizations", "CivilizationType")];
 
 /// The columns of one database that define a sort of name. A name is defined if any of them has it.
 #[derive(Clone)]
@@ -18,6 +26,24 @@ pub struct Namespace<'n> {
 impl<'n> Namespace<'n> {
     pub fn of(database: Database, table: &'n str, column: &'n str) -> Self {
         Self { database, keys: vec![(table, column)], within: Vec::new() }
+    }
+
+    /// Every column that names things, the most telling first: wide tables, those that only add to another's rows,
+    /// and last the bare declarations in `Types`.
+    pub fn all_in(database: Database, schema: &'n Schema) -> Self {
+        if database == Database::Text {
+            return Self::text();
+        }
+        let rank = |&(table, column): &(&Table, &str)| {
+            let extends = table.foreign_key_on(column).is_some_and(|key| key.parent != "Types");
+            (table.name == "Types", extends, Reverse(table.columns.len()))
+        };
+        let named = schema.tables().filter_map(|table| Some((&**table, naming_column(table)?))).sorted_by_key(rank);
+        Self {
+            database,
+            keys: named.map(|(table, column)| (table.name.as_str(), column)).collect(),
+            within: Vec::new(),
+        }
     }
 
     /// The keys that have English text, which every other language falls back to.
@@ -43,6 +69,16 @@ impl<'n> Namespace<'n> {
         self
     }
 
+    /// Each table with its column.
+    pub fn keys(&self) -> impl Iterator<Item = (&'n str, &'n str)> {
+        self.keys.iter().copied()
+    }
+
+    /// Every name that it defines.
+    pub fn names(&self, image: &Image) -> impl Iterator<Item = String> {
+        self.keys_in(image).flat_map(|(table, column)| image.distinct(table, column))
+    }
+
     pub fn has(&self, image: &Image, name: &str) -> bool {
         self.searches(image, name).any(|(table, columns, values)| image.has_all(table, &columns, &values))
     }
@@ -62,5 +98,14 @@ impl<'n> Namespace<'n> {
             let (columns, values) = self.within.iter().cloned().chain([(column, name.into())]).unzip();
             (table, columns, values)
         })
+    }
+}
+
+/// The column that names a table's rows, if they have names of their own.
+pub fn naming_column(table: &Table) -> Option<&str> {
+    let wider = WIDER_KEYS.iter().find(|(name, column)| *name == table.name && table.column(column).is_some());
+    match &table.primary_key[..] {
+        [only] if table.column(only).is_some_and(|column| !column.is_numeric()) => Some(only),
+        _ => wider.map(|(_, column)| *column),
     }
 }

@@ -96,6 +96,15 @@ impl Resolution {
         }
     }
 
+    /// For a part that one of the mods' own things lacks. The name is right then, and no later patch has the part.
+    pub fn for_own_name(self) -> Self {
+        match self {
+            Self::Unknown(Doubt::NewerGame(inner)) => inner.for_own_name(),
+            Self::Missing(_) | Self::Unknown(Doubt::AbsentMods { near_miss: Some(_), .. }) => Self::Missing(None),
+            other => other,
+        }
+    }
+
     fn or_newer(self, may_be_newer: bool) -> Self {
         if may_be_newer { Self::Unknown(Doubt::NewerGame(self.into())) } else { self }
     }

@@ -1,5 +1,5 @@
 use super::super::constructibles::{is_built_by_players, is_out_of_reach};
-use crate::model::names::{Doubt, Elsewhere, Namespace, Place, Resolution};
+use crate::model::names::{Elsewhere, Namespace, Place, Resolution};
 use crate::rules::{Check, Context, Findings, Rule};
 use crate::syntax::Severity;
 use crate::syntax::modinfo::Database;
@@ -57,12 +57,7 @@ fn check(context: &Context<'_>, findings: &mut Findings) {
                     "Its icon is loaded only in the shell. Load that file in the game scope too.",
                     Resolution::Missing(None),
                 ),
-                // The thing has its name. It is an icon's id that may be misspelt.
-                Resolution::Missing(_)
-                | Resolution::Unknown(Doubt::NewerGame(_) | Doubt::AbsentMods { near_miss: Some(_), .. }) => {
-                    (add, Resolution::Missing(None))
-                }
-                resolution => (add, resolution),
+                resolution => (add, resolution.for_own_name()),
             };
             let ceiling = if is_out_of_reach(context, name) { Severity::Note } else { Severity::Warning };
             context.report(finding.help(help).at_most(ceiling), name, resolution, findings);

@@ -3,7 +3,6 @@
 mod constructible;
 mod effect;
 mod lookup;
-mod mentions;
 mod modifier;
 mod page;
 mod suggest;

@@ -5,9 +5,10 @@ use std::collections::BTreeSet;
 use anyhow::Result;
 use itertools::Itertools;
 
-use super::lookup::{Library, name_columns};
+use super::lookup::Library;
 use crate::game::ENGLISH;
 use crate::model::load::LoadedDb;
+use crate::model::names::Namespace;
 use crate::syntax::modinfo::Database;
 use crate::syntax::{is_near, wording};
 
@@ -20,10 +21,8 @@ pub(super) fn explain(library: &Library<'_>, written: &str) -> Result<String> {
         for snapshot in library.every(database)? {
             let loaded = snapshot.main();
             known.extend(loaded.schema().tables().map(|table| table.name.clone()));
-            if database != Database::Text {
-                known.extend(name_columns(loaded).flat_map(|(table, column)| loaded.distinct(&table.name, column)));
-            } else if wanted.starts_with("LOC_") {
-                known.extend(loaded.distinct("LocalizedText", "Tag"));
+            if database != Database::Text || wanted.starts_with("LOC_") {
+                known.extend(Namespace::all_in(database, loaded.schema()).names(loaded));
             } else {
                 by_english.extend(named_in_english(loaded, written));
             }

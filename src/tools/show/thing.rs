@@ -3,10 +3,11 @@
 use anyhow::Result;
 use itertools::Itertools;
 
-use super::lookup::{Library, defines, name_column};
-use super::{Entry, Page, Reader, constructible, effect, mentions, modifier};
+use super::lookup::{Library, defines};
+use super::{Entry, Page, Reader, constructible, effect, modifier};
 use crate::db::Row;
 use crate::model::load::Snapshot;
+use crate::model::names::{Namespace, naming_column, rows_with, spells};
 use crate::syntax::modinfo::{Database, Scope};
 use crate::syntax::ops::Value;
 use crate::tools::{Cells, english_row};
@@ -19,16 +20,9 @@ pub(super) fn page(reader: &Reader<'_>, library: &Library<'_>, snapshot: &Snapsh
         return text_key(reader, library, snapshot, name);
     }
     let (mut definitions, others): (Vec<Row>, Vec<Row>) =
-        mentions::find(reader, name).into_iter().partition(|row| defines(row, name));
-    // The fullest definition is the main one, and the bare declaration in `Types` says least.
-    definitions.sort_by_key(|row| {
-        (
-            row.table.name == "Types",
-            row.table
-                .foreign_key_on(name_column(&row.table).unwrap_or_default())
-                .is_some_and(|key| key.parent != "Types"),
-        )
-    });
+        rows_with(reader.data, reader.conventions, name).into_iter().partition(|row| defines(row, name));
+    let names = Namespace::all_in(reader.data.database, reader.data.schema());
+    definitions.sort_by_key(|row| names.keys().position(|(table, _)| table == row.table.name));
     let (mut own, mut referrers): (Vec<Row>, Vec<Row>) =
         others.into_iter().partition(|row| is_about(row, name, &definitions));
     let mut sections = Vec::new();
@@ -62,8 +56,7 @@ pub(super) fn page(reader: &Reader<'_>, library: &Library<'_>, snapshot: &Snapsh
 fn referrer(reader: &Reader<'_>, row: &Row, name: &str) -> Entry {
     let cells = Cells::all(row).written(&row.table);
     let is_wide = cells.0.len() > NARROW_ROW && row.table.keys().next().is_some();
-    let is_aside =
-        |column: &str, value: &Value| is_wide && !row.table.is_key_column(column) && !mentions::spells(value, name);
+    let is_aside = |column: &str, value: &Value| is_wide && !row.table.is_key_column(column) && !spells(value, name);
     reader.entry(row, cells.without(is_aside).to_string())
 }
 
@@ -76,11 +69,11 @@ fn told(entries: &[Entry]) -> Vec<(&str, &Cells)> {
 /// Whether a row describes the thing, as `Unit_Costs` does a unit, rather than using it.
 fn is_about(row: &Row, name: &str, definitions: &[Row]) -> bool {
     let is_owner = |definition: &Row| {
-        let (table, Some(column)) = (definition.table.name.as_str(), name_column(&definition.table)) else {
+        let (table, Some(column)) = (definition.table.name.as_str(), naming_column(&definition.table)) else {
             return false;
         };
         let stem = table.strip_suffix("ies").or(table.strip_suffix('s')).unwrap_or(table);
-        row.table.name.starts_with(stem) && row.text(column) == Some(name) && name_column(&row.table).is_none()
+        row.table.name.starts_with(stem) && row.text(column) == Some(name) && naming_column(&row.table).is_none()
     };
     definitions.iter().any(is_owner)
 }
@@ -152,14 +145,11 @@ fn text_key(reader: &Reader<'_>, library: &Library<'_>, snapshot: &Snapshot, tag
     for (heading, user) in users {
         let in_user = reader.on(user.main());
         let describe = |row: &Row| {
-            let columns = row
-                .columns()
-                .filter(|(_, value)| mentions::spells(value, tag))
-                .map(|(column, _)| &column.name)
-                .join(", ");
+            let columns =
+                row.columns().filter(|(_, value)| spells(value, tag)).map(|(column, _)| &column.name).join(", ");
             in_user.entry(row, format!("{columns} of {}", Cells::key(row).name()))
         };
-        sections.push(in_user.by_table(heading, mentions::find(&in_user, tag), describe));
+        sections.push(in_user.by_table(heading, rows_with(in_user.data, in_user.conventions, tag), describe));
     }
     Ok(Page::new(tag, "text key", sections))
 }

@@ -46,7 +46,7 @@ struct Dangling<'a> {
 }
 
 fn check(context: &Context<'_>, snapshot: &Snapshot, loaded: &LoadedDb, findings: &mut Findings) {
-    let dangling = own_dangling(loaded);
+    let dangling = own_dangling(context, loaded);
     // When a definition's id is misspelt, it dangles and so does everything that spells it right. That is one mistake.
     let misspelt_ids = dangling
         .iter()
@@ -64,7 +64,8 @@ fn check(context: &Context<'_>, snapshot: &Snapshot, loaded: &LoadedDb, findings
         }
         // The engine's names are known from a list. A game that uses one beyond the list may have others.
         let is_engine_name = row.table.name == "DynamicModifiers" && key.columns != ["ModifierType"];
-        if is_engine_name && context.conventions.ships(&name) {
+        let conventions = is_engine_name.then(|| context.game.conventions().ok()).flatten();
+        if conventions.as_ref().is_some_and(|conventions| conventions.ships(&name)) {
             continue;
         }
         let column = key.columns.iter().find(|column| row.writer(column).is_some()).unwrap_or(&key.columns[0]);
@@ -96,7 +97,7 @@ fn check(context: &Context<'_>, snapshot: &Snapshot, loaded: &LoadedDb, findings
         let is_in_other_ages =
             matches!(resolution.in_this_game(), Resolution::Elsewhere(Elsewhere { place: Place::Ages(_), .. }));
         let is_unlisted_by_engine =
-            is_engine_name && context.conventions.newer_engine && resolution.suggestion().is_none();
+            conventions.is_some_and(|conventions| conventions.newer_engine) && resolution.suggestion().is_none();
         let Some(mut finding) = context.explain(finding, &last, resolution, findings) else { continue };
         let is_relaxed = LaterAdditions::known().relaxed(loaded.database, &row.table.name, &key.columns[0]);
         if is_relaxed && context.is_builtin() {
@@ -161,11 +162,15 @@ fn key_values(row: &Row, columns: &[String]) -> Option<Vec<Value>> {
         .collect()
 }
 
-fn own_dangling(loaded: &LoadedDb) -> Vec<Dangling<'_>> {
+fn own_dangling<'a>(context: &Context<'_>, loaded: &'a LoadedDb) -> Vec<Dangling<'a>> {
+    let later = LaterAdditions::known();
     let mut dangling = Vec::new();
     let mut known: FxHashMap<(&str, &[String], Vec<Value>), bool> = FxHashMap::default();
     for batch in loaded.novel_batches() {
-        for key in loaded.schema().table(batch.table).into_iter().flat_map(|table| &table.foreign_keys) {
+        let declared = loaded.schema().table(batch.table).into_iter().flat_map(|table| &table.foreign_keys);
+        for key in
+            declared.chain(later.references(loaded.database, batch.table).iter().filter(|_| context.is_builtin()))
+        {
             let Some((parent, columns)) = loaded.schema().target(key) else { continue };
             let is_indexed = || parent.keys().any(|key| key == columns);
             if batch.count() > MANY_ROWS && is_indexed() && all_resolve(loaded, batch, key, columns) {
@@ -174,7 +179,11 @@ fn own_dangling(loaded: &LoadedDb) -> Vec<Dangling<'_>> {
             for row in batch.rows() {
                 let is_own = |_: &Vec<Value>| key.columns.iter().any(|column| row.writer(column).is_some());
                 let Some(values) = key_values(&row, &key.columns).filter(is_own) else { continue };
-                let look_up = || loaded.has_all(&parent.name, columns, &values);
+                // The built-in catalog has no rows in a later patch's table.
+                let is_later_row =
+                    || later.has_table(loaded.database, &parent.name) && later.has_name(&values[0].to_string());
+                let look_up =
+                    || loaded.has_all(&parent.name, columns, &values) || context.is_builtin() && is_later_row();
                 if !*known.entry((&parent.name, columns, values.clone())).or_insert_with(look_up) {
                     dangling.push(Dangling { row, key, values });
                 }

@@ -1,20 +1,53 @@
-//! Every row that spells a name, in any column.
+//! Finding what refers to a name in a whole database, the game's rows included.
 
 use std::sync::Arc;
 
 use itertools::Itertools;
 use rayon::prelude::*;
 
-use super::Reader;
 use crate::db::{Column, Row, Table};
 use crate::game::Conventions;
 use crate::model::load::LoadedDb;
 use crate::syntax::ops::Value;
 use crate::syntax::ops::sql::quote;
 
-/// In table order.
-pub(super) fn find(reader: &Reader<'_>, name: &str) -> Vec<Row> {
-    let (loaded, conventions) = (reader.data, reader.conventions);
+/// Columns of one table that refer to the rows of another.
+pub struct Reference<'a> {
+    pub table: &'a str,
+    pub columns: Vec<String>,
+    /// The columns that they match.
+    pub key: &'a [String],
+    /// A foreign key says so, and not only the game's custom.
+    pub is_declared: bool,
+}
+
+/// The foreign keys to a table, and the columns that the game fills with its names. Arguments may name anything.
+pub fn references_to<'a>(loaded: &'a LoadedDb, conventions: &'a Conventions, parent: &'a Table) -> Vec<Reference<'a>> {
+    let schema = loaded.schema();
+    let declared = schema.children(&parent.name).filter_map(|(table, key)| {
+        Some(Reference {
+            table: &table.name,
+            columns: key.columns.clone(),
+            key: schema.target(key)?.1,
+            is_declared: true,
+        })
+    });
+    let arguments = [("ModifierArguments", "Value"), ("RequirementArguments", "Value")];
+    let customary = conventions.referrers(loaded.database, &parent.name).chain(arguments).filter(|(table, column)| {
+        let table = schema.table(table).filter(|table| table.column(column).is_some());
+        parent.primary_key.len() == 1 && table.is_some_and(|table| table.foreign_key_on(column).is_none())
+    });
+    let by_custom = |(table, column): (&'a str, &str)| Reference {
+        table,
+        columns: vec![column.to_owned()],
+        key: &parent.primary_key,
+        is_declared: false,
+    };
+    declared.chain(customary.map(by_custom)).collect()
+}
+
+/// Every row that spells a name in any column, in table order.
+pub fn rows_with(loaded: &LoadedDb, conventions: &Conventions, name: &str) -> Vec<Row> {
     let in_table = |table: &Arc<Table>| {
         let tests =
             table.columns.iter().filter_map(|column| test(conventions, loaded, table, column, name)).join(" OR ");
@@ -30,7 +63,7 @@ pub(super) fn find(reader: &Reader<'_>, name: &str) -> Vec<Row> {
 }
 
 /// Whether a value is the name, or a list with it.
-pub(super) fn spells(value: &Value, name: &str) -> bool {
+pub fn spells(value: &Value, name: &str) -> bool {
     value.as_text().is_some_and(|text| text == name || text.split(',').any(|part| part.trim() == name))
 }
 
