@@ -142,7 +142,7 @@ fn a_script_is_checked_as_typed_and_leads_to_rows_text_and_files() {
     assert!(definition("Locale.compose('LOC_MI|LL');").contains("text/en.xml"));
     assert!(definition("GameInfo.Constructibles.lookup('BUILDING_|MILL');").contains("data/mill.xml"));
     assert!(definition("import { part } from './pa|rt.js';").contains("ui/part.js"));
-    assert_eq!(definition("// LOC_MI|LL"), "");
+    assert!(editor.ask("definition", file, "// LOC_MI|LL").is_null());
     let references = editor.places("references", file, "// LOC_MILL\nLocale.compose('LOC_MI|LL');");
     assert_eq!(references.iter().filter(|place| place.contains(file)).count(), 1, "{references:?}");
 }
