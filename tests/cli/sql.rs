@@ -117,6 +117,8 @@ fn statements_alike_but_for_their_values_each_use_their_own() {
     let truths =
         "UPDATE T SET a = 7 WHERE b IS TRUE; UPDATE T SET a = 8 WHERE b IS TRUE; UPDATE T SET a = 9 WHERE b IS 1;";
     assert_eq!(running(&format!("{sql}{truths}")).exported(&[], "SELECT * FROM T"), ["8|6"]);
+    let quoted = r#"UPDATE T SET a = "x" WHERE 1; UPDATE T SET a = "y" WHERE 1; UPDATE T SET a = "b" WHERE 1;"#;
+    assert_eq!(running(quoted).exported(&[], "SELECT * FROM T"), ["2|2"]);
     let changes = "UPDATE T SET b = 3 WHERE a = 1;\n";
     let sandbox = running(&format!("{changes}{changes}ALTER TABLE T DROP COLUMN b;\n{changes}"));
     assert_eq!(sandbox.errors(&[]), ["unknown-column a.sql:5"]);
@@ -142,6 +144,15 @@ fn a_file_that_loads_before_the_game_does_not_see_its_rows() {
         assert_eq!(count(-10), ["0"], "{sql}");
         assert_ne!(count(10), ["0"], "{sql}");
     }
+}
+
+#[test]
+fn a_name_that_the_mod_adds_and_takes_away_again_is_real() {
+    let sql =
+        "INSERT INTO Yields VALUES ('YIELD_OLD'), ('YIELD_SPARE'); INSERT INTO Yields SELECT 'YIELD_' || 'COMPUTED';
+        UPDATE Yields SET YieldType = 'YIELD_RENAMED' WHERE YieldType IN ('YIELD_OLD') AND YieldType <> '';
+        DELETE FROM Yields WHERE YieldType IN ('YIELD_SPARE', 'YIELD_COMPUTED');";
+    assert_eq!(running(sql).rules(), [""; 0]);
 }
 
 #[test]

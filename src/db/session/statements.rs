@@ -7,13 +7,21 @@ use rusqlite::params_from_iter;
 use super::Session;
 use super::forms::MAX_REMEMBERED;
 use crate::db::hooks::Access;
-use crate::syntax::ops::Op;
 use crate::syntax::ops::sql::Statement;
+use crate::syntax::ops::{Op, Value};
 
 impl Session {
+    fn form_of<'a>(&self, statement: &'a Statement) -> Option<(String, Vec<&'a Value>)> {
+        let (connection, table) = (self.connection(), statement.facts.target.as_str());
+        statement.with_parameters(|name| {
+            connection.table_exists(None, table).is_ok_and(|exists| exists)
+                && connection.column_exists(None, table, name).is_ok_and(|exists| !exists)
+        })
+    }
+
     /// The first of each form runs as written, so that SQLite's complaints point into the file.
     pub(super) fn run_statement(&mut self, statement: &Statement) -> rusqlite::Result<()> {
-        let Some((form, values)) = statement.with_parameters() else { return self.statement(&statement.runnable()) };
+        let Some((form, values)) = self.form_of(statement) else { return self.statement(&statement.runnable()) };
         if !self.forms.is_worth_preparing(&form) {
             self.statement(&statement.runnable())?;
             if self.forms.ran_once.len() == MAX_REMEMBERED {
@@ -37,7 +45,8 @@ impl Session {
     /// What an operation would read and write, without running it.
     pub fn access(&mut self, op: &Op) -> rusqlite::Result<Arc<Access>> {
         let sql = self.sql_of(op)?;
-        let form = op.statement().and_then(Statement::with_parameters).map_or_else(|| sql.clone(), |(form, _)| form);
+        let form =
+            op.statement().and_then(|statement| self.form_of(statement)).map_or_else(|| sql.clone(), |(form, _)| form);
         if let Some(known) = self.forms.access.get(&form) {
             return Ok(Arc::clone(known));
         }

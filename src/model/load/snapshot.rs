@@ -12,7 +12,7 @@ use super::{Configuration, LoadedDb, Workspace};
 use crate::db::{Input, Recovery};
 use crate::game::{BaseRequest, ENGLISH};
 use crate::syntax::modinfo::{ActiveGroup, Database, Module, Step};
-use crate::syntax::ops::{Op, Verb};
+use crate::syntax::ops::{Change, Op, Verb};
 
 /// Why a database is loaded.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -194,7 +194,7 @@ impl Workspace {
                 statement.facts.tables().any(|table| schema.table(table).is_some())
                     || op.target().is_empty() && op.verb() != Verb::Select
             }
-            None => schema.table(&op.table).is_some(),
+            None => schema.table(&op.table).is_some() || matches!(op.change, Change::DeleteDangling { .. }),
         };
         Ok(!steps
             .iter()

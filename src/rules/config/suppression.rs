@@ -33,7 +33,7 @@ impl Suppressions {
         let (comments, roots) = match (is_sql, is_script) {
             (true, _) => (sql_comments(source), Vec::new()),
             (_, true) => (script_comments::holding(source, MARK), Vec::new()),
-            _ => (xml_comments(source), xml::parse(source).roots),
+            _ => (xml::cursor::comments(source).collect(), xml::parse(source).roots),
         };
         let read = |comment: Span| {
             let directive = source.text[comment.range()].split_once(MARK)?.1.trim_start().strip_prefix("ignore")?;
@@ -88,12 +88,6 @@ fn rule_names(rest: &str) -> Vec<String> {
             words.take_while(is_rule_like).map(|word| word.trim_end_matches("-->").to_owned()).collect()
         }
     }
-}
-
-fn xml_comments(source: &Source) -> Vec<Span> {
-    let pieces = source.text.split("<!--").skip(1);
-    let bodies = pieces.map(|piece| source.span_of(piece.split("-->").next().unwrap_or(piece)));
-    bodies.map(|body| Span { start: body.start - 4, ..body }).collect()
 }
 
 /// Comments are whatever lies between lexemes.

@@ -13,7 +13,7 @@ use crate::rules::{Check, Context, Findings, Rule};
 use crate::syntax::has_extension;
 use crate::syntax::modinfo::Database;
 use crate::syntax::modinfo::{Item, Module};
-use crate::syntax::ops::{Conflict, DataFile, Op, Value};
+use crate::syntax::ops::{Conflict, DataFile, Op, Value, Verb};
 use crate::syntax::{Lookup, Severity};
 
 pub static RULE: Rule = Rule {
@@ -105,7 +105,7 @@ fn check(context: &Context<'_>, module: &Arc<Module>, findings: &mut Findings) {
         }
         let Ok(source) = context.workspace.files.read(&module.folder.root.join(file)) else { continue };
         let data_file = DataFile::parse(Arc::clone(&source));
-        let only_reads = |op: &Op| op.statement().is_some_and(|statement| statement.starts_with("SELECT"));
+        let only_reads = |op: &Op| op.verb() == Verb::Select;
         if data_file.ops.iter().all(only_reads) {
             continue;
         }

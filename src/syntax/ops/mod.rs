@@ -251,11 +251,6 @@ impl Op {
         statement.literal(&value.to_string())
     }
 
-    /// A span of its statement's text, as a span of the file.
-    pub fn in_file(&self, span: Span) -> Span {
-        Span { start: self.span.start + span.start, end: self.span.start + span.end }
-    }
-
     pub fn verb(&self) -> Verb {
         match &self.change {
             Change::Insert { .. } => Verb::Insert,

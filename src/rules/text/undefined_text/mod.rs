@@ -54,7 +54,7 @@ pub static RULE: Rule = Rule {
 };
 
 fn check(context: &Context<'_>, findings: &mut Findings) {
-    let (english, mut joins) = (Namespace::text(), joined::Joins::default());
+    let english = Namespace::text();
     let (mut has_text, mut judged) = (FxHashMap::default(), FxHashSet::default());
     for (snapshot, text) in
         context.every(Database::Text).filter(|(_, text)| text.schema().table("LocalizedText").is_some())
@@ -68,7 +68,7 @@ fn check(context: &Context<'_>, findings: &mut Findings) {
                     continue;
                 }
                 let (column, is_joined) = (column.name.as_str(), !row.spells(&column.name));
-                let location = if is_joined { joins.start_of(main, &row, column) } else { Some(row.at(column)) };
+                let location = if is_joined { joined::start_of(main, &row, column) } else { Some(row.at(column)) };
                 let Some(location) = location else { continue };
                 if judged.insert((key, snapshot.configuration.scope, location.path().to_owned(), location.span)) {
                     report(context, Use { snapshot, row, column, key, location, is_joined }, findings);

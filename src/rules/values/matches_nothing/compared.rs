@@ -1,8 +1,11 @@
 //! Names that no row has, in conditions that cannot be judged as a whole: lists, alternatives and queries.
 
+use std::cell::LazyCell;
+
+use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
-use super::{RULE, conditions, may_mean_others, text_of, truth_of};
+use super::{NEEDS_LIKE, RULE, conditions, may_mean_others, text_of, truth_of};
 use crate::db::{OpId, Table};
 use crate::model::load::{LoadedDb, Snapshot};
 use crate::model::names::{Doubt, Namespace, Resolution, Site, is_likely_typo};
@@ -20,6 +23,7 @@ pub(super) fn check(
     findings: &mut Findings,
 ) -> FxHashSet<OpId> {
     let (journal, mut reported) = (loaded.journal(), FxHashSet::default());
+    let passing = LazyCell::new(|| PassingNames::of(loaded));
     for (id, op) in loaded.own_ops() {
         let Some(statement) = op.statement().filter(|_| op.changes_rows()) else { continue };
         let facts = &statement.facts;
@@ -31,17 +35,19 @@ pub(super) fn check(
         let judged = facts.conditions.iter().filter(|condition| !(is_settled && condition.clause == Clause::Required));
         let compared: Vec<_> = judged.flat_map(|condition| names_in(loaded, facts, condition)).collect();
         let (known, absent): (Vec<_>, Vec<_>) = compared.iter().partition(|it| {
-            it.names.has(loaded, it.name) || it.names.has(&loaded.overlay.base, it.name) || truth_of(it.name).is_some()
+            it.names.has(loaded, it.name)
+                || it.names.has(&loaded.overlay.base, it.name)
+                || truth_of(it.name).is_some()
+                || passing.written.contains(it.name)
         });
         let with_known: FxHashSet<&str> = known.iter().map(|it| it.column).collect();
         for Compared { condition, table, column, names, name, span } in absent {
             let resolution = context.resolve_anywhere(Site::of(snapshot, loaded, id), names, name);
-            if !matches!(
-                resolution.in_this_game(),
-                Resolution::Missing(_) | Resolution::Deleted { .. } | Resolution::Unknown(Doubt::AbsentMods { .. })
-            ) || loaded.remover(names, name).is_some()
-                || context.is_shipped(names, name)
-            {
+            let is_lacking = match resolution.in_this_game() {
+                Resolution::Deleted { .. } => facts.verb != Verb::Delete,
+                lacking => matches!(lacking, Resolution::Missing(_) | Resolution::Unknown(Doubt::AbsentMods { .. })),
+            };
+            if !is_lacking || context.is_shipped(names, name) {
                 continue;
             }
             let meant = resolution.suggestion().map(|meant| meant.name.as_str());
@@ -54,12 +60,16 @@ pub(super) fn check(
             // A query for one name alone is the usual way to act only if another mod has it.
             let is_expected =
                 with_known.contains(column) || facts.verb != Verb::Insert && condition.clause == Clause::Required;
-            let is_sure = is_typo || is_expected && !may_mean_others(context, loaded, id);
+            let is_sure = is_typo
+                || is_expected
+                    && !may_mean_others(context, loaded, id)
+                    && !passing.computed_in.contains(table.name.as_str());
             let finding = RULE
                 .at(journal.at(id, *span), format!("no row of `{}` has `{name}` as its `{column}`", table.name))
                 .cause(format!("{} {name}", table.name))
                 .at_most(if is_sure { Severity::Warning } else { Severity::Note });
             let finding = match meant {
+                _ if name.contains('%') => Some(finding.help(NEEDS_LIKE)),
                 Some(meant) if statement.literal(meant).is_some() => Some(finding),
                 _ => context.explain(finding, name, resolution, findings),
             };
@@ -68,6 +78,34 @@ pub(super) fn check(
         }
     }
     reported
+}
+
+/// What is known of the rows that mods added and then deleted or changed, whose names were there for a while.
+#[derive(Default)]
+struct PassingNames<'a> {
+    written: FxHashSet<String>,
+    /// The tables in which a query made such rows, so that their names stand nowhere.
+    computed_in: FxHashSet<&'a str>,
+}
+
+impl<'a> PassingNames<'a> {
+    fn of(loaded: &'a LoadedDb) -> Self {
+        let (journal, mut passing) = (loaded.journal(), Self::default());
+        let deleted = journal
+            .deletions
+            .iter()
+            .flat_map(|(table, rows)| rows.iter().filter_map(move |row| Some((table, row.inserted?))));
+        let changed = journal.rows.iter().flat_map(|(table, rows)| {
+            rows.values().filter(|row| !row.updated.is_empty()).filter_map(move |row| Some((table, row.inserted?)))
+        });
+        for (table, id) in deleted.chain(changed).unique() {
+            let facts = journal.op(id).facts();
+            let written = facts.assignments.iter().filter_map(|it| it.value.literal()?.value.as_text());
+            passing.written.extend(written.map(str::to_owned));
+            passing.computed_in.extend(facts.has_query.then_some(table.as_str()));
+        }
+        passing
+    }
 }
 
 /// A name that a condition asks one of the game's columns for.
@@ -96,7 +134,7 @@ fn names_in<'a>(loaded: &'a LoadedDb, facts: &StatementFacts, condition: &'a Con
     texts.map(|(name, span)| Compared { condition, table, column, names: names.clone(), name, span }).collect()
 }
 
-/// Only a table's first key column and the parent of a foreign key are quick to search.
+/// Only a table's first key column and the parent of a foreign key are quick to search. A catalog may lack either.
 fn namespace<'a>(loaded: &'a LoadedDb, table: &'a Table, column: &'a str) -> Option<Namespace<'a>> {
     if loaded.database == Database::Text {
         return (column == "Tag").then(Namespace::text);
@@ -105,6 +143,10 @@ fn namespace<'a>(loaded: &'a LoadedDb, table: &'a Table, column: &'a str) -> Opt
     let parent = table.foreign_key_on(column).and_then(|key| schema.target(key));
     let parent = parent.and_then(|(parent, columns)| Some((parent.name.as_str(), columns.first()?.as_str())));
     let own = table.primary_key.first().is_some_and(|first| first == column).then_some((table.name.as_str(), column));
+    let is_listed = |&(table, column): &(&str, &str)| schema.column(table, column).is_some_and(|it| !it.unknown);
+    if !own.iter().chain(&parent).all(is_listed) {
+        return None;
+    }
     let types = schema.column("Types", "Type").map(|_| ("Types", "Type"));
     let (first, second) = own.map_or((parent, None), |own| (Some(own), parent));
     let names = Namespace::of(loaded.database, first?.0, first?.1);

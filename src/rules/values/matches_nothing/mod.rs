@@ -41,6 +41,8 @@ pub static RULE: Rule = Rule {
     check: Check::Database(check),
 };
 
+const NEEDS_LIKE: &str = "A pattern needs `LIKE` in SQL, not `=`.";
+
 fn check(context: &Context<'_>, snapshot: &Snapshot, loaded: &LoadedDb, findings: &mut Findings) {
     let explained = compared::check(context, snapshot, loaded, findings);
     let journal = loaded.journal();
@@ -78,8 +80,7 @@ fn check(context: &Context<'_>, snapshot: &Snapshot, loaded: &LoadedDb, findings
                 );
                 let finding =
                     RULE.at(journal.at(id, *span), message).help(format!("No row has `{value}` as its `{column}`."));
-                let finding =
-                    if value.contains('%') { finding.help("A pattern needs `LIKE` in SQL, not `=`.") } else { finding };
+                let finding = if value.contains('%') { finding.help(NEEDS_LIKE) } else { finding };
                 (
                     finding.suggest(value, meant.as_ref()).cause(format!("{} {value}", table.name)),
                     meant.is_some_and(|meant| is_likely_typo(value, &meant)),

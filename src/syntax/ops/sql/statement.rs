@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 use super::parse::{StatementText, parse};
 use super::{Kind, Lexeme, lex};
 use crate::syntax::Span;
-use crate::syntax::ops::facts::{Operand, Test};
+use crate::syntax::ops::facts::{Literal, Operand, Test};
 use crate::syntax::ops::{StatementFacts, Value, Verb};
 
 /// A statement with more literals than this is not one of many alike.
@@ -45,10 +45,6 @@ impl Statement {
         lex(&self.text)
     }
 
-    pub fn starts_with(&self, keyword: &str) -> bool {
-        self.lexemes().next().is_some_and(|first| first.is(keyword))
-    }
-
     /// Where the file first has `value` as a literal.
     pub fn literal(&self, value: &str) -> Option<Span> {
         let written = self.facts.literals.iter().rev().filter(|literal| !self.generated && !literal.value.is_null());
@@ -70,13 +66,18 @@ impl Statement {
 
     /// The text with a `?` for each value that it stores or compares, and those values.
     /// Statements that differ only in them then need to be prepared only once.
-    pub fn with_parameters(&self) -> Option<(String, Vec<&Value>)> {
+    /// `lacks_column` says whether the target is sure to have no column of a name, which in double quotes is then text.
+    pub fn with_parameters(&self, lacks_column: impl Fn(&str) -> bool) -> Option<(String, Vec<&Value>)> {
         let facts = Some(&self.facts).filter(|facts| facts.verb.writes() && facts.literals.len() <= MAX_PARAMETERS)?;
         // SQLite plans a pattern from its text.
         let compared = facts.conditions.iter().filter(|condition| condition.test != Test::Pattern);
         let stored = facts.assignments.iter().map(|assignment| &assignment.value);
         let literals = stored.chain(compared.flat_map(|condition| &condition.values)).filter_map(Operand::literal);
-        let mut literals: Vec<_> = literals.filter(|literal| !literal.may_be_column).collect();
+        let is_alone = facts.reads.is_empty() && !facts.has_query;
+        let is_value = |literal: &&Literal| {
+            !literal.may_be_column || is_alone && literal.value.as_text().is_some_and(&lacks_column)
+        };
+        let mut literals: Vec<_> = literals.filter(is_value).collect();
         literals.sort_by_key(|literal| literal.span);
         let (mut sql, mut values, mut copied) = (String::with_capacity(self.text.len()), Vec::new(), 0);
         for literal in literals {
