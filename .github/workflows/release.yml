@@ -36,7 +36,10 @@ jobs:
       - uses: PyO3/maturin-action@v1
         env:
           RUSTFLAGS: ${{ matrix.rustflags }}
+          # What `civmod init` names in the workflow that it writes.
+          CIVMOD_ACTION: ${{ github.repository }}@${{ github.ref_name }}
         with:
+          docker-options: -e CIVMOD_ACTION
           target: ${{ matrix.target }}
           manylinux: auto
           args: --release --out wheels

@@ -1,20 +1,21 @@
 //! `civmod check`.
 
-use std::io::Write;
-use std::path::PathBuf;
+use std::io::{self, IsTerminal, Write};
+use std::path::{Path, PathBuf};
 
-use anyhow::Result;
-use itertools::Itertools;
+use anyhow::{Context, Result};
+use serde_json::json;
 
-use super::Verdict;
-use super::options::{Global, Mods, parse_age};
-use super::output::Output;
-use super::summary::summarize;
-use crate::model::load::Workspace;
-use crate::report::{self, Format};
-use crate::rules::check::{self, Repairs};
-use crate::syntax::modinfo::{AgeId, Ages};
-use crate::syntax::wording;
+use super::options::{Global, Mods};
+use super::output::{Output, Verdict, complain};
+use crate::report::{self, Format, printable};
+use crate::rules::check::Options;
+use crate::tools::Summary;
+use crate::tools::check::{CheckRequest, changed_mods};
+use crate::tools::fix::Repairs;
+use crate::tools::watch::Watcher;
+
+const CLEAR_SCREEN: &str = "\x1b[2J\x1b[H";
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -52,86 +53,68 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, global: &Global, output: &mut Output) -> Result<Verdict> {
-    if !args.watch {
-        return once(args, global, output);
+    let inputs = if args.changed { changed_mods(&args.mods.given())? } else { args.mods.given_or_here() };
+    if inputs.paths.is_empty() {
+        let summary = Summary { subject: "No mod changed".to_owned(), game: "none".to_owned(), ..Summary::default() };
+        let is_for_scripts = matches!(args.format, Format::Json | Format::Sarif);
+        return if is_for_scripts { output.findings(args.format, &summary) } else { Ok(Verdict::Passed) };
     }
-    super::watch::run(&args.mods, args.baseline.as_deref(), global, output, |output| once(args, global, output))
-}
-
-fn once(args: &Args, global: &Global, output: &mut Output) -> Result<Verdict> {
-    let mods = if args.changed { &super::changed::mods(&args.mods)? } else { &args.mods };
-    if args.changed && mods.paths.is_empty() {
-        return super::changed::report_none(args.format, output);
+    let (notes, baseline, update_baseline) = (args.notes, args.baseline.as_deref(), args.update_baseline);
+    let request = CheckRequest {
+        inputs,
+        age: args.age.as_deref(),
+        options: Options { age: None, notes, baseline, update_baseline },
+        deny_warnings: args.deny_warnings,
+        repair: args.fix || args.diff,
+        open_game: &|config| global.open_game(config),
+    };
+    if args.watch {
+        return watch(&request, global.catalog(), args.format, output);
     }
-    let config = global.config(&mods.paths)?;
-    let (game, inputs) = (global.open_game(&config)?, mods.inputs(&config));
-    let age = match args.age.as_deref().filter(|age| *age != "all") {
-        None => None,
-        age => parse_age(&Workspace::open(std::sync::Arc::clone(&game), &inputs)?, age)?,
-    };
-    let options = check::Options {
-        age,
-        notes: args.notes,
-        baseline: args.baseline.as_deref(),
-        update_baseline: args.update_baseline,
-    };
-    let (repairs, workspace, outcome) = if args.fix || args.diff {
-        Repairs::plan(&game, &inputs, &config, options)?
-    } else {
-        let workspace = Workspace::open(game, &inputs)?;
-        let outcome = check::run(&workspace, &config, options)?;
-        (Repairs::default(), workspace, outcome)
-    };
+    let (summary, repairs, loaded) = request.run()?;
+    // Freeing it all would take longer than the rest of a small check.
+    std::mem::forget(loaded);
     if args.diff {
         return preview(&repairs, args.format, output);
     }
     repairs.write()?;
-    let mut summary = summarize(subject(&workspace, age), &workspace.game, &outcome);
-    let fixable = outcome.diagnostics.iter().filter(|found| found.fix.as_ref().is_some_and(|fix| fix.certain)).count();
-    if args.fix {
-        summary.remarks.insert(0, format!("Made {}.", describe(&repairs)));
-    } else if fixable > 0 {
-        summary.remarks.insert(0, format!("`--fix` repairs {fixable} of them, and `--diff` shows how."));
-    }
-    let color = output.color;
-    report::write(output, args.format, &outcome.diagnostics, &summary, color)?;
-    if !args.watch {
-        // Freeing it all would take longer than the rest of a small check.
-        std::mem::forget((workspace, outcome));
-    }
-    Ok(Verdict::failed_if(summary.errors > 0 || (args.deny_warnings || config.deny_warnings) && summary.warnings > 0))
+    output.findings(args.format, &summary)
 }
 
 fn preview(repairs: &Repairs, format: Format, output: &mut Output) -> Result<Verdict> {
     let mut patch = Vec::new();
     repairs.files.values().try_for_each(|file| report::write_patch(&mut patch, &file.before, &file.after))?;
     if format == Format::Json {
-        report::write_json(
-            output,
-            &serde_json::json!({ "repairs": repairs.count, "patch": String::from_utf8(patch)? }),
-        )?;
+        let (patch, remarks) = (String::from_utf8(patch)?, repairs.remarks().collect::<Vec<_>>());
+        report::write_json(output, &json!({ "repairs": repairs.count, "patch": patch, "remarks": remarks }))?;
     } else {
         output.write_all(&patch)?;
-        writeln!(std::io::stderr(), "`--fix` would make {}.", describe(repairs)).ok();
+        for line in [format!("`--fix` would make {repairs}.")].into_iter().chain(repairs.remarks()) {
+            writeln!(io::stderr(), "{}", printable(&line)).ok();
+        }
     }
     Ok(Verdict::failed_if(repairs.count > 0))
 }
 
-fn describe(repairs: &Repairs) -> String {
-    format!("{} in {}", wording::count(repairs.count, "repair"), wording::count(repairs.files.len(), "file"))
-}
-
-fn subject(workspace: &Workspace, age: Option<AgeId>) -> String {
-    let all = workspace.subjects.chunks(1).flat_map(|alone| workspace.ages(alone)).flat_map(|ages| ages.0.to_vec());
-    let ages = age.map_or_else(|| all.chain(workspace.game.ages.iter()).sorted().unique().collect(), |age| vec![age]);
-    let ages = wording::list(ages.iter().map(|age| Ages::short(age)), "and");
-    match &workspace.subjects[..] {
-        [only] if only.loose => format!(
-            "Checked {} in {}",
-            wording::count(only.groups.len(), "loose file"),
-            if age.is_some() { &ages } else { "the age that fits best" }
-        ),
-        [only] => format!("Checked `{}` in {ages}", only.id),
-        several => format!("Checked {} mods in {ages}", several.len()),
+/// Checks now and after every change, until the user stops it.
+fn watch(request: &CheckRequest<'_>, catalog: Option<&Path>, format: Format, output: &mut Output) -> Result<Verdict> {
+    let mut watcher = Watcher::new()?;
+    for path in &request.inputs.paths {
+        path.metadata().with_context(|| format!("cannot open {}", path.display()))?;
+    }
+    loop {
+        // Watching starts first, so that a change during the check is not missed.
+        let mut watched = request.watched();
+        catalog.into_iter().for_each(|catalog| watched.add(catalog));
+        watcher.watch(watched)?;
+        if output.color && io::stdout().is_terminal() {
+            write!(output, "{CLEAR_SCREEN}")?;
+        }
+        let result = request.run().and_then(|(summary, ..)| output.findings(format, &summary));
+        output.flush()?;
+        // Half-edited settings and a mod that is being rebuilt are no reason to stop.
+        result.inspect_err(complain).ok();
+        writeln!(io::stderr(), "Watching for changes. Press Ctrl+C to stop.").ok();
+        watcher.wait()?;
     }
 }

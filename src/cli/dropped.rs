@@ -4,10 +4,7 @@ use std::ffi::OsString;
 use std::io::{self, IsTerminal, Write};
 use std::path::Path;
 
-use clap::CommandFactory;
-
-use super::Cli;
-
+/// How the program was started.
 pub struct Start {
     /// The command line, with `check` put before bare paths.
     pub arguments: Vec<OsString>,
@@ -15,14 +12,19 @@ pub struct Start {
 }
 
 impl Start {
-    pub fn from_environment() -> Self {
+    pub fn from_environment(is_command: impl Fn(&OsString) -> bool) -> Self {
         let mut arguments: Vec<OsString> = std::env::args_os().map(without_stray_quote).collect();
         let given = arguments.get(1..).unwrap_or_default();
-        let is_command = |word: &OsString| word == "help" || Cli::command().find_subcommand(word).is_some();
         let dropped = !given.is_empty() && given.iter().all(|path| Path::new(path).exists()) && !is_command(&given[0]);
         let names_command = !dropped && !given.is_empty();
         if dropped {
             arguments.insert(1, "check".into());
+        }
+        // A commit hook appends the changed files, whatever they are called.
+        for name in arguments.iter_mut().skip_while(|word| *word != "--changed").skip(1) {
+            if name.as_encoded_bytes().starts_with(b"-") && Path::new(name).symlink_metadata().is_ok() {
+                *name = Path::new(".").join(&name).into();
+            }
         }
         Self { arguments, names_command }
     }

@@ -5,8 +5,7 @@ use std::io::Write;
 use anyhow::{Result, anyhow};
 use serde_json::json;
 
-use super::Verdict;
-use super::output::{Output, TextOrJson};
+use super::output::{Output, TextOrJson, Verdict};
 use crate::report;
 use crate::rules::Rule;
 

@@ -1,6 +1,5 @@
 //! `civmod game`.
 
-use std::io::Write;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
@@ -9,14 +8,13 @@ use indicatif::HumanBytes;
 use itertools::Itertools;
 use serde_json::json;
 
-use super::Verdict;
-use super::files::write_file;
 use super::options::Global;
-use super::output::{Output, TextOrJson};
+use super::output::{Output, TextOrJson, Verdict};
 use crate::game::{Cache, Data, Game, Machine, catalog};
-use crate::report::{self, display_path, printable};
+use crate::rules::config::Config;
 use crate::syntax::modinfo::Ages;
 use crate::syntax::wording;
+use crate::tools::{FileKind, OutputFile};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -39,25 +37,25 @@ enum Action {
 }
 
 pub fn run(args: &Args, global: &Global, output: &mut Output) -> Result<Verdict> {
-    let open = || global.open_game(&global.config(&[])?);
     let (lines, facts) = match &args.action {
-        None => open()?.with_sound_cache(show)?,
+        None => global.open_game_here()?.with_sound_cache(show)?,
         Some(Action::Catalog { output: path }) => {
+            let file = OutputFile::new(path, &FileKind::CATALOG, global.catalog().as_slice())?;
             // civmod.toml names the catalog that is about to be made or replaced, so only an install there counts.
-            let mut config = global.config(&[])?;
+            let mut config = Config::governing(&[])?;
             config.game.take_if(|game| !config.folder.join(game).is_dir());
             let (bytes, opaque) = global.open_game(&config)?.with_sound_cache(catalog::derive)?;
-            write_file(path, &bytes)?;
+            file.write(&bytes)?;
             let mut lines = vec![format!(
                 "Wrote {} ({}). Use it with `game = \"FILE\"` in civmod.toml, or with `--game FILE`.",
-                display_path(path),
+                file.name(),
                 HumanBytes(bytes.len() as u64)
             )];
             lines.extend(
                 (!opaque.is_empty())
                     .then(|| format!("It does not describe what {} do.", wording::names(&opaque, "and"))),
             );
-            (lines, json!({ "file": display_path(path), "bytes": bytes.len(), "undescribed": opaque }))
+            (lines, json!({ "file": file.name(), "bytes": bytes.len(), "undescribed": opaque }))
         }
         Some(Action::ClearCache) => {
             let cache = Cache::from_environment();
@@ -69,11 +67,7 @@ pub fn run(args: &Args, global: &Global, output: &mut Output) -> Result<Verdict>
             )
         }
     };
-    match args.format {
-        TextOrJson::Text => lines.iter().try_for_each(|line| writeln!(output, "{}", printable(line)))?,
-        TextOrJson::Json => report::write_json(output, &facts)?,
-    }
-    Ok(Verdict::Passed)
+    output.say(args.format, facts, lines)
 }
 
 fn show(game: &Game) -> Result<(Vec<String>, serde_json::Value)> {

@@ -6,8 +6,8 @@ use std::path::PathBuf;
 use anyhow::{Context, Result};
 use lsp_server::Connection;
 
-use super::Verdict;
 use super::options::{Global, Mods};
+use super::output::Verdict;
 use crate::lsp::{Host, serve};
 
 #[derive(clap::Args)]
@@ -27,7 +27,7 @@ pub fn run(args: &Args, global: &Global) -> Result<Verdict> {
     if io::stdin().is_terminal() {
         eprintln!("This command waits for an editor to speak to it. In a terminal, use `civmod check --watch`.");
     }
-    let mods = Mods { paths: Vec::new(), with: args.with.clone(), files: Default::default() };
+    let mods = Mods { paths: Vec::new(), with: args.with.clone() };
     let host = Host {
         open_game: &|config| global.open_game(config),
         inputs: &|config| mods.inputs(config),

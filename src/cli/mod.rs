@@ -1,18 +1,15 @@
 //! The command line. Exit status: 0 no errors, 1 errors found, 2 could not run.
 
 mod balance;
-mod changed;
 mod check;
 mod civ6;
 mod completions;
 mod conflicts;
-mod definitions;
 mod diff;
 mod dropped;
 mod eval;
 mod explain;
 mod export;
-mod files;
 mod game;
 mod generate;
 mod init;
@@ -21,19 +18,18 @@ mod options;
 mod output;
 mod plan;
 mod query;
+mod search;
 mod show;
-mod summary;
-mod watch;
 mod xsd;
 
-use std::io::{self, Write};
+use std::io::Write;
 use std::process::ExitCode;
 
 use anyhow::Result;
-use clap::{ColorChoice, Parser, Subcommand};
+use clap::{ColorChoice, CommandFactory, Parser, Subcommand};
 
 use crate::report::{is_old_console, printable};
-use output::Output;
+use output::{Output, Verdict};
 
 /// Check Civilization VII mods without launching the game
 #[derive(Parser)]
@@ -83,24 +79,15 @@ enum Command {
     Xsd(xsd::Args),
 }
 
-/// How a command that ran has ended.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Verdict {
-    Passed,
-    Failed,
-}
-
-impl Verdict {
-    fn failed_if(failed: bool) -> Self {
-        if failed { Self::Failed } else { Self::Passed }
-    }
-}
-
 pub fn main() -> ExitCode {
-    let start = dropped::Start::from_environment();
+    let start =
+        dropped::Start::from_environment(|word| word == "help" || Cli::command().find_subcommand(word).is_some());
     let status = match Cli::try_parse_from(&start.arguments) {
         Ok(cli) => status_of(&cli),
         Err(usage) => {
+            // The message quotes arguments, which may be files' names.
+            let arguments = start.arguments.iter().map(|word| printable(&word.to_string_lossy()).into_owned());
+            let usage = Cli::try_parse_from(arguments).err().unwrap_or(usage);
             usage.print().ok();
             ExitCode::from(if usage.use_stderr() { 2 } else { 0 })
         }
@@ -117,7 +104,7 @@ fn status_of(cli: &Cli) -> ExitCode {
         Ok(Verdict::Passed) => ExitCode::SUCCESS,
         Ok(Verdict::Failed) => ExitCode::from(1),
         Err(error) => {
-            writeln!(io::stderr(), "error: {}", printable(&format!("{error:#}"))).ok();
+            output::complain(&error);
             ExitCode::from(2)
         }
     }
@@ -138,7 +125,7 @@ fn run(Cli { command, global }: &Cli, output: &mut Output) -> Result<Verdict> {
         Command::Query(args) => query::run(args, global, output),
         Command::Game(args) => game::run(args, global, output),
         Command::Init(args) => init::run(args, global, output),
-        Command::Completions(args) => completions::run(args, output),
+        Command::Completions(args) => completions::run(args, Cli::command(), output),
         Command::Lsp(args) => lsp::run(args, global),
         Command::Xsd(args) => xsd::run(args, global, output),
     }

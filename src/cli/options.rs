@@ -4,12 +4,11 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Context, Result};
+use itertools::Itertools;
 
 use crate::game::{Cache, Choice, Game};
-use crate::model::load::{Choices, Inputs, Workspace};
+use crate::model::load::{Choices, Inputs, Workspace, modinfos_under, owning_modinfos};
 use crate::rules::config::Config;
-use crate::syntax::Files;
-use crate::syntax::modinfo::{AgeId, Ages};
 
 #[derive(clap::Args)]
 pub struct Global {
@@ -26,8 +25,6 @@ pub struct Mods {
     /// Another mod to load along, or a folder of mods in which to find dependencies
     #[arg(long, value_name = "OTHER_MOD")]
     pub with: Vec<PathBuf>,
-    #[arg(skip)]
-    pub files: Files,
 }
 
 /// For the commands that build one database.
@@ -52,10 +49,23 @@ impl Setup {
 }
 
 impl Global {
-    /// The settings for the first of `paths`, or else for the current folder.
-    pub fn config(&self, paths: &[PathBuf]) -> Result<Config> {
-        let mut places = paths.iter().take(1).map(PathBuf::as_path).chain([Path::new(".")]);
-        places.find_map(|place| Config::find(place).transpose()).unwrap_or_else(|| Ok(Config::default()))
+    /// The catalog file that `--game` names.
+    pub fn catalog(&self) -> Option<&Path> {
+        self.game.as_ref().map(Path::new).filter(|game| game.is_file())
+    }
+
+    /// The game that the current folder's settings choose.
+    pub fn open_game_here(&self) -> Result<Arc<Game>> {
+        self.open_game(&Config::governing(&[])?)
+    }
+
+    /// The game with the mods that some files, such as scenarios, lie in.
+    pub fn open_around(&self, files: &[PathBuf], with: &[PathBuf]) -> Result<Workspace> {
+        let config = Config::governing(files)?;
+        let places = files.iter().filter_map(|file| dunce::canonicalize(file).ok());
+        let paths = places.flat_map(|place| owning_modinfos(&place)).unique().collect();
+        let inputs = config.added_to(&Inputs { paths, with: with.to_vec(), ..Inputs::default() });
+        Workspace::open(self.open_game(&config)?, &inputs)
     }
 
     pub fn open_game(&self, config: &Config) -> Result<Arc<Game>> {
@@ -71,34 +81,32 @@ impl Global {
 }
 
 impl Mods {
+    /// As typed, without what settings add.
+    pub fn given(&self) -> Inputs {
+        Inputs { paths: self.paths.clone(), with: self.with.clone(), ..Inputs::default() }
+    }
+
+    pub fn given_or_here(&self) -> Inputs {
+        if self.paths.is_empty() { Inputs { paths: vec![".".into()], ..self.given() } } else { self.given() }
+    }
+
     pub fn inputs(&self, config: &Config) -> Inputs {
-        let paths = if self.paths.is_empty() { vec![PathBuf::from(".")] } else { self.paths.clone() };
-        let with = self.with.iter().cloned().chain(config.with.iter().map(|path| config.folder.join(path))).collect();
-        Inputs { paths, with, files: self.files.clone() }
+        config.added_to(&self.given_or_here())
     }
 
     pub fn open(&self, global: &Global) -> Result<Workspace> {
-        let config = global.config(&self.paths)?;
+        let config = Config::governing(&self.paths)?;
         Workspace::open(global.open_game(&config)?, &self.inputs(&config))
     }
 
     /// With no path given and no mod in the current folder, the game alone.
     pub fn open_or_game_alone(&self, global: &Global) -> Result<(Workspace, Config)> {
-        let config = global.config(&self.paths)?;
+        let config = Config::governing(&self.paths)?;
         let mut inputs = self.inputs(&config);
         let here = dunce::canonicalize(".")?;
-        if self.paths.is_empty()
-            && crate::model::load::owning_modinfos(&here).is_empty()
-            && crate::model::load::modinfos_under(&here).is_empty()
-        {
+        if self.paths.is_empty() && owning_modinfos(&here).is_empty() && modinfos_under(&here).is_empty() {
             inputs.paths.clear();
         }
         Ok((Workspace::open(global.open_game(&config)?, &inputs)?, config))
     }
-}
-
-pub fn parse_age(workspace: &Workspace, age: Option<&str>) -> Result<Option<AgeId>> {
-    let Some(age) = age else { return Ok(None) };
-    let find = |ages: &Ages| ages.parse(age).map(|index| Some(ages.0[index])).map_err(anyhow::Error::msg);
-    find(&workspace.game.ages).or_else(|_| find(&workspace.ages(&workspace.distinct_subjects().0)?))
 }

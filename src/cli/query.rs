@@ -3,16 +3,11 @@
 use anyhow::Result;
 use serde_json::json;
 
-use super::Verdict;
-use super::options::{Global, Mods, Setup, parse_age};
-use super::output::Output;
-use super::summary::summarize_snapshot;
-use crate::model::load::{Purpose, Snapshot, Workspace};
-use crate::report::{self, Summary};
-use crate::rules;
-use crate::syntax::modinfo::{Ages, Database};
-use crate::syntax::wording;
-use crate::tools::query::{self, Answer};
+use super::options::{Global, Mods, Setup};
+use super::output::{Output, TextOrJson, Verdict};
+use crate::report;
+use crate::syntax::modinfo::Database;
+use crate::tools::{self, parse_age};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -31,7 +26,7 @@ pub struct Args {
     format: Format,
 }
 
-#[derive(Clone, Copy, Default, clap::ValueEnum)]
+#[derive(Clone, Copy, Default, PartialEq, clap::ValueEnum)]
 enum Format {
     #[default]
     #[value(alias = "text")]
@@ -43,46 +38,17 @@ enum Format {
 
 pub fn run(args: &Args, global: &Global, output: &mut Output) -> Result<Verdict> {
     let (workspace, _) = args.mods.open_or_game_alone(global)?;
-    let (answer, snapshot, summary) = workspace.game.with_sound_cache(|_| ask(args, &workspace))?;
-    match args.format {
-        Format::Table => {
-            report::query::table(output, &answer)?;
-            summary.write_without_verdict(output)?;
-        }
-        Format::Csv => {
-            report::write_csv(output, &answer.columns, &answer.rows)?;
-            summary.write_without_verdict(&mut std::io::stderr())?;
-        }
-        Format::Json => {
-            let (age, partial) =
-                (snapshot.configuration.age().map(|age| age.as_str()), workspace.game.catalog().is_some());
-            let about = json!({ "database": args.database, "age": age, "partial": partial });
-            report::query::json(output, &answer, about, &summary)?;
-        }
+    let (age, choices) = (parse_age(&workspace, args.age.as_deref())?, args.setup.choices());
+    let ask = |_: &_| tools::ask(&workspace, &args.sql, args.database, age, &choices);
+    let (answer, snapshot, summary) = workspace.game.with_sound_cache(ask)?;
+    let (age, partial) = (snapshot.configuration.age().map(|age| age.as_str()), workspace.game.catalog().is_some());
+    std::mem::forget((workspace, snapshot));
+    if args.format == Format::Csv {
+        report::write_csv(output, &answer.columns, &answer.rows)?;
+        summary.write_without_verdict(&mut std::io::stderr())?;
+        return Ok(Verdict::failed_if(summary.fails()));
     }
-    std::mem::forget((workspace, answer, snapshot));
-    Ok(Verdict::failed_if(summary.errors > 0))
-}
-
-fn ask(args: &Args, workspace: &Workspace) -> Result<(Answer, Snapshot, Summary)> {
-    let subjects = workspace.distinct_subjects().0;
-    let age = rules::age_for(workspace, &subjects, parse_age(workspace, args.age.as_deref())?)?;
-    let configuration = workspace.chosen_for(&subjects, args.database, age, &args.setup.choices())?;
-    let snapshot = workspace.snapshot(&subjects, configuration, args.database, Purpose::Read)?;
-    let answer = query::run(&workspace.game, snapshot.main(), &args.sql)?;
-    let subject = format!(
-        "{} from the {} database in {}",
-        wording::count(answer.rows.len(), "row"),
-        args.database.name(),
-        snapshot.configuration.age().map_or("the menus".to_owned(), |age| Ages::short(&age))
-    );
-    let mut summary = summarize_snapshot(subject, workspace, &subjects, &snapshot)?;
-    if !answer.unknown_columns.is_empty() {
-        let columns = wording::names(&answer.unknown_columns, "and");
-        summary.remarks.push(format!("The catalog lacks the game's values of {columns}."));
-    }
-    if args.database == Database::Text {
-        summary.remarks.push("Files for other display languages than English are not loaded.".to_owned());
-    }
-    Ok((answer, snapshot, summary))
+    let format = if args.format == Format::Json { TextOrJson::Json } else { TextOrJson::Text };
+    let fields = || report::query::json(&answer, json!({ "database": args.database, "age": age, "partial": partial }));
+    output.finish(format, &summary, fields, |out| report::query::table(out, &answer))
 }

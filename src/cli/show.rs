@@ -2,15 +2,14 @@
 
 use anyhow::Result;
 
-use super::Verdict;
-use super::options::{Global, Mods, Setup, parse_age};
-use super::output::{Output, TextOrJson};
-use super::summary::summarize_snapshot;
+use super::options::{Global, Mods, Setup};
+use super::output::{Output, TextOrJson, Verdict};
 use crate::model::load::Workspace;
-use crate::report::{self, Summary};
+use crate::report;
 use crate::rules;
 use crate::syntax::modinfo::{Ages, Database};
 use crate::tools::show::{self, Page, Request};
+use crate::tools::{Summary, parse_age};
 
 /// How many entries of one list a terminal gets.
 const LIMIT: usize = 12;
@@ -40,13 +39,9 @@ pub struct Args {
 pub fn run(args: &Args, global: &Global, output: &mut Output) -> Result<Verdict> {
     let (workspace, _) = args.mods.open_or_game_alone(global)?;
     let (page, summary) = workspace.game.with_sound_cache(|_| gather(args, &workspace))?;
-    let color = output.color;
-    match args.format {
-        TextOrJson::Text => report::show::outline(output, &page, &summary, color)?,
-        TextOrJson::Json => report::show::json(output, &page, &summary)?,
-    }
     std::mem::forget(workspace);
-    Ok(Verdict::failed_if(summary.errors > 0))
+    let color = output.color;
+    output.finish(args.format, &summary, || report::show::json(&page), |out| report::show::outline(out, &page, color))
 }
 
 fn gather(args: &Args, workspace: &Workspace) -> Result<(Page, Summary)> {
@@ -64,6 +59,6 @@ fn gather(args: &Args, workspace: &Workspace) -> Result<(Page, Summary)> {
         let others = if page.ages.len() > 1 { "; `--age` shows another age" } else { "" };
         subject.push_str(&format!(" in {}{others}", Ages::short(age)));
     }
-    let summary = summarize_snapshot(subject, workspace, &subjects, &snapshot)?;
+    let summary = Summary::of_look(subject, workspace, &[snapshot])?;
     Ok((page, summary))
 }

@@ -1,19 +1,16 @@
 //! `civmod xsd`.
 
 use std::fs;
-use std::io::Write;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 use serde_json::json;
 
-use super::Verdict;
-use super::files::write_file;
 use super::options::Global;
-use super::output::{Output, TextOrJson};
-use crate::report::{self, display_path, printable};
-use crate::syntax::wording;
+use super::output::{Output, TextOrJson, Verdict};
+use crate::syntax::wording::{count, display_path};
 use crate::tools::grammar::xsd;
+use crate::tools::{FileKind, OutputFile};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -25,21 +22,13 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, global: &Global, output: &mut Output) -> Result<Verdict> {
-    let game = global.open_game(&global.config(&[])?)?;
+    let game = global.open_game_here()?;
     let schemas = game.with_sound_cache(xsd::generate)?;
+    let files = schemas.iter().map(|(name, _)| OutputFile::new(&args.output.join(name), &FileKind::SCHEMA, &[]));
+    let files = files.collect::<Result<Vec<_>>>()?;
     fs::create_dir_all(&args.output).with_context(|| format!("cannot create {}", args.output.display()))?;
-    let mut written = Vec::new();
-    for (name, text) in schemas {
-        let path = args.output.join(name);
-        write_file(&path, text)?;
-        written.push(display_path(&path));
-    }
-    match args.format {
-        TextOrJson::Json => report::write_json(output, &json!({ "files": written, "game": game.describe() }))?,
-        TextOrJson::Text => {
-            let (count, folder) = (wording::count(written.len(), "schema"), display_path(&args.output));
-            writeln!(output, "{}", printable(&format!("Wrote {count} to {folder}, from {}.", game.describe())))?;
-        }
-    }
-    Ok(Verdict::Passed)
+    files.iter().zip(&schemas).try_for_each(|(file, (_, text))| file.write(text))?;
+    let (names, game): (Vec<_>, _) = (files.iter().map(OutputFile::name).collect(), game.describe());
+    let line = format!("Wrote {} to {}, from {game}.", count(names.len(), "schema"), display_path(&args.output));
+    output.say(args.format, json!({ "files": names, "game": game }), [line])
 }

@@ -1,14 +1,27 @@
 //! Diagnostics as JSON. Scripts rely on these field names.
 
+use std::io::{self, Write};
+
 use serde::Serialize;
 
 use super::{Summary, display_path};
 use crate::syntax::{Diagnostic, Location, Severity};
 
-#[derive(Serialize)]
-pub(super) struct Report<'a, D> {
-    pub diagnostics: D,
-    pub summary: &'a Summary,
+pub fn write_json(out: &mut dyn Write, value: &impl serde::Serialize) -> io::Result<()> {
+    serde_json::to_writer_pretty(&mut *out, value)?;
+    writeln!(out)
+}
+
+/// A command's document: its own fields, then `diagnostics` and `summary`.
+pub fn with_summary(fields: impl Serialize, summary: &Summary) -> impl Serialize {
+    #[derive(Serialize)]
+    struct Document<'a, F, D> {
+        #[serde(flatten)]
+        fields: F,
+        diagnostics: D,
+        summary: &'a Summary,
+    }
+    Document { fields, diagnostics: diagnostics_json(&summary.diagnostics), summary }
 }
 
 #[derive(Serialize)]

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use serde::{Serialize, Serializer};
 
-use super::{Grid, Summary, write_json};
+use super::Grid;
 use crate::syntax::ops::Value;
 use crate::tools::query::Answer;
 
@@ -17,20 +17,18 @@ pub fn table(out: &mut dyn Write, answer: &Answer) -> io::Result<()> {
     writeln!(out)
 }
 
-/// `about` holds further fields of the top-level object.
-pub fn json(out: &mut dyn Write, answer: &Answer, about: impl Serialize, summary: &Summary) -> io::Result<()> {
+/// The fields of a query's JSON document. `about` holds further ones.
+pub fn json(answer: &Answer, about: impl Serialize) -> impl Serialize {
     #[derive(Serialize)]
-    struct Report<'a, A> {
+    struct Fields<'a, A> {
         columns: &'a [String],
         rows: Vec<Object<'a>>,
         unknown_columns: &'a [String],
         #[serde(flatten)]
         about: A,
-        summary: &'a Summary,
     }
     let Answer { columns, rows, unknown_columns } = answer;
-    let rows = rows.iter().map(|row| Object(columns, row)).collect();
-    write_json(out, &Report { columns, rows, unknown_columns, about, summary })
+    Fields { columns, rows: rows.iter().map(|row| Object(columns, row)).collect(), unknown_columns, about }
 }
 
 /// A row with its columns in the query's order.

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::text::with_forward_slashes;
+use crate::syntax::wording::with_forward_slashes;
 use crate::syntax::{Diagnostic, repository_of};
 
 pub(super) struct Root(PathBuf);

@@ -5,15 +5,15 @@ use std::io::{self, Write};
 use serde::Serialize;
 
 use super::origin::{self, Place};
+use super::printable;
 use super::style::{BOLD, FAINT, Painter};
-use super::{Summary, printable, write_json};
 use crate::db::Origin;
 use crate::syntax::modinfo::{Ages, Database};
 use crate::syntax::wording;
 use crate::tools::Cells;
 use crate::tools::show::{Entry, Page};
 
-pub fn outline(out: &mut dyn Write, page: &Page, summary: &Summary, color: bool) -> io::Result<()> {
+pub fn outline(out: &mut dyn Write, page: &Page, color: bool) -> io::Result<()> {
     let painter = Painter { color };
     let title = page.title.as_ref().map(|title| format!(", {title}")).unwrap_or_default();
     writeln!(out, "{}: {}", painter.paint(BOLD, &page.name), printable(&format!("{}{title}", page.kind)))?;
@@ -23,8 +23,7 @@ pub fn outline(out: &mut dyn Write, page: &Page, summary: &Summary, color: bool)
         writeln!(out, "\n{}", painter.paint(BOLD, &section.text))?;
         write_entries(out, painter, section, 1, None)?;
     }
-    writeln!(out)?;
-    summary.write_without_verdict(out)
+    writeln!(out)
 }
 
 /// An entry in the same file as the one above it gives only its line.
@@ -61,7 +60,6 @@ struct Document<'a> {
     age: Option<&'a str>,
     ages: &'a [String],
     sections: Vec<Node<'a>>,
-    summary: &'a Summary,
 }
 
 #[derive(Serialize)]
@@ -85,8 +83,8 @@ fn node(entry: &Entry) -> Node<'_> {
     Node { text: &entry.text, row, entries: entry.entries.iter().map(node).collect() }
 }
 
-pub fn json(out: &mut dyn Write, page: &Page, summary: &Summary) -> io::Result<()> {
+pub fn json(page: &Page) -> impl Serialize {
     let Page { name, kind, title, database, age, ages, sections } = page;
     let (title, age, sections) = (title.as_deref(), age.as_deref(), sections.iter().map(node).collect());
-    write_json(out, &Document { name, kind, title, database: *database, age, ages, sections, summary })
+    Document { name, kind, title, database: *database, age, ages, sections }
 }

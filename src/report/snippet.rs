@@ -2,7 +2,8 @@
 
 use miette::{MietteError, MietteSpanContents, SourceCode, SourceSpan, SpanContents};
 
-use super::text::{display_path, is_unprintable, printable};
+use super::text::{is_unprintable, printable};
+use crate::syntax::wording::display_path;
 use crate::syntax::{Location, Span};
 
 /// A line is cut this many bytes from the underlined part.

@@ -2,45 +2,26 @@
 
 use std::io::{self, Write};
 
-use serde::Serialize;
-
-use super::printable;
+use super::text::printable;
 use crate::syntax::wording::{count, list};
-use crate::syntax::{Diagnostic, Severity};
-
-#[derive(Debug, Default, Serialize)]
-pub struct Summary {
-    /// What was done, as in "Checked my-mod in Antiquity".
-    pub subject: String,
-    pub game: String,
-    pub errors: usize,
-    pub warnings: usize,
-    pub notes: usize,
-    /// Possible findings that could not be judged.
-    pub withheld: usize,
-    /// Sentences on what was left out, and what to do about it.
-    pub remarks: Vec<String>,
-}
+use crate::tools::Summary;
 
 impl Summary {
-    pub fn new(subject: String, game: String, diagnostics: &[Diagnostic]) -> Self {
-        let of = |severity| diagnostics.iter().filter(|diagnostic| diagnostic.severity == severity).count();
-        Self {
-            subject,
-            game,
-            errors: of(Severity::Error),
-            warnings: of(Severity::Warning),
-            notes: of(Severity::Note),
-            ..Self::default()
-        }
-    }
-
-    pub fn write(&self, out: &mut dyn Write) -> io::Result<()> {
+    /// The subject, and what was found.
+    pub(super) fn verdict(&self) -> String {
         let counts = [(self.errors, "error"), (self.warnings, "warning"), (self.notes, "note")];
         let found =
             list(counts.iter().filter(|(number, _)| *number > 0).map(|&(number, noun)| count(number, noun)), "and");
-        let verdict = if found.is_empty() { "no problems" } else { &found };
-        writeln!(out, "{}: {verdict}.", printable(&self.subject))?;
+        let verdict = match self.withheld {
+            _ if !found.is_empty() => found,
+            0 => "no problems".to_owned(),
+            places => format!("nothing found, but {} could not be judged", count(places, "place")),
+        };
+        format!("{}: {verdict}.", self.subject)
+    }
+
+    pub fn write(&self, out: &mut dyn Write) -> io::Result<()> {
+        writeln!(out, "{}", printable(&self.verdict()))?;
         self.write_remarks(out)
     }
 

@@ -1,19 +1,6 @@
-//! Paths and mods' text, made fit to print.
+//! Mods' text, made fit to print.
 
 use std::borrow::Cow;
-use std::path::{Path, PathBuf};
-use std::sync::LazyLock;
-
-/// Relative to the current folder when it is below it, with forward slashes on every system.
-pub fn display_path(path: &Path) -> String {
-    static CURRENT: LazyLock<PathBuf> = LazyLock::new(|| dunce::canonicalize(".").unwrap_or_default());
-    let shown = with_forward_slashes(path.strip_prefix(&*CURRENT).unwrap_or(path));
-    if shown.is_empty() { ".".to_owned() } else { shown }
-}
-
-pub(super) fn with_forward_slashes(path: &Path) -> String {
-    path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
-}
 
 /// Whether a terminal would act on the character, or let it reorder the text around it.
 pub(super) fn is_unprintable(letter: char) -> bool {

@@ -1,6 +1,8 @@
 //! Small pieces of English for messages.
 
 use std::fmt::Display;
+use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
 
 /// `1 row`, `2 rows`.
 pub fn count(number: usize, noun: &str) -> String {
@@ -27,4 +29,20 @@ pub fn excerpt(text: &str) -> String {
         Some((end, _)) => format!("{}…", &text[..end]),
         None => text.to_owned(),
     }
+}
+
+/// Relative to the current folder when it is below it, with forward slashes on every system.
+pub fn display_path(path: &Path) -> String {
+    static CURRENT: LazyLock<PathBuf> = LazyLock::new(|| dunce::canonicalize(".").unwrap_or_default());
+    let shown = with_forward_slashes(path.strip_prefix(&*CURRENT).unwrap_or(path));
+    match shown.chars().next() {
+        None => ".".to_owned(),
+        // These would start an option, or a command to a CI service.
+        Some('-' | ':') => format!("./{shown}"),
+        Some(_) => shown,
+    }
+}
+
+pub fn with_forward_slashes(path: &Path) -> String {
+    path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
 }

@@ -11,6 +11,10 @@ pub fn write_atomically(path: &Path, write: impl FnOnce(&mut File) -> io::Result
     if existing.as_ref().is_some_and(|existing| !existing.is_file()) {
         return Err(io::Error::other("it is not an ordinary file"));
     }
+    // Renaming over a file does not ask for leave to write it.
+    if existing.as_ref().is_some_and(|existing| existing.permissions().readonly()) {
+        return Err(io::Error::other("it is read-only"));
+    }
     let folder = path.parent().unwrap_or(&path);
     let mut draft = tempfile::Builder::new().prefix(".civmod-").make_in(folder, |name| File::create_new(name))?;
     write(draft.as_file_mut())?;

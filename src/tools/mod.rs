@@ -1,17 +1,28 @@
-//! Looking into merged data: query, show, diff and conflicts. Prints nothing.
+//! The work of each command, from opened mods to results and a summary. Prints nothing.
 
+mod ask;
+pub mod board;
 mod cells;
+pub mod check;
 pub mod conflicts;
 mod delta;
 pub mod diff;
+pub mod export;
+pub mod fix;
 pub mod grammar;
+pub mod init;
+pub mod output_file;
 pub mod query;
 pub mod show;
 mod situations;
+mod summary;
 pub mod watch;
 
+pub use ask::ask;
 pub use cells::Cells;
-pub use situations::configurations;
+pub use output_file::{FileKind, OutputFile};
+pub use situations::{configurations, one_database, parse_age, parse_age_or_all};
+pub use summary::{Summary, Tone};
 
 use crate::db::Image;
 use crate::game::english_row;

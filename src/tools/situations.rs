@@ -6,7 +6,8 @@ use anyhow::Result;
 use itertools::Itertools;
 
 use crate::model::load::{Choices, Configuration, Workspace};
-use crate::syntax::modinfo::{AgeId, Database, Module, Scope};
+use crate::rules;
+use crate::syntax::modinfo::{AgeId, Ages, Database, Module, Scope};
 
 /// One configuration for each age and one for the menus, or only those that `age` and `database` leave.
 pub fn configurations(
@@ -27,4 +28,27 @@ pub fn configurations(
         configurations.extend(workspace.chosen(subjects, Scope::Shell, &[age], choices)?);
     }
     Ok(configurations)
+}
+
+/// The configuration of a command that builds one database: in the age asked for, or the first that the mods have data for.
+pub fn one_database(
+    workspace: &Workspace,
+    database: Database,
+    age: Option<AgeId>,
+    choices: &Choices,
+) -> Result<Configuration> {
+    let subjects = workspace.distinct_subjects().0;
+    workspace.chosen_for(&subjects, database, rules::age_for(workspace, &subjects, age)?, choices)
+}
+
+/// An age as it was typed, among the game's and those that the mods add.
+pub fn parse_age(workspace: &Workspace, age: Option<&str>) -> Result<Option<AgeId>> {
+    let Some(age) = age else { return Ok(None) };
+    let find = |ages: &Ages| ages.parse(age).map(|index| Some(ages.0[index])).map_err(anyhow::Error::msg);
+    find(&workspace.game.ages).or_else(|_| find(&workspace.ages(&workspace.distinct_subjects().0)?))
+}
+
+/// The same, with `None` for `all`.
+pub fn parse_age_or_all(workspace: &Workspace, age: Option<&str>) -> Result<Option<AgeId>> {
+    parse_age(workspace, age.filter(|age| !age.eq_ignore_ascii_case("all")))
 }

@@ -11,11 +11,14 @@ use notify::{Event, RecommendedWatcher, RecursiveMode, Watcher as _};
 
 use crate::model::load::is_data_file;
 use crate::rules::config::{Baseline, Config, FILE_NAME};
+use crate::sim::generate::is_definitions_file;
 use crate::syntax::has_extension;
 
 /// Saving a file is several events, and it is whole only after the last.
 const QUIET: Duration = Duration::from_millis(40);
 const MAX_SETTLING: Duration = Duration::from_secs(1);
+/// Besides data files: modinfos, scenarios, scripts with their styles and pages, and images.
+const READ: [&str; 9] = ["modinfo", "toml", "js", "mjs", "css", "html", "htm", "png", "dds"];
 const SETTINGS: [&str; 2] = [FILE_NAME, Baseline::FILE_NAME];
 
 /// What a check reads.
@@ -60,12 +63,12 @@ impl Watched {
             .any(|root| root.starts_with(path) || path.strip_prefix(root).is_ok_and(|inner| !is_hidden(inner)))
     }
 
-    /// Only the existence of an asset matters, so output that is written into a mod starts no loop.
+    /// Only the existence of any other file matters, so output that is written into a mod starts no loop.
     fn is_touched_by(&self, event: &Event) -> bool {
         let is_read = |path: &Path| {
             let is_setting = SETTINGS.iter().any(|name| path.ends_with(name)) || self.paths.contains(path);
-            // A mod's scenarios are TOML.
-            is_data_file(path) || has_extension(path, "modinfo") || has_extension(path, "toml") || is_setting
+            let is_definitions = is_definitions_file(&path.to_string_lossy());
+            is_data_file(path) || READ.iter().any(|read| has_extension(path, read)) || is_definitions || is_setting
         };
         let matters = |path: &PathBuf| match event.kind {
             EventKind::Access(_) => false,

@@ -54,7 +54,7 @@ fn an_existing_mod_gains_only_what_it_lacks_at_the_top_of_its_repository() {
     let sandbox = Sandbox::builtin("--- .pre-commit-config.yaml\nrepos: []");
     sandbox.copy("fixtures/mods/scriptorium", "mods/a");
     let first = sandbox.json(&["init", "mods/a/data"]);
-    assert_eq!(first["created"], json!(["civmod.toml", ".github/workflows/civmod.yml"]));
+    assert_eq!(first["created"], json!(["civmod.toml"]));
     assert!(first["next"][1].as_str().unwrap().contains("entry: civmod check --changed"), "{first}");
     assert_eq!(sandbox.read(".pre-commit-config.yaml"), "repos: []");
 

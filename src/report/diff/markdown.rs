@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use itertools::Itertools;
 
 use super::describe::{Report, contents, edits, heading, key, totals};
-use crate::report::printable;
+use crate::report::markdown::{code, plain};
 use crate::syntax::Diagnostic;
 use crate::tools::diff::{Change, Kind};
 
@@ -69,25 +69,4 @@ fn verb(kind: Kind) -> &'static str {
         Kind::Changed => "Changed",
         Kind::Removed => "Removed",
     }
-}
-
-/// Text in which no character is markup. An underscore inside a word never is.
-fn plain(text: &str) -> String {
-    let letters = printable(text).chars().collect_vec();
-    let mut escaped = String::new();
-    for (at, &letter) in letters.iter().enumerate() {
-        let is_word = |at: usize| letters.get(at).is_some_and(|letter| letter.is_alphanumeric());
-        if "\\`*[]<>&#|~$@!".contains(letter) || letter == '_' && !(is_word(at.wrapping_sub(1)) && is_word(at + 1)) {
-            escaped.push('\\');
-        }
-        escaped.push(letter);
-    }
-    escaped
-}
-
-/// A code span, fenced by more backticks than the text has in a row.
-fn code(text: &str) -> String {
-    let longest = text.split(|letter| letter != '`').map(str::len).max().unwrap_or(0);
-    let (fence, room) = ("`".repeat(longest + 1), if longest > 0 || text.is_empty() { " " } else { "" });
-    format!("{fence}{room}{}{room}{fence}", printable(text))
 }

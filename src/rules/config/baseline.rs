@@ -8,6 +8,7 @@ use anyhow::{Context, Result, ensure};
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
+use crate::model::load::owning_modinfos;
 use crate::syntax::wording::excerpt;
 use crate::syntax::{Diagnostic, Source, write_atomically};
 
@@ -15,7 +16,8 @@ const VERSION: u32 = 1;
 
 pub struct Baseline {
     pub path: PathBuf,
-    counts: BTreeMap<Key, usize>,
+    /// By finding and owner.
+    counts: BTreeMap<(Key, Option<String>), usize>,
 }
 
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -38,6 +40,9 @@ struct Stored {
 struct Entry {
     #[serde(flatten)]
     key: Key,
+    /// The modinfo of the mod that it was found in, or the loose file. Without one it goes by the file's place.
+    #[serde(rename = "mod", default, skip_serializing_if = "Option::is_none")]
+    owner: Option<String>,
     count: usize,
 }
 
@@ -62,29 +67,46 @@ impl Baseline {
         };
         let stored = parse().with_context(|| format!("cannot use the baseline {}", path.display()))?;
         Ok(Self {
-            counts: stored.findings.into_iter().map(|entry| (entry.key, entry.count)).collect(),
+            counts: stored.findings.into_iter().map(|entry| ((entry.key, entry.owner), entry.count)).collect(),
             ..Self::empty(path)?
         })
     }
 
-    /// Whether the finding was accepted. Each entry excuses as many as it counted.
+    /// Whether the finding was accepted. Each entry excuses as many as it counted, for whichever mod.
     pub fn excuse(&mut self, diagnostic: &Diagnostic) -> bool {
         let key = self.key(diagnostic);
-        self.counts.get_mut(&key).filter(|count| **count > 0).map(|count| *count -= 1).is_some()
+        let mut alike = self.counts.range_mut((key.clone(), None)..).take_while(|((other, _), _)| *other == key);
+        alike.find(|(_, count)| **count > 0).map(|(_, count)| *count -= 1).is_some()
     }
 
-    /// Replaces the entries for one mod's folder, and keeps those of any other.
-    pub fn forget(&mut self, folder: &Path) {
-        let folder = self.relative(folder);
-        self.counts.retain(|key, _| !Path::new(&key.file).starts_with(&folder));
+    /// Drops the entries of some modinfos and loose files, and keeps those of any other, even in the same folder.
+    pub fn forget(&mut self, owners: &[PathBuf]) {
+        let (folder, mut counts) = (self.path.parent().unwrap_or(&self.path), std::mem::take(&mut self.counts));
+        let names = owners.iter().map(|owner| self.relative(owner)).collect_vec();
+        counts.retain(|(key, owner), _| match owner.as_ref().filter(|owner| folder.join(owner).exists()) {
+            Some(owner) => !names.contains(owner),
+            None if names.contains(&key.file) => false,
+            None => {
+                let place = folder.join(&key.file).ancestors().find_map(|place| dunce::canonicalize(place).ok());
+                let around = place.map(|place| owning_modinfos(&place)).unwrap_or_default();
+                around.is_empty() || !around.iter().all(|modinfo| owners.contains(modinfo))
+            }
+        });
+        self.counts = counts;
     }
 
-    pub fn accept(&mut self, diagnostic: &Diagnostic) {
-        *self.counts.entry(self.key(diagnostic)).or_default() += 1;
+    pub fn accept(&mut self, diagnostic: &Diagnostic, owner: &Path) {
+        let key = self.key(diagnostic);
+        self.counts.remove(&(key.clone(), None));
+        *self.counts.entry((key, Some(self.relative(owner)))).or_default() += 1;
     }
 
     pub fn write(&self) -> Result<()> {
-        let findings = self.counts.iter().map(|(key, &count)| Entry { key: key.clone(), count }).collect();
+        let findings = self
+            .counts
+            .iter()
+            .map(|((key, owner), &count)| Entry { key: key.clone(), owner: owner.clone(), count })
+            .collect();
         let text = serde_json::to_string_pretty(&Stored { version: VERSION, findings })?;
         write_atomically(&self.path, |file| writeln!(file, "{text}"))
             .with_context(|| format!("cannot write {}", self.path.display()))

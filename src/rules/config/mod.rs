@@ -14,6 +14,7 @@ use serde::Deserialize;
 pub use suppression::Suppressions;
 use toml::Spanned;
 
+use crate::model::load::Inputs;
 use crate::rules::Rule;
 use crate::syntax::{Severity, Source, nearest};
 
@@ -59,6 +60,23 @@ impl Level {
 }
 
 impl Config {
+    /// The settings for the first of `paths`, or else for the current folder.
+    pub fn governing(paths: &[PathBuf]) -> Result<Self> {
+        let mut places = paths.iter().take(1).map(PathBuf::as_path).chain([Path::new(".")]);
+        places.find_map(|place| Self::find(place).transpose()).unwrap_or_else(|| Ok(Self::default()))
+    }
+
+    /// Where `game` and `with` lead.
+    pub fn loads(&self) -> (Option<PathBuf>, Vec<PathBuf>) {
+        let resolve = |path: &PathBuf| self.folder.join(path);
+        (self.game.as_ref().map(resolve), self.with.iter().map(resolve).collect())
+    }
+
+    /// `inputs`, with the mods that these settings load along.
+    pub fn added_to(&self, inputs: &Inputs) -> Inputs {
+        Inputs { with: [inputs.with.clone(), self.loads().1].concat(), ..inputs.clone() }
+    }
+
     pub fn find(path: &Path) -> Result<Option<Self>> {
         Self::locate(path).map(|file| Self::read(&file)).transpose()
     }

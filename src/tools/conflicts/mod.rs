@@ -8,6 +8,7 @@ mod keys;
 mod ledger;
 mod manifests;
 mod precedence;
+pub mod request;
 mod tables;
 mod translations;
 mod values;

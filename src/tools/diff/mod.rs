@@ -2,6 +2,7 @@
 
 mod change;
 mod definitions;
+pub mod request;
 mod side;
 mod translations;
 

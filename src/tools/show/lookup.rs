@@ -13,8 +13,7 @@ use crate::syntax::modinfo::{Database, Module};
 use crate::tools::{configurations, english_row};
 
 /// Tables that define things and have more than the name in their key.
-const WIDER_KEYS: [(&str, &str); 3] =
-    [("IconDefinitions", "ID"), ("Parameters", "ParameterID"), ("Civilizations", "CivilizationType")];
+const WIDER_KEYS: [(&str, &str); 2] = [("IconDefinitions", "ID"), ("Parameters", "ParameterID")];
 
 /// Loads databases as they are asked for.
 pub(super) struct Library<'a> {
@@ -67,6 +66,11 @@ impl<'a> Library<'a> {
     }
 
     pub fn find(&self, written: &str) -> Result<Option<Home>> {
+        let defined = self.find_by(written, has)?;
+        if defined.is_some() { Ok(defined) } else { self.find_by(written, has_in_a_key) }
+    }
+
+    fn find_by(&self, written: &str, has: fn(&LoadedDb, &str) -> bool) -> Result<Option<Home>> {
         for database in self.databases(written) {
             let mut holders = self.every(database)?;
             let table = holders.iter().find_map(|snapshot| snapshot.main().schema().table(written));
@@ -109,6 +113,13 @@ fn has(loaded: &LoadedDb, name: &str) -> bool {
         || name_columns(loaded).any(|(table, column)| loaded.has(&table.name, column, name))
 }
 
+/// For a name that no row has to itself, as a movie's with a row for each language.
+fn has_in_a_key(loaded: &LoadedDb, name: &str) -> bool {
+    let mut tables = loaded.schema().tables().filter(|table| table.primary_key.len() > 1);
+    loaded.database != Database::Text
+        && tables.any(|table| table.primary_key.iter().any(|column| loaded.has(&table.name, column, name)))
+}
+
 /// Each table whose rows define things, with the column that names them.
 pub(super) fn name_columns(image: &Image) -> impl Iterator<Item = (&Arc<Table>, &str)> {
     image.schema().tables().filter_map(|table| Some((table, name_column(table)?)))
@@ -116,7 +127,9 @@ pub(super) fn name_columns(image: &Image) -> impl Iterator<Item = (&Arc<Table>, 
 
 pub(super) fn name_column(table: &Table) -> Option<&str> {
     let wider = WIDER_KEYS.iter().find(|(name, column)| *name == table.name && table.column(column).is_some());
-    match &table.primary_key[..] {
+    // The setup menus list each leader, civilization or map once in every domain that offers it.
+    match table.primary_key.iter().filter(|column| *column != "Domain" || table.primary_key.len() == 1).collect_vec()[..]
+    {
         [only] if table.column(only).is_some_and(|column| !column.is_numeric()) => Some(only),
         _ => wider.map(|(_, column)| *column),
     }

@@ -8,15 +8,11 @@ use std::process::Command;
 use anyhow::{Context, Result, ensure};
 use itertools::Itertools;
 
-use super::Verdict;
-use super::options::Mods;
-use super::output::Output;
-use crate::model::load::{modinfos_under, owning_modinfos};
-use crate::report::{self, Format, Summary};
-use crate::syntax::{Files, has_extension, repository_of};
+use crate::model::load::{Inputs, modinfos_under, owning_modinfos};
+use crate::syntax::{has_extension, repository_of};
 
 /// Turns the paths, which are changed files, into their mods. With no paths, git names the staged files.
-pub fn mods(given: &Mods) -> Result<Mods> {
+pub fn changed_mods(given: &Inputs) -> Result<Inputs> {
     let current = dunce::canonicalize(".")?;
     let root = repository_of(&current).context("`--changed` needs a git repository, and this folder is not in one")?;
     // pre-commit chooses the files itself, and may choose none. It never names a deleted one.
@@ -26,7 +22,7 @@ pub fn mods(given: &Mods) -> Result<Mods> {
     let folders = changed.filter_map(|path| if path.is_dir() { Some(path) } else { path.parent().map(Path::to_owned) });
     let modinfos = folders.unique().flat_map(|folder| owning_modinfos(&folder)).sorted().dedup().collect_vec();
 
-    let mut mods = Mods { paths: modinfos, with: given.with.clone(), files: Files::default() };
+    let mut mods = Inputs { paths: modinfos, ..given.clone() };
     if mods.paths.is_empty() {
         return Ok(mods);
     }
@@ -38,22 +34,17 @@ pub fn mods(given: &Mods) -> Result<Mods> {
     Ok(mods)
 }
 
-pub fn report_none(format: Format, output: &mut Output) -> Result<Verdict> {
-    if matches!(format, Format::Json | Format::Sarif) {
-        report::write(output, format, &[], &Summary::new("No mod changed".to_owned(), "none".to_owned(), &[]), false)?;
-    }
-    Ok(Verdict::Passed)
-}
-
 /// What is staged, or what is being pushed. A renamed file counts under both names.
 fn changes(root: &Path, only_deletions: bool) -> Result<Vec<PathBuf>> {
-    let range = match (env::var("PRE_COMMIT_FROM_REF"), env::var("PRE_COMMIT_TO_REF")) {
-        (Ok(from), Ok(to)) => format!("{from}...{to}"),
-        _ => "--cached".to_owned(),
+    let diff = |range: &[&str]| {
+        let filter = Vec::from_iter(only_deletions.then_some("--diff-filter=D"));
+        git_paths(root, &[&["diff", "--name-only", "--no-renames"], &filter[..], range].concat())
     };
-    let mut arguments = vec!["diff", "--name-only", "--no-renames", &range];
-    arguments.extend(only_deletions.then_some("--diff-filter=D"));
-    git_paths(root, &arguments)
+    let (Ok(from), Ok(to)) = (env::var("PRE_COMMIT_FROM_REF"), env::var("PRE_COMMIT_TO_REF")) else {
+        return diff(&["--cached"]);
+    };
+    // A rewritten history has no merge base, and what it replaces may never have been fetched.
+    diff(&[&format!("{from}...{to}")]).or_else(|_| diff(&[&from, &to])).or_else(|_| git_paths(root, &["ls-files"]))
 }
 
 /// Files that the commit lacks although their mod is in it. Ignored files may be built later, so they do not count.

@@ -1,13 +1,10 @@
 //! A whole check as users see it: each mod alone, the project's settings applied, one diagnostic per cause.
 
-mod fix;
-
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::Result;
-pub use fix::Repairs;
 use indexmap::IndexMap;
 use rayon::prelude::*;
 
@@ -38,6 +35,7 @@ struct Checked<'a> {
 pub fn run(workspace: &Workspace, config: &Config, options: Options<'_>) -> Result<Outcome> {
     let mut all = Outcome::default();
     let mut baselines: IndexMap<PathBuf, Baseline> = IndexMap::new();
+    let mut owners: HashMap<PathBuf, Vec<PathBuf>> = HashMap::new();
     let checked = workspace.game.with_sound_cache(|_| check_each(workspace, config, options))?;
     let paths: Vec<Option<PathBuf>> = checked.iter().map(|checked| baseline_path(checked, options)).collect();
     for (checked, path) in checked.iter().zip(&paths).filter_map(|(checked, path)| Some((checked, path.as_ref()?))) {
@@ -45,16 +43,20 @@ pub fn run(workspace: &Workspace, config: &Config, options: Options<'_>) -> Resu
             let is_new = options.update_baseline && !path.exists();
             baselines.insert(path.clone(), if is_new { Baseline::empty(path)? } else { Baseline::read(path)? });
         }
-        if options.update_baseline {
-            baselines[path].forget(&checked.module.folder.root);
-        }
+        let module = checked.module;
+        owners.entry(path.clone()).or_default().extend(paths_of(module));
     }
-    for (Checked { mut outcome, .. }, path) in checked.into_iter().zip(paths) {
+    for (path, owners) in owners.iter().filter(|_| options.update_baseline) {
+        baselines[path].forget(owners);
+    }
+    for (Checked { mut outcome, module, .. }, path) in checked.into_iter().zip(paths) {
         if let Some(baseline) = path.and_then(|path| baselines.get_mut(&path)) {
             let found = outcome.diagnostics.len();
             outcome.diagnostics.sort_by(|a, b| a.location.key().cmp(&b.location.key()));
             if options.update_baseline {
-                outcome.diagnostics.drain(..).for_each(|diagnostic| baseline.accept(&diagnostic));
+                for found in outcome.diagnostics.drain(..) {
+                    baseline.accept(&found, if module.loose { found.location.path() } else { &module.source.path });
+                }
             }
             outcome.diagnostics.retain(|diagnostic| !baseline.excuse(diagnostic));
             *all.baselined.entry(baseline.path.clone()).or_default() += found - outcome.diagnostics.len();
@@ -64,6 +66,14 @@ pub fn run(workspace: &Workspace, config: &Config, options: Options<'_>) -> Resu
     baselines.values().filter(|_| options.update_baseline).try_for_each(Baseline::write)?;
     all.diagnostics = rules::merge_causes(all.diagnostics);
     Ok(all)
+}
+
+/// The paths that stand for a subject: its modinfo, or its loose files.
+pub fn paths_of(module: &Module) -> Vec<PathBuf> {
+    match module.loose {
+        true => module.items().map(|(_, _, item)| module.folder.root.join(item.path())).collect(),
+        false => vec![module.source.path.clone()],
+    }
 }
 
 fn check_each<'a>(workspace: &'a Workspace, shared: &Config, options: Options<'_>) -> Result<Vec<Checked<'a>>> {

@@ -8,9 +8,9 @@ use std::sync::Arc;
 use anyhow::{Context, Result, ensure};
 use itertools::Itertools;
 
-use super::eval::AgeRules;
-use crate::report::display_path;
+use super::AgeRules;
 use crate::sim::generate::{Definitions, Stock, is_definitions_file};
+use crate::syntax::wording::display_path;
 use crate::syntax::{Diagnostic, Severity, Source, has_extension, wording};
 
 const DEFAULT_SEED: &str = "1";

@@ -1,0 +1,100 @@
+//! Measuring a mod's constructibles in each age.
+
+use std::sync::Arc;
+
+use anyhow::{Result, ensure};
+use itertools::Itertools;
+
+use super::AgeRules;
+use super::definitions::{self, Stocks, has_errors};
+use crate::model::load::{Choices, Workspace};
+use crate::sim::balance::{Survey, Versions};
+use crate::sim::board::Player;
+use crate::sim::generate::{Definitions, Recipe};
+use crate::syntax::modinfo::{Ages, Module};
+use crate::syntax::{Diagnostic, wording};
+use crate::tools::{Summary, Tone};
+
+/// What `balance` was asked to measure on.
+pub struct Request<'a> {
+    pub seed: Option<&'a str>,
+    pub settlements: usize,
+    pub age: Option<&'a str>,
+    pub choices: Choices,
+}
+
+/// The ids of the mods that are measured.
+pub fn names(workspace: &Workspace) -> String {
+    wording::list(workspace.distinct_subjects().0.iter().map(|module| &module.id), "and")
+}
+
+/// There is no survey if the definitions have mistakes.
+pub fn survey(
+    request: &Request<'_>,
+    workspace: &Workspace,
+    definitions: &Definitions,
+    mut found: Vec<Diagnostic>,
+) -> Result<(Option<Survey>, Summary)> {
+    let (game, stocks) = (&workspace.game, Stocks::new(AgeRules::new(workspace, request.choices.clone())?));
+    let seed = definitions::seed(request.seed, definitions).to_owned();
+    let mut survey = Survey { seed, settlements: request.settlements, comparisons: Vec::new() };
+    let shipped = AgeRules::of(workspace, Vec::new(), Choices::default())?;
+    let only = shipped.parse_age(request.age)?;
+    for age in game.ages.indices().filter(|&age| only.is_none_or(|only| only == age)) {
+        let (stock, versions) =
+            (stocks.get(stocks.rules.index_of(game.ages.0[age]))?, versions(workspace, &shipped, &stocks.rules, age)?);
+        // Tags choose no building of the mod's, so that adding one does not move the shipped ones' figures.
+        let is_shipped = |name| versions.is_ordinary(name);
+        let recipe = Recipe::new(definitions, &stock, Player::default(), is_shipped, &|age| stocks.get(age))?;
+        found.extend(recipe.mistakes.iter().cloned());
+        if has_errors(&found) {
+            break;
+        }
+        ensure!(
+            recipe.concerns_the_game(),
+            "the definitions name no constructible of the game, so nothing is laid out"
+        );
+        survey.study(&versions, &recipe)?;
+    }
+    let survey = (!has_errors(&found)).then_some(survey);
+    // Every age finds the same mistakes in the definitions.
+    let found = found.into_iter().unique_by(|it| (it.location.path().to_owned(), it.location.span));
+    let within = only.map(|age| format!(" for {}", Ages::phrase([&game.ages.0[age]]))).unwrap_or_default();
+    let summary = stocks.rules.finish(subject(survey.as_ref(), &(names(workspace) + &within)), found.collect())?;
+    Ok((survey, Summary { tone: Tone::Measuring, ..summary }))
+}
+
+fn versions(workspace: &Workspace, shipped: &AgeRules<'_>, modded: &AgeRules<'_>, age: usize) -> Result<Versions> {
+    let is_other =
+        |module: &&Arc<Module>| !workspace.subjects.contains(module) && !workspace.game.modules.contains(module);
+    let id = shipped.ages.0[age];
+    let others: Vec<_> = modded.snapshot(modded.index_of(id), |snapshot| {
+        snapshot.configuration.lineup.modules.iter().filter(is_other).cloned().collect()
+    })?;
+    let with_others = (!others.is_empty()).then(|| AgeRules::of(workspace, others, Choices::default())).transpose()?;
+    let before = with_others.as_ref().unwrap_or(shipped);
+    Ok(Versions {
+        shipped: shipped.get(age)?,
+        shipped_earlier: age.checked_sub(1).map(|earlier| shipped.get(earlier)).transpose()?,
+        before: before.get(before.index_of(id))?,
+        modded: modded.get(modded.index_of(id))?,
+    })
+}
+
+fn subject(survey: Option<&Survey>, mods: &str) -> String {
+    let Some(survey) = survey else { return format!("Could not measure {mods}") };
+    if survey.comparisons.is_empty() {
+        return format!("Nothing to measure in {mods}: no constructible is added, or changed in what a board shows");
+    }
+    let outliers = match survey.outliers().count() {
+        0 => "no outliers".to_owned(),
+        number => wording::count(number, "outlier"),
+    };
+    let unjudged = match survey.subjects().filter(|(_, subject)| !subject.finding.is_judged()).count() {
+        0 => String::new(),
+        number => format!(" ({number} not judged)"),
+    };
+    let measured = wording::count(survey.subjects().count(), "constructible");
+    let settlements = wording::count(survey.settlements, "settlement");
+    format!("Measured {measured} of {mods} in {settlements} with seed {}, and found {outliers}{unjudged}", survey.seed)
+}

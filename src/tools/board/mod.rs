@@ -1,0 +1,10 @@
+//! The commands that work on a map: eval, plan, generate and balance.
+
+mod age_rules;
+pub mod balance;
+pub mod civ6;
+pub mod definitions;
+pub mod generate;
+pub mod scenario;
+
+pub use age_rules::AgeRules;

@@ -1,0 +1,7 @@
+//! `check` as a command: which mods, under whose settings, and with what repairs.
+
+mod changed;
+mod request;
+
+pub use changed::changed_mods;
+pub use request::CheckRequest;

@@ -1,0 +1,73 @@
+//! `conflicts` as a command: which mods load together, and what their settings say of the findings.
+
+use std::sync::Arc;
+
+use anyhow::{Result, ensure};
+use itertools::Itertools;
+
+use super::find;
+use crate::game::Game;
+use crate::model::load::{Choices, Inputs, Workspace, modinfos_under};
+use crate::rules::check;
+use crate::rules::config::Config;
+use crate::syntax::modinfo::AgeId;
+use crate::syntax::wording::{self, display_path};
+use crate::syntax::{Diagnostic, Severity};
+use crate::tools::Summary;
+
+/// The mods under the paths, and with `installed` or no paths the user's too. A remark says where those were found.
+pub fn open(game: Arc<Game>, inputs: &Inputs, installed: bool) -> Result<(Workspace, Option<String>)> {
+    if !inputs.paths.is_empty() && !installed {
+        return Ok((Workspace::open(game, inputs)?, None));
+    }
+    let mut workspace = Workspace::open(game.clone(), inputs)?;
+    let folders = workspace.mod_folders().iter().map(|folder| display_path(folder)).collect_vec();
+    // A mod under development stands in for its installed copy.
+    let is_given = |id: &str| workspace.subjects.iter().chain(&workspace.companions).any(|module| module.id == id);
+    let installed = workspace.installed().iter().filter(|module| !is_given(&module.id)).cloned().collect_vec();
+    if installed.is_empty() && inputs.paths.is_empty() {
+        let has_mods_here = !modinfos_under(&dunce::canonicalize(".")?).is_empty();
+        ensure!(has_mods_here, "found no installed mods, and none in this folder. Name them: civmod conflicts FOLDER");
+        let remark = "Found no installed mods, so these are the mods in this folder.".to_owned();
+        return Ok((Workspace::open(game, &Inputs { paths: vec![".".into()], ..inputs.clone() })?, Some(remark)));
+    }
+    let remark = match installed.len() {
+        0 => "Found no other installed mods.".to_owned(),
+        _ => format!(
+            "Every mod in {} was loaded, whether or not it is enabled in the game.",
+            wording::list(folders, "and")
+        ),
+    };
+    workspace.subjects.splice(..0, installed);
+    Ok((workspace, Some(remark)))
+}
+
+/// A finding is judged by the settings of the mod that it lies in, or else by `config`.
+pub fn report(
+    workspace: &Workspace,
+    config: &Config,
+    age: Option<AgeId>,
+    choices: &Choices,
+    notes: bool,
+) -> Result<Summary> {
+    let mut outcome = workspace.game.with_sound_cache(|_| find(workspace, age, choices))?;
+    let (mut kept, mut is_denied) = (Vec::<Diagnostic>::new(), false);
+    for (file, found) in outcome.diagnostics.drain(..).into_group_map_by(|it| Config::locate(it.location.path())) {
+        let own = file.map_or_else(|| Ok(config.clone()), |file| Config::read(&file))?;
+        let found = check::apply_settings(found, &own).collect_vec();
+        is_denied |= own.deny_warnings && found.iter().any(|found| found.severity == Severity::Warning);
+        kept.extend(found);
+    }
+    kept.sort_by(|a, b| a.location.key().cmp(&b.location.key()));
+    let (shown, hidden): (Vec<_>, Vec<_>) = kept.into_iter().partition(|it| notes || it.severity != Severity::Note);
+    outcome.diagnostics = shown;
+    let mods = wording::count(workspace.distinct_subjects().0.len() + workspace.companions.len(), "mod");
+    let mut summary =
+        Summary { is_denied, ..Summary::new(format!("Loaded {mods} together"), &workspace.game, outcome) };
+    if !hidden.is_empty() {
+        let overrides = wording::count(hidden.len(), "override");
+        summary.remarks.push(format!("`--notes` adds {overrides} that the authors seem to intend."));
+    }
+    summary.remarks.push("Mistakes that a mod has alone are not listed: `civmod check` reports those.".to_owned());
+    Ok(summary)
+}
