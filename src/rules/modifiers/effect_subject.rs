@@ -63,7 +63,8 @@ pub(super) fn mismatch(context: &Context<'_>, in_play: &InPlay<'_>) -> Option<Di
         wanted.nouns().1,
         in_play.subjects_phrase(subjects)
     );
-    let mut finding = RULE.at(location, message).help(evidence::uses(&habits.objects, "on", subjects));
+    let cause = format!("{effect} {} {subjects:?}", in_play.modifier.collection().0);
+    let mut finding = RULE.at(location, message).cause(cause).help(evidence::uses(&habits.objects, "on", subjects));
     let better = signature.and_then(|signature| better_collection(signature, in_play.owner, wanted));
     if finding.location.text() == in_play.modifier.collection().0 {
         finding = finding.suggest(in_play.modifier.collection().0, better);
@@ -121,6 +122,6 @@ fn repeated_for_player(context: &Context<'_>, in_play: &InPlay<'_>) -> Option<Di
     let may_be_meant = modifier.set_id(Side::Subject).is_some()
         || ["OwnerStackLimit", "SubjectStackLimit"].iter().any(|column| !modifier.row.get(column).is_null())
         || subjects == ObjectKind::City;
-    let finding = finding.help("`COLLECTION_OWNER` applies it once.");
+    let finding = finding.help("`COLLECTION_OWNER` applies it once.").cause(format!("{effect} {collection}"));
     Some(if may_be_meant { finding.at_most(Severity::Note) } else { finding })
 }

@@ -54,7 +54,7 @@ pub(super) fn unsuited_start(context: &Context<'_>, in_play: &InPlay<'_>) -> Opt
 fn empty_collection(context: &Context<'_>, in_play: &InPlay<'_>) -> Option<Diagnostic> {
     let (start, owner, modifier) = (unsuited_start(context, in_play)?, in_play.owner?, &in_play.modifier);
     let (id, collection) = (modifier.id(), modifier.collection().0);
-    if owner == ObjectKind::Game {
+    if owner == ObjectKind::Game && start == ObjectKind::Player {
         let message = format!("`{id}` uses `{collection}`, but a game modifier has no player");
         let help = "Attach it with a modifier that has `COLLECTION_MAJOR_PLAYERS` and `EFFECT_ATTACH_MODIFIERS`, and list that one here.";
         return Some(RULE.at(in_play.attachment_at().or_else(|| in_play.collection_at())?, message).help(help));
@@ -65,7 +65,10 @@ fn empty_collection(context: &Context<'_>, in_play: &InPlay<'_>) -> Option<Diagn
         owner.nouns().0
     );
     let owners = context.conventions.owners.get(collection).cloned().unwrap_or_default();
-    let finding = RULE.at(in_play.mismatch_at()?, message).help(evidence::uses(&owners, "from", owner));
+    let finding = RULE
+        .at(in_play.mismatch_at()?, message)
+        .cause(format!("{collection} {owner:?}"))
+        .help(evidence::uses(&owners, "from", owner));
     let signature = context.conventions.signatures.get(modifier.effect());
     let better = signature
         .zip(in_play.subjects())

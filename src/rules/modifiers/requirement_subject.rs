@@ -106,11 +106,9 @@ fn judge(
         }
         _ => (finding, false),
     };
-    // One that the game never tests on what its name says may be an event, which can be told to anything.
-    let is_sure = !may_work && habits.objects.iter().any(|(kind, _)| can_test(about, kind));
-    Some(finding.cause(format!("{} {test}", in_play.modifier.id())).at_most(if is_sure {
-        Severity::Warning
-    } else {
-        Severity::Note
-    }))
+    // An event, and a requirement that the game never tests on what its name says, may be told to anything.
+    let is_event =
+        test.ends_with("_TRIGGER") || test.ends_with("ED") && !test.contains("_IS_") && !test.contains("_HAS_");
+    let is_sure = !may_work && !is_event && habits.objects.iter().any(|(kind, _)| can_test(about, kind));
+    Some(finding.cause(format!("{test} {tested:?}")).at_most(if is_sure { Severity::Warning } else { Severity::Note }))
 }

@@ -3,6 +3,7 @@
 rules! {
     boolean_as_text,
     matches_nothing,
+    misspelt_name,
     not_a_number,
     not_in_setup,
     number_as_text,

@@ -23,7 +23,11 @@ pub(super) fn sections(reader: &Reader<'_>, name: &str, referrers: &[Row]) -> Op
     }
     let collections = signature.into_iter().flat_map(|signature| &signature.collections).map(Entry::new);
     let collections = Entry::new("Collections that it ships with").with(collections);
-    Some(vec![arguments(reader, name, signature), collections, uses(reader, referrers)])
+    let objects = reader.conventions.habits(name).objects.iter().sorted_by_key(|&(_, count)| std::cmp::Reverse(count));
+    let objects = objects
+        .map(|(kind, count)| Entry::new(format!("{}: {}", kind.nouns().1, wording::count(count as usize, "use"))));
+    let objects = Entry::new("What the game uses it on").with(objects);
+    Some(vec![arguments(reader, name, signature), objects, collections, uses(reader, referrers)])
 }
 
 fn arguments(reader: &Reader<'_>, name: &str, signature: Option<&Signature>) -> Entry {
@@ -66,6 +70,8 @@ fn uses(reader: &Reader<'_>, referrers: &[Row]) -> Entry {
     let few = Reader { limit: reader.limit / LIMIT_DIVISOR, ..reader.on(reader.data) };
     few.list(format!("Uses in this age ({})", uses.len()), uses, |row| match row.text("ModifierId") {
         Some(id) => modifier::by_id(reader, id),
-        None => reader.entry(&row, row.get("RequirementId").to_string()).with([modifier::requirement(reader, &row, 0)]),
+        None => reader
+            .entry(&row, row.get("RequirementId").to_string())
+            .with(row.text("RequirementId").and_then(|id| modifier::requirement_by_id(reader, id))),
     })
 }

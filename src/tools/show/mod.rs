@@ -21,6 +21,7 @@ use super::{Cells, english};
 use crate::db::Row;
 use crate::game::Conventions;
 use crate::model::load::{Choices, LoadedDb, Snapshot, Workspace};
+use crate::model::modifiers::Modifiers;
 use crate::syntax::modinfo::{AgeId, Ages, Database};
 use crate::syntax::ops::Value;
 use crate::syntax::wording;
@@ -53,6 +54,7 @@ pub fn page(workspace: &Workspace, request: &Request<'_>) -> Result<(Page, Snaps
         conventions,
         data: snapshot.main(),
         text: text.main(),
+        modifiers: Modifiers::new(snapshot.main()),
         limit: request.limit,
         expanded: RefCell::default(),
     };
@@ -70,6 +72,7 @@ struct Reader<'a> {
     conventions: &'a Conventions,
     data: &'a LoadedDb,
     text: &'a LoadedDb,
+    modifiers: Modifiers<'a>,
     limit: usize,
     /// The modifiers and requirement sets already spelt out. They may refer to each other in a circle.
     expanded: RefCell<FxHashSet<(String, i64)>>,
@@ -78,7 +81,7 @@ struct Reader<'a> {
 impl Reader<'_> {
     /// The same, for another database of the age.
     fn on<'b>(&'b self, data: &'b LoadedDb) -> Reader<'b> {
-        Reader { data, expanded: RefCell::default(), ..*self }
+        Reader { data, modifiers: Modifiers::new(data), expanded: RefCell::default(), ..*self }
     }
 
     /// Some words, backed by a row.

@@ -4,7 +4,10 @@ use itertools::Itertools;
 
 use super::{Entry, Reader};
 use crate::db::Row;
+use crate::game::{Collection, ObjectKind};
+use crate::model::modifiers::{Argument, Attachment, Member, Modifier, Requirement, RequirementSet, Side};
 use crate::syntax::ops::Value;
+use crate::syntax::wording;
 use crate::tools::Cells;
 
 /// The tables whose rows are told as parts of a modifier or requirement.
@@ -15,51 +18,66 @@ const MAX_DEPTH: usize = 12;
 
 /// The first of these rows that is a modifier, a requirement or a set of them.
 pub(super) fn explain(reader: &Reader<'_>, definitions: &[Row]) -> Option<Entry> {
+    let modifiers = &reader.modifiers;
     definitions.iter().find_map(|row| match row.table.name.as_str() {
-        "Modifiers" => Some(modifier(reader, row, 0)),
-        "Requirements" => Some(requirement(reader, row, 0)),
-        "RequirementSets" => Some(set(reader, row, "needs", 0)),
+        "Modifiers" => {
+            modifiers.get(row.text("ModifierId")?).map(|found| modifier(reader, &found, 0).with(kinds(reader, &found)))
+        }
+        "Requirements" => requirement_by_id(reader, row.text("RequirementId")?),
+        "RequirementSets" => modifiers.set(row.text("RequirementSetId")?).map(|found| set(reader, &found, "needs", 0)),
         _ => None,
     })
 }
 
 pub(super) fn by_id(reader: &Reader<'_>, id: &str) -> Entry {
-    match reader.data.find("Modifiers", "ModifierId", id).first() {
-        Some(row) => modifier(reader, row, 0),
+    match reader.modifiers.get(id) {
+        Some(found) => modifier(reader, &found, 0),
         None => Entry::new(format!("{id} (not defined in this age)")),
     }
+}
+
+pub(super) fn requirement_by_id(reader: &Reader<'_>, id: &str) -> Option<Entry> {
+    reader.modifiers.requirement(id).map(|found| requirement(reader, &found, 0))
+}
+
+/// For each kind of owner that a modifier has, what its subjects then are.
+fn kinds(reader: &Reader<'_>, modifier: &Modifier) -> Vec<Entry> {
+    let owners =
+        reader.modifiers.owners(modifier).into_iter().filter_map(|owner| Some((owner.kind?, owner.attachment)));
+    let describe = |(kind, by): (ObjectKind, Vec<Attachment>)| {
+        let tables = wording::list(by.iter().map(|by| &by.row.table.name).unique(), "and");
+        let subjects =
+            modifier.collection().subjects(Some(kind)).filter(|_| modifier.collection() != Collection::OWNER);
+        let acts = subjects.map(|subjects| format!(", and acts on {}", subjects.nouns().1)).unwrap_or_default();
+        Entry::new(format!("is owned by {} (through {tables}){acts}", kind.nouns().0))
+    };
+    owners.into_group_map().into_iter().sorted_by_key(|(kind, _)| *kind).map(describe).collect()
 }
 
 fn is_first_visit(reader: &Reader<'_>, row: &Row, depth: usize) -> bool {
     depth < MAX_DEPTH && reader.expanded.borrow_mut().insert((row.table.name.clone(), row.rowid))
 }
 
-fn modifier(reader: &Reader<'_>, row: &Row, depth: usize) -> Entry {
-    let id = row.get("ModifierId");
-    let mut entry = reader.entry(row, id.to_string());
+fn modifier(reader: &Reader<'_>, modifier: &Modifier, depth: usize) -> Entry {
+    let row = &modifier.row;
+    let mut entry = reader.entry(row, modifier.id());
     if !is_first_visit(reader, row, depth) {
         return entry;
     }
-    let action = match reader.data.find("DynamicModifiers", "ModifierType", row.get("ModifierType").clone()).first() {
-        Some(kind) => {
-            format!("{} on {}", reader.value(kind.get("EffectType")), reader.value(kind.get("CollectionType")))
-        }
+    let action = match modifier.type_row {
+        Some(_) => format!("{} on {}", modifier.effect(), modifier.collection().0),
         None => format!("of type {}", reader.value(row.get("ModifierType"))),
     };
     let is_told = |column: &str, _: &Value| column.starts_with("Modifier") || column.ends_with("RequirementSetId");
     entry.entries.push(Entry::new(with_details(action, &Cells::all(row).written(&row.table).without(is_told))));
-    let arguments = reader.data.find("ModifierArguments", "ModifierId", id.clone());
-    entry.entries.extend(in_written_order(arguments).map(|row| argument(reader, &row, depth)));
-    for (column, lead) in
-        [("OwnerRequirementSetId", "if its owner meets"), ("SubjectRequirementSetId", "for each subject that meets")]
-    {
-        let Some(id) = row.text(column) else { continue };
-        entry.entries.push(match reader.data.find("RequirementSets", "RequirementSetId", id).first() {
-            Some(found) => set(reader, found, lead, depth + 1),
+    entry.entries.extend(modifier.arguments.iter().map(|one| argument(reader, one, depth)));
+    for (side, lead) in [(Side::Owner, "if its owner meets"), (Side::Subject, "for each subject that meets")] {
+        entry.entries.extend(modifier.set_id(side).map(|id| match reader.modifiers.set(id) {
+            Some(found) => set(reader, &found, lead, depth + 1),
             None => Entry::new(format!("{lead} {id} (not defined in this age)")),
-        });
+        }));
     }
-    let strings = reader.data.find("ModifierStrings", "ModifierId", id.clone());
+    let strings = reader.data.find("ModifierStrings", "ModifierId", modifier.id());
     entry.with(
         strings
             .iter()
@@ -67,53 +85,36 @@ fn modifier(reader: &Reader<'_>, row: &Row, depth: usize) -> Entry {
     )
 }
 
-fn set(reader: &Reader<'_>, row: &Row, lead: &str, depth: usize) -> Entry {
-    let id = row.get("RequirementSetId");
-    if !is_first_visit(reader, row, depth) {
-        return reader.entry(row, format!("{lead} {id}, as above"));
+fn set(reader: &Reader<'_>, set: &RequirementSet, lead: &str, depth: usize) -> Entry {
+    if !is_first_visit(reader, &set.row, depth) {
+        return reader.entry(&set.row, format!("{lead} {}, as above", set.id()));
     }
-    let how_many = match row.text("RequirementSetType") {
-        Some("REQUIREMENTSET_TEST_ALL") => "all of",
-        Some("REQUIREMENTSET_TEST_ANY") => "any of",
-        _ => "these",
-    };
-    let links = reader.data.find("RequirementSetRequirements", "RequirementSetId", id.clone());
-    let member = |link: Row| match reader
-        .data
-        .find("Requirements", "RequirementId", link.get("RequirementId").clone())
-        .first()
-    {
+    let member = |Member { link, requirement: found }: &Member| match found {
         Some(found) => requirement(reader, found, depth),
-        None => reader.entry(&link, format!("{} (not defined in this age)", link.get("RequirementId"))),
+        None => reader.entry(link, format!("{} (not defined in this age)", link.get("RequirementId"))),
     };
-    reader.entry(row, format!("{lead} {how_many}:")).with(in_written_order(links).map(member))
+    let how_many = if set.is_any() { "any of" } else { "all of" };
+    reader.entry(&set.row, format!("{lead} {how_many}:")).with(set.members.iter().map(member))
 }
 
-pub(super) fn requirement(reader: &Reader<'_>, row: &Row, depth: usize) -> Entry {
-    let not = if row.flag("Inverse") { "not " } else { "" };
-    let arguments = reader.data.find("RequirementArguments", "RequirementId", row.get("RequirementId").clone());
-    let entry = reader.entry(row, format!("{not}{}", reader.value(row.get("RequirementType"))));
-    entry.with(in_written_order(arguments).map(|row| argument(reader, &row, depth)))
+fn requirement(reader: &Reader<'_>, requirement: &Requirement, depth: usize) -> Entry {
+    let not = if requirement.is_inverse() { "not " } else { "" };
+    let entry = reader.entry(&requirement.row, format!("{not}{}", requirement.test()));
+    entry.with(requirement.arguments.iter().map(|one| argument(reader, one, depth)))
 }
 
 /// An argument, with the modifiers and requirement sets that it names.
-fn argument(reader: &Reader<'_>, row: &Row, depth: usize) -> Entry {
+fn argument(reader: &Reader<'_>, argument: &Argument, depth: usize) -> Entry {
     let is_told = |column: &str, _: &Value| ["Name", "Value"].contains(&column) || column.ends_with("Id");
-    let assignment = format!("{} = {}", row.get("Name"), reader.value(row.get("Value")));
+    let (row, assignment) = (&argument.row, format!("{} = {}", argument.name(), reader.value(argument.value())));
     let mut entry = reader.entry(row, with_details(assignment, &Cells::all(row).written(&row.table).without(is_told)));
-    for name in row.text("Value").unwrap_or_default().split(',').map(str::trim) {
-        let modifiers = reader.data.find("Modifiers", "ModifierId", name);
-        entry.entries.extend(modifiers.iter().map(|found| modifier(reader, found, depth + 1)));
-        let sets = reader.data.find("RequirementSets", "RequirementSetId", name);
-        entry.entries.extend(sets.iter().map(|found| set(reader, found, "which needs", depth + 1)));
+    for name in argument.names() {
+        entry.entries.extend(reader.modifiers.get(name).map(|found| modifier(reader, &found, depth + 1)));
+        entry.entries.extend(reader.modifiers.set(name).map(|found| set(reader, &found, "which needs", depth + 1)));
     }
     entry
 }
 
 fn with_details(text: String, details: &Cells) -> String {
     if details.0.is_empty() { text } else { format!("{text} ({details})") }
-}
-
-fn in_written_order(rows: Vec<Row>) -> impl Iterator<Item = Row> {
-    rows.into_iter().sorted_by_key(|row| row.rowid)
 }

@@ -1,0 +1,129 @@
+use std::sync::Arc;
+
+use crate::game::ENGLISH;
+use crate::model::names::{Correction, ModRow, Slip, Speller};
+use crate::rules::{Check, Context, Findings, Rule};
+use crate::syntax::modinfo::{Condition, Database, Module};
+use crate::syntax::{Diagnostic, Location, Severity};
+
+pub static RULE: Rule = Rule {
+    name: "misspelt-name",
+    severity: Severity::Warning,
+    what: "A name that is one slip from a name of the game's or the mod's, in any column, argument or criterion that no other rule judges.",
+    why: "The game matches names letter for letter, and validates few of those in the menus' tables, icons, remaps and fixed choices. The row loads and misses what it was meant for. A name that the mod both defines and uses is left alone, and one that may be another real name is a note.",
+    bad: r#"--- config/example.sql
+INSERT INTO CivilizationTags (CivilizationDomain, CivilizationType, TagType)
+VALUES ('AntiquityAgeCivilziations', 'CIVILIZATION_ROME', 'TAG_TRAIT_ECONOMIC');
+"#,
+    good: r#"--- config/example.sql
+INSERT INTO CivilizationTags (CivilizationDomain, CivilizationType, TagType)
+VALUES ('AntiquityAgeCivilizations', 'CIVILIZATION_ROME', 'TAG_TRAIT_ECONOMIC');
+"#,
+    check: Check::Once(check),
+};
+
+fn check(context: &Context<'_>, findings: &mut Findings) {
+    let has_rows = Database::ALL.into_iter().any(|database| context.tables_in(database).next().is_some());
+    let Some(vocabulary) = has_rows.then(|| context.vocabulary()).flatten() else { return };
+    let mut speller = Speller::new(context, vocabulary);
+    for (name, meant) in speller.misspelt() {
+        for (row, column) in
+            speller.mentions(name).into_iter().filter(|(row, column)| holds_names(context, row, column, name))
+        {
+            let Some(severity) = severity(&speller, row, column, name, &meant) else { continue };
+            let place = format!("`{}.{}`", row.table.name, column);
+            let message = if row.defines_in(column) {
+                format!("nothing uses `{name}`, so this row of `{}` has no effect", row.table.name)
+            } else {
+                format!("nothing is called `{name}`, so {place} misses what it was meant for")
+            };
+            let finding = finding(&speller, row.at_part(column, name), message, name, &meant).at_most(severity);
+            // Where the slip is in a definition, other rules report the uses of the right name.
+            let explained_by = [Some(name), row.defines_in(column).then_some(meant.name.as_str())];
+            findings.push_unless_named(finding, explained_by.into_iter().flatten());
+        }
+    }
+    context.subjects.iter().for_each(|module| in_criteria(&mut speller, module, findings));
+}
+
+fn finding(
+    speller: &Speller<'_, '_>,
+    location: Location,
+    message: String,
+    name: &str,
+    meant: &Correction,
+) -> Diagnostic {
+    let finding = RULE.at(location, message).cause(name).suggest(name, Some(&meant.name));
+    let own = speller.mentions(&meant.name).into_iter().max_by_key(|(row, column)| row.defines_in(column));
+    match own.filter(|_| !meant.is_shipped) {
+        Some((row, column)) => finding.related(row.at_part(column, &meant.name), "spelt so here"),
+        None => finding.help("The game has that."),
+    }
+}
+
+/// Whether the mod spelt a name here, rather than a word for players to read.
+fn holds_names(context: &Context<'_>, row: &ModRow<'_>, column: &str, name: &str) -> bool {
+    /// No one word of prose is likely to be longer.
+    const LONG_WORD: usize = 14;
+    let database = row.loaded.database;
+    if database == Database::Text {
+        // Keys inside text and translated keys have rules of their own.
+        return column == "Tag" && row.text("Language") == Some(ENGLISH);
+    }
+    let usage = context.conventions.column(database, &row.table.name, column);
+    let takes_words = usage.is_some_and(|usage| usage.names > usage.tags) || row.table.name.ends_with("Arguments");
+    let is_name = name.contains('_') || name.len() > LONG_WORD || takes_words || database.only_scope().is_none();
+    is_name && row.writer(column).is_some()
+}
+
+/// `None` where the two are as likely to be different names.
+fn severity(
+    speller: &Speller<'_, '_>,
+    row: &ModRow<'_>,
+    column: &str,
+    name: &str,
+    meant: &Correction,
+) -> Option<Severity> {
+    let is_beside_it = || {
+        speller.mentions(&meant.name).iter().any(|(other, own)| other.table.name == row.table.name && *own == column)
+    };
+    let is_swap = meant.slip == Slip::Swapped;
+    if row.defines_in(column) {
+        // An icon has a row for each size and context, while other names are defined once.
+        let has_more_rows = is_swap && row.loaded.database == Database::Icons;
+        let is_sure = is_swap || !meant.is_shipped || meant.slip == Slip::MissingOrExtra && name.starts_with("LOC_");
+        return (has_more_rows || !is_beside_it()).then_some(if is_sure { Severity::Warning } else { Severity::Note });
+    }
+    // Mods name each other's things without a dependency, and `CIVILIZATION_IRELAND` is no slip for `CIVILIZATION_ICELAND`.
+    let may_be_anothers = meant.is_shipped && meant.slip == Slip::WrongLetter && name.split('_').count() == 2;
+    // One of a series, such as `STORY_WARB` beside `STORY_WARC`, is missing rather than misspelt.
+    let last_differs = name
+        .split('_')
+        .zip(meant.name.split('_'))
+        .any(|(a, b)| a != b && a.get(..a.len().max(1) - 1) == b.get(..b.len().max(1) - 1));
+    Some(if may_be_anothers || last_differs { Severity::Note } else { Severity::Warning })
+}
+
+/// The leaders, civilizations, options and values that a modinfo's criteria ask about.
+fn in_criteria(speller: &mut Speller<'_, '_>, module: &Arc<Module>, findings: &mut Findings) {
+    let names_data = |condition| {
+        matches!(
+            condition,
+            Condition::Playable | Condition::OptionMatches | Condition::OptionContains | Condition::Choice(_)
+        )
+    };
+    let criteria = module.criteria.iter().flat_map(|criteria| &criteria.members);
+    for criterion in criteria.filter(|criterion| criterion.condition.is_some_and(names_data)) {
+        for token in criterion.option.iter().chain([&criterion.value]).filter(|token| crate::game::is_name(token)) {
+            let Some(meant) = speller.mentions(token).is_empty().then(|| speller.correct(token)).flatten() else {
+                continue;
+            };
+            let message = format!("nothing is called `{token}`, so this criterion never changes");
+            let severity = if meant.slip == Slip::WrongLetter { Severity::Note } else { Severity::Warning };
+            findings.push_unless_named(
+                finding(speller, module.at(token.span), message, token, &meant).at_most(severity),
+                [token.as_str()],
+            );
+        }
+    }
+}
