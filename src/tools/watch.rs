@@ -6,10 +6,11 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
 use crossbeam_channel::Receiver;
+use itertools::Itertools;
 use notify::event::{EventKind, ModifyKind};
 use notify::{Event, RecommendedWatcher, RecursiveMode, Watcher as _};
 
-use crate::model::load::is_data_file;
+use crate::model::load::{Inputs, Workspace, is_data_file, owning_modinfos};
 use crate::rules::config::{Baseline, Config, FILE_NAME};
 use crate::sim::generate::is_definitions_file;
 use crate::syntax::has_extension;
@@ -29,6 +30,30 @@ pub struct Watched {
 }
 
 impl Watched {
+    /// The mods that the paths lie in, with their settings, even if they cannot be opened now.
+    pub fn of(inputs: &Inputs) -> Self {
+        let mut watched = Self::default();
+        watched.add_settings(&Config::governing(&inputs.paths).unwrap_or_default());
+        for path in inputs.paths.iter().chain(&inputs.with) {
+            let Ok(path) = dunce::canonicalize(path).or_else(|_| std::path::absolute(path)) else { continue };
+            let owner = owning_modinfos(&path).pop();
+            watched.add_subject(owner.as_deref().and_then(Path::parent).unwrap_or(&path));
+        }
+        watched
+    }
+
+    /// A mod may be linked in from elsewhere, and one that it needs may be installed.
+    pub fn add_mods(&mut self, whole: &Workspace) {
+        let mut modules = whole.subjects.iter().chain(&whole.companions).filter(|module| !module.loose).collect_vec();
+        let mut next = 0;
+        while let Some(&module) = modules.get(next) {
+            self.add_subject(&module.folder.root);
+            let needed = module.dependencies.iter().chain(&module.references).filter_map(|id| whole.find_mod(id));
+            modules.extend(needed.filter(|needed| !modules.contains(needed)).collect_vec());
+            next += 1;
+        }
+    }
+
     /// Adds a mod's folder or a loose file, and each place where its settings may be or appear.
     pub fn add_subject(&mut self, path: &Path) {
         self.add(path);

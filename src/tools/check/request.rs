@@ -85,24 +85,11 @@ impl CheckRequest<'_> {
 
     /// All that the check reads, as far as that can be told while the mods may be half-written.
     pub fn watched(&self) -> Watched {
-        let mut watched = Watched::default();
-        watched.add_settings(&Config::governing(&self.inputs.paths).unwrap_or_default());
+        let mut watched = Watched::of(&self.inputs);
         self.options.baseline.into_iter().for_each(|baseline| watched.add(baseline));
-        for path in self.inputs.paths.iter().chain(&self.inputs.with) {
-            let Ok(path) = dunce::canonicalize(path).or_else(|_| std::path::absolute(path)) else { continue };
-            let owner = owning_modinfos(&path).pop();
-            watched.add_subject(owner.as_deref().and_then(Path::parent).unwrap_or(&path));
-        }
-        let Ok((_, whole)) = self.open_whole() else { return watched };
-        self.batches(&whole).iter().flatten().for_each(|batch| watched.add_settings(&batch.config));
-        // A mod may be linked in from elsewhere, and one that it needs may be installed.
-        let mut modules = whole.subjects.iter().chain(&whole.companions).filter(|module| !module.loose).collect_vec();
-        let mut next = 0;
-        while let Some(&module) = modules.get(next) {
-            watched.add_subject(&module.folder.root);
-            let needed = module.dependencies.iter().chain(&module.references).filter_map(|id| whole.find_mod(id));
-            modules.extend(needed.filter(|needed| !modules.contains(needed)).collect_vec());
-            next += 1;
+        if let Ok((_, whole)) = self.open_whole() {
+            self.batches(&whole).iter().flatten().for_each(|batch| watched.add_settings(&batch.config));
+            watched.add_mods(&whole);
         }
         watched
     }
