@@ -24,4 +24,4 @@ pub use folder::{Folder, Lookup, has_extension};
 pub use id::{FileId, LoadId, ModId};
 pub use nearest::{Names, is_near, nearest};
 pub use repository::repository_of;
-pub use write::write_atomically;
+pub use write::{StagedFile, write_atomically};

@@ -1,11 +1,18 @@
 //! The one way in which a command writes a file that it was asked for. It loses nothing of the user's.
 
+mod file_set;
+mod modinfo_edit;
+mod splice;
+
 use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
+pub use file_set::FileSet;
 use memchr::memmem;
+pub use modinfo_edit::{Listing, ModinfoEdit, When};
+pub use splice::splice;
 
 use crate::rules::config::{Baseline, FILE_NAME};
 use crate::sim::scenario::ScenarioFile;

@@ -1,6 +1,7 @@
 //! XML as the game reads it: forgiving of slips, and recovered after real mistakes.
 
 pub mod cursor;
+pub mod insert;
 mod nesting;
 mod reader;
 #[cfg(test)]

@@ -1,10 +1,8 @@
 //! Applying the repairs that are certain, while keeping every other byte of a file.
 
 mod effects;
-mod splice;
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::{fmt, fs};
@@ -12,10 +10,11 @@ use std::{fmt, fs};
 use anyhow::{Context, Result, ensure};
 use itertools::Itertools;
 
+use super::output_file::{FileSet, splice};
 use crate::model::load::Workspace;
 use crate::rules::{Outcome, Rule};
 use crate::syntax::wording::{count, display_path, list};
-use crate::syntax::{Diagnostic, Edit, Files, Severity, Source, write_atomically};
+use crate::syntax::{Diagnostic, Edit, Files, Severity, Source};
 
 /// One repair can uncover another, as when a file is first found under its right name.
 const MAX_ROUNDS: usize = 12;
@@ -86,14 +85,11 @@ impl Repairs {
     }
 
     pub fn write(&self) -> Result<()> {
+        let mut files = FileSet::default();
         for (path, repaired) in &self.files {
-            let is_unchanged = fs::read(path).is_ok_and(|now| now == repaired.original);
-            ensure!(is_unchanged, "{} changed while it was checked; run again", path.display());
+            files.replace(path, repaired.original.clone(), repaired.bytes.clone());
         }
-        self.files.iter().try_for_each(|(path, repaired)| {
-            write_atomically(path, |file| file.write_all(&repaired.bytes))
-                .with_context(|| format!("cannot write {}", path.display()))
-        })
+        files.write()
     }
 
     /// The certain edits of a finding, in those of the subjects' files that may be written.
@@ -153,7 +149,7 @@ impl Repairs {
             later.location.span.start < earlier.location.span.end || later.location.span == earlier.location.span
         });
         self.count += edits.len();
-        file.bytes = splice::splice(&file.bytes, &file.after.text, &edits);
+        file.bytes = splice(&file.bytes, &file.after.text, &edits);
         file.after = Source::decode(path.clone(), &file.bytes);
         Ok(Arc::clone(&file.after))
     }

@@ -6,7 +6,7 @@ use itertools::Itertools;
 use crate::syntax::Edit;
 
 /// `text` is `bytes` decoded, and the edits are in order.
-pub(super) fn splice(bytes: &[u8], text: &str, edits: &[&Edit]) -> Vec<u8> {
+pub fn splice(bytes: &[u8], text: &str, edits: &[&Edit]) -> Vec<u8> {
     let (encoding, mark) = Encoding::for_bom(bytes).unwrap_or((UTF_8, 0));
     // How many bytes of the file each character of the text came from. An undecodable run is one character.
     let widths: Vec<usize> = if encoding == UTF_8 {
