@@ -10,11 +10,11 @@ use lsp_types::{
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
+use super::context::{self, CursorContext, Role};
 use super::documents::{offset, range};
 use super::knowledge::{Knowledge, View};
 use super::project::Project;
 use super::server::{Server, contain};
-use super::spot::{self, Role, Spot};
 use super::{completion, diagnostics, hover, navigation};
 use crate::syntax::{Location, Span};
 use crate::tools::watch::Watched;
@@ -52,11 +52,11 @@ impl Server<'_> {
         .map_err(|error| (ErrorCode::InternalError, format!("{error:#}")))
     }
 
-    /// Runs `work` on the spot at a position. The answer is null where there is none.
-    fn at_spot(
+    /// Runs `work` on the context of a position. The answer is null where there is none.
+    fn at_cursor(
         &mut self,
         place: &TextDocumentPositionParams,
-        work: impl FnOnce(&mut Self, &View<'_>, &Spot, usize) -> Value,
+        work: impl FnOnce(&mut Self, &View<'_>, &CursorContext, usize) -> Value,
     ) -> Result<Value> {
         let Some(document) = self.documents.get(&place.text_document.uri) else { return Ok(Value::Null) };
         let source = Arc::clone(&document.source);
@@ -71,41 +71,41 @@ impl Server<'_> {
             }
         };
         let (view, cursor) = (knowledge.view(&source), offset(&source, place.position));
-        let spot = spot::at(&source, cursor, &|name| view.table(name).map(|(_, table)| Arc::clone(table)));
-        Ok(spot.map_or(Value::Null, |spot| work(self, &view, &spot, cursor)))
+        let context = context::at(&source, cursor, &|name| view.table(name).map(|(_, table)| Arc::clone(table)));
+        Ok(context.map_or(Value::Null, |context| work(self, &view, &context, cursor)))
     }
 
     fn completion(&mut self, place: &TextDocumentPositionParams) -> Result<Value> {
-        self.at_spot(place, |server, view, spot, cursor| {
-            let neighbours = if spot.role == Role::Module { server.opener.neighbours() } else { &[] };
+        self.at_cursor(place, |server, view, context, cursor| {
+            let neighbours = if context.role == Role::Module { server.opener.neighbours() } else { &[] };
             let neighbours = neighbours.iter().map(|(id, _)| id.clone()).collect();
-            let request = completion::Request { spot, cursor, client: &server.client, neighbours };
+            let request = completion::Request { context, cursor, client: &server.client, neighbours };
             json!(completion::complete(view, &request))
         })
     }
 
     fn hover(&mut self, place: &TextDocumentPositionParams) -> Result<Value> {
-        self.at_spot(place, |server, view, spot, _| {
-            json!(hover::describe(view, spot).map(|text| {
+        self.at_cursor(place, |server, view, context, _| {
+            json!(hover::describe(view, context).map(|text| {
                 let content = if server.client.markdown {
                     MarkupContent { kind: MarkupKind::Markdown, value: hover::as_markdown(&text) }
                 } else {
                     MarkupContent { kind: MarkupKind::PlainText, value: text }
                 };
-                Hover { contents: Contents::MarkupContent(content), range: Some(range(view.source, spot.span)) }
+                Hover { contents: Contents::MarkupContent(content), range: Some(range(view.source, context.span)) }
             }))
         })
     }
 
     fn definition(&mut self, place: &TextDocumentPositionParams) -> Result<Value> {
-        self.at_spot(place, |server, view, spot, _| server.locations(&navigation::definitions(view, spot)))
+        self.at_cursor(place, |server, view, context, _| server.locations(&navigation::definitions(view, context)))
     }
 
     fn references(&mut self, params: &ReferenceParams) -> Result<Value> {
-        self.at_spot(&params.text_document_position_params, |server, view, spot, _| {
-            let mut found = navigation::references(view, spot);
+        self.at_cursor(&params.text_document_position_params, |server, view, context, _| {
+            let mut found = navigation::references(view, context);
             if !params.context.include_declaration {
-                let definitions = navigation::definitions(view, spot);
+                let definitions = navigation::definitions(view, context);
                 found.retain(|location| definitions.iter().all(|definition| definition.key() != location.key()));
             }
             server.locations(&found)

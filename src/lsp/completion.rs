@@ -1,4 +1,4 @@
-//! What may be written at a spot.
+//! What may be written at the cursor.
 
 use itertools::Itertools;
 use lsp_types::{
@@ -6,10 +6,10 @@ use lsp_types::{
     TextEdit,
 };
 
+use super::context::{Cell, CursorContext, Form, Role};
 use super::documents::range;
 use super::knowledge::{Layer, View};
 use super::server::Client;
-use super::spot::{Cell, Form, Role, Spot};
 use super::values::Argument;
 use super::{hover, offers};
 use crate::syntax::has_extension;
@@ -35,7 +35,7 @@ impl Candidate {
 }
 
 pub struct Request<'a> {
-    pub spot: &'a Spot,
+    pub context: &'a CursorContext,
     pub cursor: usize,
     pub client: &'a Client,
     /// The ids of the mods in the editor's workspace.
@@ -43,13 +43,13 @@ pub struct Request<'a> {
 }
 
 pub fn complete(view: &View<'_>, request: &Request<'_>) -> CompletionList {
-    let written = &view.source.text[request.spot.span.start as usize..request.cursor];
+    let written = &view.source.text[request.context.span.start as usize..request.cursor];
     let typed = written.to_lowercase();
     let candidates = candidates(view, request, written).into_iter().unique_by(|candidate| candidate.label.clone());
     let mut ranked = candidates.filter_map(|candidate| Some((fit(&typed, &candidate.label)?, candidate))).collect_vec();
     ranked.sort_by_key(|(fit, candidate)| (*fit, !candidate.first));
     // What is offered can depend on what was typed, and an editor does not ask again after a complete list.
-    let is_incomplete = ranked.len() > MAX_ITEMS || matches!(request.spot.role, Role::Value(_));
+    let is_incomplete = ranked.len() > MAX_ITEMS || matches!(request.context.role, Role::Value(_));
     let items = ranked.into_iter().take(MAX_ITEMS).enumerate();
     let items = items.map(|(rank, (_, candidate))| item(view, request, rank, candidate)).collect();
     CompletionList { is_incomplete, items, ..CompletionList::default() }
@@ -68,8 +68,8 @@ fn fit(typed: &str, label: &str) -> Option<u8> {
 fn item(view: &View<'_>, request: &Request<'_>, rank: usize, candidate: Candidate) -> CompletionItem {
     let Candidate { label, kind, detail, .. } = candidate;
     let is_sql = has_extension(&view.source.path, "sql");
-    let is_snippet = request.spot.form == Form::Attribute && request.client.snippets;
-    let new_text = match request.spot.form {
+    let is_snippet = request.context.form == Form::Attribute && request.client.snippets;
+    let new_text = match request.context.form {
         Form::Attribute if is_snippet => format!("{}=\"$1\"", label.replace('\\', r"\\").replace('$', r"\$")),
         Form::SqlLiteral if kind != Kind::Constant => string(&label),
         _ if is_sql => label.replace('\'', "''"),
@@ -86,7 +86,7 @@ fn item(view: &View<'_>, request: &Request<'_>, rank: usize, candidate: Candidat
         sort_text: Some(format!("{rank:04}")),
         insert_text_format: is_snippet.then_some(InsertTextFormat::Snippet),
         text_edit: Some(CompletionItemTextEdit::TextEdit(TextEdit {
-            range: range(view.source, request.spot.span),
+            range: range(view.source, request.context.span),
             new_text,
         })),
         ..CompletionItem::default()
@@ -94,11 +94,11 @@ fn item(view: &View<'_>, request: &Request<'_>, rank: usize, candidate: Candidat
 }
 
 fn candidates(view: &View<'_>, request: &Request<'_>, typed: &str) -> Vec<Candidate> {
-    if let Some(name) = &request.spot.closes {
+    if let Some(name) = &request.context.closes {
         return vec![Candidate::new(name, Kind::Keyword)];
     }
     let workspace = &view.knowledge.workspace;
-    match &request.spot.role {
+    match &request.context.role {
         Role::Keyword(words) => words.iter().map(|&word| Candidate::new(word, Kind::Keyword)).collect(),
         Role::Table => view.near.iter().unique_by(|layer| layer.image().id()).flat_map(|layer| tables(layer)).collect(),
         Role::Column { tables, given } => {

@@ -1,9 +1,9 @@
-//! What the name at a spot is: a table's columns, a column's type, a type's row or a key's text.
+//! What the name at the cursor is: a table's columns, a column's type, a type's row or a key's text.
 
 use itertools::Itertools;
 
+use super::context::{Cell, CursorContext, Role};
 use super::knowledge::{Definition, View};
-use super::spot::{Cell, Role, Spot};
 use super::values::Argument;
 use crate::db::is_placeholder;
 use crate::report::printable;
@@ -14,9 +14,9 @@ use crate::tools::grammar::column_facts;
 const WIDTH: usize = 80;
 
 /// Lines of plain text.
-pub fn describe(view: &View<'_>, spot: &Spot) -> Option<String> {
-    let name = &view.source.text[spot.span.range()];
-    let lines = match &spot.role {
+pub fn describe(view: &View<'_>, context: &CursorContext) -> Option<String> {
+    let name = &view.source.text[context.span.range()];
+    let lines = match &context.role {
         Role::Table => table(view, name)?,
         Role::Column { tables, .. } => tables.iter().find_map(|table| column(view, table, name))?,
         Role::Value(cell) if cell.is_argument("Name") => argument(view, cell, name)?,

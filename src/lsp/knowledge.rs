@@ -6,7 +6,7 @@ use std::sync::Arc;
 use anyhow::Result;
 use itertools::Itertools;
 
-use super::spot::Cell;
+use super::context::Cell;
 use crate::db::{Image, Origin, Overlay, Row, Table};
 use crate::game::Conventions;
 use crate::model::load::{Purpose, Workspace};

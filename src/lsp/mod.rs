@@ -3,6 +3,7 @@
 mod answer;
 mod checking;
 mod completion;
+mod context;
 mod diagnostics;
 mod documents;
 mod hover;
@@ -11,7 +12,6 @@ mod navigation;
 mod offers;
 mod project;
 mod server;
-mod spot;
 mod values;
 
 use std::sync::Arc;

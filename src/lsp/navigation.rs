@@ -6,8 +6,8 @@ use std::sync::Arc;
 use itertools::Itertools;
 use rayon::prelude::*;
 
+use super::context::{CursorContext, Role, mentions};
 use super::knowledge::View;
-use super::spot::{Role, Spot, mentions};
 use crate::game::{Data, ENGLISH};
 use crate::model::load::{Purpose, is_data_file};
 use crate::model::scripts::{Scripts, Target};
@@ -24,9 +24,9 @@ impl<'a> View<'a> {
     }
 }
 
-pub fn definitions(view: &View<'_>, spot: &Spot) -> Vec<Location> {
-    let name = &view.source.text[spot.span.range()];
-    let found: Vec<Location> = match &spot.role {
+pub fn definitions(view: &View<'_>, context: &CursorContext) -> Vec<Location> {
+    let name = &view.source.text[context.span.range()];
+    let found: Vec<Location> = match &context.role {
         Role::Value(cell) if !cell.is_argument("Name") => {
             let rows = view.definitions(name, cell);
             rows.iter().filter_map(|row| row.origin()?.location()).map(|head| narrow(head, name)).collect()
@@ -35,7 +35,9 @@ pub fn definitions(view: &View<'_>, spot: &Spot) -> Vec<Location> {
         Role::Column { tables, .. } => {
             tables.iter().find_map(|table| creation(view, table, Some(name))).into_iter().collect()
         }
-        Role::File if Language::of(&view.source.path).is_some() => served_file(view, spot.span).into_iter().collect(),
+        Role::File if Language::of(&view.source.path).is_some() => {
+            served_file(view, context.span).into_iter().collect()
+        }
         Role::File => listed_file(view, name).into_iter().collect(),
         Role::Criteria => {
             let criteria = view.module().and_then(|module| Some(module.at(module.criteria_named(name)?.id.span)));
@@ -51,10 +53,10 @@ pub fn definitions(view: &View<'_>, spot: &Spot) -> Vec<Location> {
 }
 
 /// The mods' mentions come before the game's.
-pub fn references(view: &View<'_>, spot: &Spot) -> Vec<Location> {
-    let name = &view.source.text[spot.span.range()];
+pub fn references(view: &View<'_>, context: &CursorContext) -> Vec<Location> {
+    let name = &view.source.text[context.span.range()];
     let in_source = |source: &Arc<Source>| mentions(source, name).into_iter().map(|span| source.at(span)).collect_vec();
-    match spot.role {
+    match context.role {
         _ if !name.contains(char::is_alphabetic) => Vec::new(),
         Role::Keyword(_) => Vec::new(),
         Role::Criteria => {

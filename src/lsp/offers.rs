@@ -6,8 +6,8 @@ use itertools::Itertools;
 use lsp_types::CompletionItemKind as Kind;
 
 use super::completion::{Candidate, MAX_ITEMS};
+use super::context::Cell;
 use super::knowledge::{Layer, View};
-use super::spot::Cell;
 use super::values::Key;
 use crate::db::{Table, is_placeholder};
 use crate::game::{ENGLISH, has_english};

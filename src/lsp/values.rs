@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use itertools::Itertools;
 
+use super::context::Cell;
 use super::knowledge::View;
-use super::spot::Cell;
 use crate::db::{Row, Table};
 use crate::game::Usage;
 use crate::syntax::modinfo::Database;

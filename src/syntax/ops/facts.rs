@@ -279,6 +279,12 @@ impl StatementFacts {
     }
 }
 
+impl From<Token> for DeclaredColumn {
+    fn from(name: Token) -> Self {
+        Self { name, required: false }
+    }
+}
+
 impl Assignment {
     /// The columns of the row being changed that the value is worked out from. `target` is the statement's.
     pub fn old_values(&self, target: &Token, has_column: impl Fn(&str, &str) -> bool) -> impl Iterator<Item = &Token> {

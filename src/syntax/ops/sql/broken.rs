@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::parse::{StatementText, optional};
+use super::tree::StatementText;
 use super::{Kind, Lexeme};
 use crate::syntax::ops::facts::{ColumnName, Definition, Literal, SchemaAction, SchemaObject};
 use crate::syntax::ops::{StatementFacts, Value, Verb};
@@ -56,7 +56,7 @@ pub(super) fn facts(text: StatementText<'_>) -> StatementFacts {
     let target = verb.map(|(_, place)| place).or(action.map(|_| 0)).filter(|&place| place < tables.len());
     facts.target = target.map(|place| tables.remove(place)).unwrap_or_default();
     facts.definition = action.zip(object).map(|(action, object)| {
-        let columns = facts.columns.iter().map(|column| optional(column.name.clone())).collect();
+        let columns = facts.columns.iter().map(|column| column.name.clone().into()).collect();
         Box::new(Definition { action, object, name: facts.target.clone(), columns, trigger: None })
     });
     let otherwise = if lexemes.first().is_some_and(|first| first.is("SELECT")) { Verb::Select } else { Verb::Other };

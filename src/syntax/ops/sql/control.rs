@@ -3,7 +3,7 @@
 use syntaqlite_syntax::nodes::{SavepointOp, Stmt, TransactionOp};
 
 use super::UNSAFE_RULE;
-use super::parse::Tree;
+use super::tree::Tree;
 use crate::syntax::ops::DataFile;
 use crate::syntax::{Diagnostic, Severity, Span};
 

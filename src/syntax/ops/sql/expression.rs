@@ -3,8 +3,8 @@
 use syntaqlite_syntax::nodes::{self, BinaryOp, Expr, InExprSource, IsOp, LiteralType, UnaryOp};
 
 use super::control::Control;
-use super::parse::items;
 use super::scope::Scope;
+use super::tree::items;
 use super::walk::{Surroundings, Walk};
 use super::{Kind, rows};
 use crate::syntax::ops::Value;

@@ -9,6 +9,7 @@ mod parse;
 mod rows;
 mod scope;
 mod statement;
+mod tree;
 mod walk;
 
 use arcstr::{ArcStr, Substr};
@@ -19,7 +20,8 @@ pub use lexer::{Kind, Lexeme, lex};
 pub use statement::Statement;
 
 use self::control::Transactions;
-use self::parse::{StatementText, parse};
+use self::parse::parse;
+use self::tree::StatementText;
 pub use super::Verb;
 use super::{Change, DataFile, Op, StatementFacts};
 use crate::syntax::{Diagnostic, Span, Token};

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 use syntaqlite_syntax::nodes::{self, BinaryOp, Expr, LiteralType, Node};
 
-use super::parse::{StatementText, Tree};
+use super::tree::{StatementText, Tree};
 use super::{Lexeme, UNSUPPORTED_RULE};
 use crate::syntax::ops::DataFile;
 use crate::syntax::{Diagnostic, Span};

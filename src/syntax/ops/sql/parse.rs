@@ -1,49 +1,16 @@
 //! Parsing one statement, and reading from its tree what kind it is and what it writes.
 
-use arcstr::ArcStr;
-use syntaqlite_syntax::any::{AnyNodeId, AnyParsedStatement};
-use syntaqlite_syntax::nodes::{self, ColumnConstraintItem, ColumnConstraintType, Expr, Name, Node, Select, Stmt};
-use syntaqlite_syntax::typed::{Dialect, GrammarNodeType, TypedNodeList};
+use syntaqlite_syntax::any::AnyNodeId;
+use syntaqlite_syntax::nodes::{self, ColumnConstraintItem, ColumnConstraintType, Expr, Node, Select, Stmt};
 use syntaqlite_syntax::{ParseOutcome, Parser};
 
 use super::control::Control;
-use super::newer::{self, NewerFeature};
-use super::walk::Walk;
-use super::{Lexeme, broken, lex};
+use super::tree::{StatementText, Tree, items};
+use super::walk::{Parsed, Walk};
+use super::{broken, newer};
+use crate::syntax::Token;
 use crate::syntax::ops::facts::{DeclaredColumn, Definition, SchemaAction, SchemaObject, Timing, TriggerFacts};
 use crate::syntax::ops::{Conflict, StatementFacts, Verb};
-use crate::syntax::{Span, Token};
-
-/// All that is kept of a statement's tree.
-#[derive(Default)]
-pub(super) struct Parsed {
-    pub facts: StatementFacts,
-    pub newer: Vec<NewerFeature>,
-    pub control: Option<Control>,
-}
-
-/// A stretch of text that holds one statement.
-#[derive(Clone, Copy)]
-pub(super) struct StatementText<'a> {
-    pub whole: &'a ArcStr,
-    pub span: Span,
-    /// For SQL that stands in no file, the span to give for all of its parts.
-    pub shown_at: Option<Span>,
-}
-
-impl<'a> StatementText<'a> {
-    /// With their places in the whole text.
-    pub fn lexemes_from(&self, offset: usize) -> impl Iterator<Item = Lexeme<'a>> + use<'a> {
-        let start = self.span.start as usize + offset;
-        let rest = self.whole.get(start..self.span.end as usize).unwrap_or_default();
-        lex(rest).map(move |lexeme| Lexeme { start: start + lexeme.start, ..lexeme })
-    }
-
-    pub fn token(&self, lexeme: &Lexeme<'_>) -> Token {
-        let token = lexeme.token(self.whole);
-        Token { span: self.shown_at.unwrap_or(token.span), ..token }
-    }
-}
 
 pub(super) fn parse(text: StatementText<'_>) -> Parsed {
     thread_local! {
@@ -66,45 +33,7 @@ pub(super) fn parse(text: StatementText<'_>) -> Parsed {
     })
 }
 
-/// A statement's syntax tree, with the text that it came from.
-#[derive(Clone, Copy)]
-pub(super) struct Tree<'a> {
-    pub nodes: &'a AnyParsedStatement<'a>,
-    pub text: StatementText<'a>,
-}
-
 impl<'a> Tree<'a> {
-    pub fn node<T: GrammarNodeType<'a>>(&self, id: impl Into<AnyNodeId>) -> Option<T> {
-        T::from_result(self.nodes, id.into())
-    }
-
-    /// The lexeme that a piece of the tree's text lies in. The tree leaves a name's quotes out, but not a string's.
-    pub fn lexeme(&self, piece: &str) -> Option<Lexeme<'a>> {
-        let copy = self.nodes.full_text().as_str().as_bytes();
-        let start = (piece.as_ptr() as usize).checked_sub(copy.as_ptr() as usize).filter(|_| !piece.is_empty())?;
-        let around = (start.checked_sub(1).and_then(|before| copy.get(before)), copy.get(start + piece.len()));
-        let is_enclosed = match around {
-            (Some(b'['), Some(b']')) => true,
-            (Some(quote @ (b'\'' | b'"' | b'`')), Some(end)) => quote == end,
-            _ => false,
-        };
-        self.text.lexemes_from(start - usize::from(is_enclosed)).next()
-    }
-
-    pub fn token(&self, piece: &str) -> Token {
-        self.lexeme(piece).map(|lexeme| self.text.token(&lexeme)).unwrap_or_default()
-    }
-
-    pub fn name(&self, name: Option<Name<'a>>) -> Token {
-        if let Some(Name::IdentName(name)) = name { self.token(name.source()) } else { Token::default() }
-    }
-
-    /// The names in a list of columns.
-    pub fn names(&self, list: Option<nodes::ExprList<'a>>) -> Vec<Token> {
-        let ids = list.and_then(|list| self.nodes.list_children(list.node_id().into())).unwrap_or_default();
-        ids.iter().map(|&id| self.token(self.nodes.first_span_text(id).unwrap_or_default())).collect()
-    }
-
     /// `None` if it nests too deeply for any SQLite.
     fn read(self, id: AnyNodeId) -> Option<Parsed> {
         let statement: Stmt<'a> = self.node(id)?;
@@ -172,7 +101,7 @@ impl<'a> Tree<'a> {
                 defines(Create, Table, self.token(table.table_name()), none(), columns.collect())
             }
             Stmt::CreateViewStmt(view) => {
-                let listed: Vec<_> = self.names(view.column_names()).into_iter().map(optional).collect();
+                let listed: Vec<_> = self.names(view.column_names()).into_iter().map(DeclaredColumn::from).collect();
                 let columns = if listed.is_empty() { self.results(view.select()) } else { listed };
                 defines(Create, View, self.token(view.view_name()), none(), columns)
             }
@@ -183,8 +112,8 @@ impl<'a> Tree<'a> {
                 defines(Create, Trigger, self.token(trigger.trigger_name()), qualified(trigger.table()), Vec::new())
             }
             Stmt::AlterTableStmt(alter) => {
-                let renamed =
-                    (alter.op() == nodes::AlterOp::RenameColumn).then(|| optional(self.name(alter.new_name())));
+                let renamed = (alter.op() == nodes::AlterOp::RenameColumn)
+                    .then(|| DeclaredColumn::from(self.name(alter.new_name())));
                 let columns = alter.column().map(|column| self.declared(column)).or(renamed);
                 defines(Alter, Table, qualified(alter.target()), none(), columns.into_iter().collect())
             }
@@ -217,33 +146,6 @@ impl<'a> Tree<'a> {
             (None, Some(Expr::ColumnRef(column))) => Some(self.token(column.column())),
             (alias, _) => alias.map(|alias| self.name(Some(alias))),
         };
-        items(first.columns()).filter_map(named).map(optional).collect()
+        items(first.columns()).filter_map(named).map(DeclaredColumn::from).collect()
     }
-
-    /// Each `SELECT` or `VALUES` whose rows a query may give, in order.
-    pub fn arms(&self, query: Option<Select<'a>>) -> Vec<Node<'a>> {
-        let (mut pending, mut arms) = (Vec::from_iter(query), Vec::new());
-        while let Some(query) = pending.pop() {
-            match query {
-                Select::WithClause(with) => pending.extend(with.select()),
-                Select::CompoundSelect(compound) => {
-                    pending.extend(compound.right().filter(|_| compound.op() != nodes::CompoundOp::Except));
-                    pending.extend(compound.left());
-                }
-                _ => arms.extend(self.node::<Node<'a>>(query.node_id())),
-            }
-        }
-        arms
-    }
-}
-
-/// The items of a list that may be absent.
-pub(super) fn items<'a, T: GrammarNodeType<'a>>(
-    list: Option<TypedNodeList<'a, Dialect, T>>,
-) -> impl Iterator<Item = T> {
-    list.into_iter().flat_map(|list| (0..list.len()).filter_map(move |index| list.get(index)))
-}
-
-pub(super) fn optional(name: Token) -> DeclaredColumn {
-    DeclaredColumn { name, required: false }
 }

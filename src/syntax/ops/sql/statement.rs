@@ -6,7 +6,8 @@ use std::sync::OnceLock;
 use arcstr::{ArcStr, Substr};
 use rustc_hash::FxHashMap;
 
-use super::parse::{StatementText, parse};
+use super::parse::parse;
+use super::tree::StatementText;
 use super::{Kind, Lexeme, lex};
 use crate::syntax::Span;
 use crate::syntax::ops::facts::{Literal, Operand, Test};

@@ -5,12 +5,21 @@ use std::rc::Rc;
 use syntaqlite_syntax::any::AnyNodeId;
 use syntaqlite_syntax::nodes::{self, CompoundOp, Expr, JoinType, Node, Select, Stmt, TableSource};
 
-use super::newer;
-use super::parse::{Parsed, Tree, items};
+use super::control::Control;
+use super::newer::{self, NewerFeature};
 use super::scope::{RowSource, Scope};
+use super::tree::{Tree, items};
 use crate::syntax::Token;
 use crate::syntax::ops::StatementFacts;
 use crate::syntax::ops::facts::{Assignment, Clause, Filter, Operand};
+
+/// All that is kept of a statement's tree.
+#[derive(Default)]
+pub(super) struct Parsed {
+    pub facts: StatementFacts,
+    pub newer: Vec<NewerFeature>,
+    pub control: Option<Control>,
+}
 
 /// What is known of a node from those around it.
 #[derive(Clone, Default)]
@@ -22,6 +31,7 @@ pub(super) struct Surroundings {
     pub assignment: Option<usize>,
 }
 
+/// A pass over one tree, with what it has found so far.
 pub(super) struct Walk<'a> {
     pub tree: Tree<'a>,
     pub parsed: Parsed,

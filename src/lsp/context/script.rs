@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Cell, Form, Role, Spot};
+use super::{Cell, CursorContext, Form, Role};
 use crate::syntax::script::{Goal, Script};
 use crate::syntax::{Source, Span};
 
@@ -27,10 +27,10 @@ fn roles(script: &Script) -> Vec<(Span, Role)> {
     roles
 }
 
-pub(super) fn spot(source: &Arc<Source>, cursor: usize) -> Option<Spot> {
+pub(super) fn context(source: &Arc<Source>, cursor: usize) -> Option<CursorContext> {
     let roles = roles(&Script::parse(Arc::clone(source), Goal::Either));
     let (span, role) = roles.into_iter().find(|(span, _)| span.contains(Span::new(cursor, cursor)))?;
-    Some(Spot { span, role, form: Form::Bare, closes: None })
+    Some(CursorContext { span, role, form: Form::Bare, closes: None })
 }
 
 /// The places that name something, in order.

@@ -1,14 +1,14 @@
-//! The spot at the cursor in table XML, GameEffects and modinfos.
+//! The context of the cursor in table XML, GameEffects and modinfos.
 
 use std::sync::Arc;
 
-use super::{Cell, Form, Role, Spot, run_at, value_at};
+use super::{Cell, CursorContext, Form, Role, run_at, value_at};
 use crate::syntax::xml::Element;
 use crate::syntax::xml::cursor::{self, Cursor, Part};
 use crate::syntax::{Source, Span};
 use crate::tools::grammar::{Content, GAME_EFFECTS, MODINFO, ROW_OPERATIONS, Shape, UPDATE_PARTS};
 
-pub(super) fn spot(source: &Arc<Source>, cursor: usize) -> Option<Spot> {
+pub(super) fn context(source: &Arc<Source>, cursor: usize) -> Option<CursorContext> {
     let Cursor { path, part, bounds } = cursor::at(source, cursor)?;
     let closes = path.last().filter(|_| matches!(part, Part::ClosingName)).map(|open| open.name.to_string());
     let form = if matches!(part, Part::AttributeName { has_value: false }) { Form::Attribute } else { Form::Bare };
@@ -18,7 +18,7 @@ pub(super) fn spot(source: &Arc<Source>, cursor: usize) -> Option<Spot> {
         (Role::File | Role::Criteria | Role::Module, _) => phrase_at(&source.text, cursor, bounds),
         _ => value_at(&source.text, cursor, bounds),
     };
-    Some(Spot { span, role, form, closes })
+    Some(CursorContext { span, role, form, closes })
 }
 
 /// Its attributes, then the children so far that hold text.

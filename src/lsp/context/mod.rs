@@ -14,8 +14,9 @@ use crate::syntax::script::Language;
 use crate::syntax::xml::cursor::comments;
 use crate::syntax::{Source, Span, has_extension};
 
+/// The word at the cursor, and the part that it plays.
 #[derive(Debug, PartialEq)]
-pub struct Spot {
+pub struct CursorContext {
     /// The word that a completion replaces. It may be empty.
     pub span: Span,
     pub role: Role,
@@ -73,13 +74,13 @@ impl Cell {
     }
 }
 
-pub fn at(source: &Arc<Source>, cursor: usize, tables: Tables<'_>) -> Option<Spot> {
+pub fn at(source: &Arc<Source>, cursor: usize, tables: Tables<'_>) -> Option<CursorContext> {
     if Language::of(&source.path).is_some() {
-        script::spot(source, cursor)
+        script::context(source, cursor)
     } else if has_extension(&source.path, "sql") {
-        sql::spot(&source.text, cursor, tables)
+        sql::context(&source.text, cursor, tables)
     } else {
-        xml::spot(source, cursor)
+        xml::context(source, cursor)
     }
 }
 

@@ -1,6 +1,6 @@
-//! The spot at the cursor in SQL, told from the tokens around it, since half a statement does not parse.
+//! The context of the cursor in SQL, told from the tokens around it, since half a statement does not parse.
 
-use super::{Cell, Form, Role, Spot, Tables, is_name_letter, run_at, value_at};
+use super::{Cell, CursorContext, Form, Role, Tables, is_name_letter, run_at, value_at};
 use crate::syntax::Span;
 use crate::syntax::ops::sql::{Kind, Lexeme, introduces_table, lex};
 
@@ -14,7 +14,7 @@ struct Statement<'a> {
     tables: Tables<'a>,
 }
 
-pub(super) fn spot(text: &str, cursor: usize, tables: Tables<'_>) -> Option<Spot> {
+pub(super) fn context(text: &str, cursor: usize, tables: Tables<'_>) -> Option<CursorContext> {
     let (mut before, mut read_to) = (Vec::<Lexeme<'_>>::new(), 0);
     for lexeme in lex(&text[..cursor]) {
         read_to = lexeme.end();
@@ -41,7 +41,7 @@ pub(super) fn spot(text: &str, cursor: usize, tables: Tables<'_>) -> Option<Spot
     let statement = Statement { before, after: after.collect(), tables };
     let role = statement.role(quote, span.is_empty())?;
     let form = if quote.is_none() && matches!(role, Role::Value(_)) { Form::SqlLiteral } else { Form::Bare };
-    Some(Spot { span, role, form, closes: None })
+    Some(CursorContext { span, role, form, closes: None })
 }
 
 fn starts_statement(lexeme: &Lexeme<'_>) -> bool {

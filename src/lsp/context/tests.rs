@@ -11,17 +11,17 @@ fn tables(name: &str) -> Option<Arc<Table>> {
     Some(Arc::new(Table { name: name.into(), columns, ..Table::default() }))
 }
 
-/// The spot at `|`, in brief.
-fn spot(file: &str, marked: &str) -> String {
+/// The context of `|`, in brief.
+fn context(file: &str, marked: &str) -> String {
     let source = Source::new(file, &marked.replace('|', ""));
-    let Some(spot) = at(&source, marked.find('|').unwrap(), &tables) else { return "nothing".into() };
-    let role = match spot.role {
+    let Some(context) = at(&source, marked.find('|').unwrap(), &tables) else { return "nothing".into() };
+    let role = match context.role {
         Role::Value(cell) => format!("{}.{}{}", cell.table, cell.column, if cell.selects { "?" } else { "" }),
         Role::Column { tables, given } => format!("column of {} but {}", tables.join("+"), given.join("+")),
         Role::Keyword(words) => words.join("+"),
         other => format!("{other:?}"),
     };
-    format!("{role} [{}]", &source.text[spot.span.range()])
+    format!("{role} [{}]", &source.text[context.span.range()])
 }
 
 #[test]
@@ -44,7 +44,7 @@ fn half_typed_xml() {
         ("<Mod><ActionGroups><ActionGroup scope='|'", "game+shell []"),
         ("<project><Units><Row |", "nothing"),
     ] {
-        assert_eq!(spot("a.xml", marked), expected, "{marked}");
+        assert_eq!(context("a.xml", marked), expected, "{marked}");
     }
 }
 
@@ -65,7 +65,7 @@ fn half_typed_sql() {
         ("DELETE FROM -- a |", "nothing"),
         ("DELETE FROM Units; |", "nothing"),
     ] {
-        assert_eq!(spot("a.sql", marked), expected, "{marked}");
+        assert_eq!(context("a.sql", marked), expected, "{marked}");
     }
 }
 
@@ -77,7 +77,7 @@ fn mentions_are_whole_words_outside_comments() {
 }
 
 #[test]
-fn every_cut_of_a_file_has_a_spot_that_holds_the_cursor() {
+fn every_cut_of_a_file_has_a_context_that_holds_the_cursor() {
     let xml = "<?x?><Database><É a='é\" b=\"𝔸'/><![CDATA[<]]><T><Update><Set c = \"1\"/></Update></ T><!-->";
     let modinfo = "<Mod><LocalizedText><File locale=\"é\"> é \r\n</File></Mod></Mod><";
     let sql = "INSERT INTO [É] ('é') SELECT `a`.\"b\" /* 𝔸 */ FROM Units a WHERE a.Moves IN ('''é', ); UPDATE.";
@@ -85,9 +85,9 @@ fn every_cut_of_a_file_has_a_spot_that_holds_the_cursor() {
         let places: Vec<usize> = (0..=text.len()).filter(|&at| text.is_char_boundary(at)).collect();
         for (&cursor, &resume) in itertools::iproduct!(&places, &places).filter(|(cursor, resume)| cursor <= resume) {
             let source = Source::new(file, &[&text[..cursor], &text[resume..]].concat());
-            if let Some(spot) = at(&source, cursor, &tables) {
-                assert!(spot.span.contains(Span::new(cursor, cursor)), "{} at {cursor}", source.text);
-                assert!(source.text.get(spot.span.range()).is_some());
+            if let Some(context) = at(&source, cursor, &tables) {
+                assert!(context.span.contains(Span::new(cursor, cursor)), "{} at {cursor}", source.text);
+                assert!(source.text.get(context.span.range()).is_some());
             }
         }
     }
