@@ -7,7 +7,7 @@ use std::sync::OnceLock;
 use rustc_hash::FxHashSet;
 use xxhash_rust::xxh3::xxh3_64;
 
-use crate::db::{History, OpId, is_placeholder};
+use crate::db::{History, OpId, Table, is_placeholder};
 use crate::model::load::{Batch, LoadedDb, OwnRow, Snapshot};
 use crate::syntax::FileId;
 use crate::syntax::modinfo::Database;
@@ -35,6 +35,11 @@ impl<'a> ModRow<'a> {
     /// As `Row::text`, for as long as the snapshots live.
     pub fn name(&self, column: &str) -> Option<&'a str> {
         self.row.row.text(column)
+    }
+
+    /// Its table, for as long as the snapshots live.
+    pub fn table(&self) -> &'a Table {
+        &self.row.row.table
     }
 }
 
@@ -136,7 +141,7 @@ impl<'a> ModRows<'a> {
 
     fn cell(&self, mention: &Mention<'_>) -> (&ModRow<'a>, &'a str) {
         let row = &self.tables[mention.table as usize].1[mention.row as usize];
-        (row, &row.row.row.table.columns[mention.column as usize].name)
+        (row, &row.table().columns[mention.column as usize].name)
     }
 
     fn run_of(&self, name: &str) -> &[Mention<'a>] {

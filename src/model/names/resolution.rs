@@ -12,7 +12,7 @@ use crate::db::OpId;
 use crate::game::catalog::LaterAdditions;
 use crate::model::load::{Configuration, LoadedDb, Snapshot};
 use crate::syntax::modinfo::{ActiveGroup, AgeId, Condition, Database, Scope};
-use crate::syntax::{Location, Token, is_near};
+use crate::syntax::{Location, is_near};
 
 /// The answer to "what is this name here?".
 pub enum Resolution {
@@ -167,16 +167,10 @@ impl NameIndex<'_> {
         let criteria = site.group.and_then(|group| group.module.criteria_of(group));
         let members = criteria.into_iter().flat_map(|criteria| &criteria.members);
         let playable = members.filter(|member| member.condition == Some(Condition::Playable) && !member.inverse);
-        let mut needed = criteria.into_iter().flat_map(|criteria| criteria.wanted_mods()).collect_vec();
-        needed.extend(playable.flat_map(|member| member.values()));
         let owners = site.group.map_or(self.subjects, |group| std::slice::from_ref(&group.module));
-        needed.extend(owners.iter().map(|module| module.id.as_str()));
-        let mut next = 0;
-        while let Some(&id) = needed.get(next) {
-            let further = lineup.module(id).into_iter().flat_map(|module| &module.dependencies).map(Token::as_str);
-            needed.extend(further.filter(|id| !needed.contains(id)).collect_vec());
-            next += 1;
-        }
+        let asked = criteria.into_iter().flat_map(|criteria| criteria.wanted_mods());
+        let asked = asked.chain(playable.flat_map(|member| member.values()));
+        let needed = lineup.with_dependencies(asked.chain(owners.iter().map(|module| module.id.as_str())));
         // `base-standart` is no other mod, whereas `ireland` is as good an id as `iceland`.
         let is_misspelt = |id: &str| id.contains('-') && self.game.modules.iter().any(|module| is_near(id, &module.id));
         unavailable.iter().filter(|id| needed.contains(&id.as_str()) && !is_misspelt(id)).cloned().collect()

@@ -41,34 +41,34 @@ fn check(context: &Context<'_>, findings: &mut Findings) {
             && is_settled(context, "TypeTags", name)
     };
     let add_it = |name: &str| format!("Add `<TypeTags><Row Type=\"{name}\" Tag=\"{AGELESS}\"/></TypeTags>`");
-    for sighting in context.rows("TypeTags") {
-        let (Some(name), Some(tag)) = (sighting.name("Type"), sighting.own_text("Tag")) else { continue };
+    for mod_row in context.rows("TypeTags") {
+        let (Some(name), Some(tag)) = (mod_row.name("Type"), mod_row.own_text("Tag")) else { continue };
         // A misspelling that `Tags` lacks is a foreign key error already.
-        if let Some(meant) = nearest(tag, [AGELESS, PERSISTENT]).filter(|_| {
-            sighting.loaded.has("Tags", "Tag", tag) && !sighting.loaded.overlay.base.has("Tags", "Tag", tag)
-        }) {
+        if let Some(meant) = nearest(tag, [AGELESS, PERSISTENT])
+            .filter(|_| mod_row.loaded.has("Tags", "Tag", tag) && !mod_row.loaded.overlay.base.has("Tags", "Tag", tag))
+        {
             findings.push(
-                RULE.at(sighting.at("Tag"), format!("the tag `{tag}` means nothing to the game"))
+                RULE.at(mod_row.at("Tag"), format!("the tag `{tag}` means nothing to the game"))
                     .suggest(tag, Some(meant)),
             );
         } else if tag == PERSISTENT && lacks_ageless(name) {
             let finding = RULE.at(
-                sighting.at("Tag"),
+                mod_row.at("Tag"),
                 format!("`{name}` is `{PERSISTENT}` but not `{AGELESS}`, so it still goes obsolete"),
             );
             findings.push(finding.help(format!("{}.", add_it(name))).cause(name));
         } else if USUALLY_AGELESS.contains(&tag) && lacks_ageless(name) {
             let finding =
-                RULE.at(sighting.at("Tag"), format!("`{name}` is `{tag}` but, unlike the game's own, not `{AGELESS}`"));
+                RULE.at(mod_row.at("Tag"), format!("`{name}` is `{tag}` but, unlike the game's own, not `{AGELESS}`"));
             findings.push(finding.at_most(Severity::Note).cause(name));
         }
     }
-    for sighting in context.rows("Constructibles").filter(|sighting| sighting.writer("Age").is_some()) {
-        let Some(name) = sighting.name("ConstructibleType") else { continue };
-        let class = sighting.text("ConstructibleClass");
-        if class == Some("BUILDING") && sighting.get("Age").is_null() && lacks_ageless(name) {
+    for mod_row in context.rows("Constructibles").filter(|mod_row| mod_row.writer("Age").is_some()) {
+        let Some(name) = mod_row.name("ConstructibleType") else { continue };
+        let class = mod_row.text("ConstructibleClass");
+        if class == Some("BUILDING") && mod_row.get("Age").is_null() && lacks_ageless(name) {
             let finding = RULE.at(
-                sighting.at(if sighting.inserted().is_some() { "ConstructibleType" } else { "Age" }),
+                mod_row.at(if mod_row.inserted().is_some() { "ConstructibleType" } else { "Age" }),
                 format!("`{name}` has neither an `Age` nor the tag `{AGELESS}`"),
             );
             findings.push(
@@ -79,7 +79,7 @@ fn check(context: &Context<'_>, findings: &mut Findings) {
             );
         } else if class == Some("WONDER") && lacks_ageless(name) {
             let finding = RULE.at(
-                sighting.at("ConstructibleType"),
+                mod_row.at("ConstructibleType"),
                 format!("`{name}` is a wonder but not `{AGELESS}`, as all of the game's are"),
             );
             findings.push(finding.help(format!("{}.", add_it(name))).cause(name).at_most(Severity::Note));

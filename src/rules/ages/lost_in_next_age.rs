@@ -65,11 +65,10 @@ fn check(context: &Context<'_>, snapshot: &Snapshot, findings: &mut Findings) {
         return;
     };
     let in_next = |table: &str, columns: &[&str], values: &[Value]| {
-        later.iter().any(|loaded| loaded.is_incomplete(table) || loaded.has_all(table, columns, values))
+        let is_certain = || context.can_trust_absence(Database::Gameplay, table, &values[0].to_string());
+        later.iter().any(|loaded| loaded.has_all(table, columns, values)) || !is_certain()
     };
-    let stays = |name: &str| {
-        !now.has("Constructible_TransitionRemoves", "ConstructibleType", name) && !context.is_in_doubt(name)
-    };
+    let stays = |name: &str| !now.has("Constructible_TransitionRemoves", "ConstructibleType", name);
     let loss = |row: &Row| {
         let is_defined = |name: &str| in_next("Constructibles", &["ConstructibleType"], &[name.into()]);
         if row.table.name == "Constructibles" {

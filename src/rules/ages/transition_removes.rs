@@ -19,12 +19,12 @@ INSERT INTO Constructible_TransitionRemoves (ConstructibleType) VALUES ('BUILDIN
 const REMOVES: &str = "Constructible_TransitionRemoves";
 
 fn check(context: &Context<'_>, findings: &mut Findings) {
-    let removals = context.rows(REMOVES).map(|sighting| (sighting, "ConstructibleType", "ConstructibleType"));
+    let removals = context.rows(REMOVES).map(|mod_row| (mod_row, "ConstructibleType", "ConstructibleType"));
     let tags = context
         .rows("TypeTags")
-        .filter(|sighting| sighting.own_text("Tag").is_some_and(|tag| [AGELESS, PERSISTENT].contains(&tag)));
-    for (sighting, name_column, shown_column) in removals.chain(tags.map(|sighting| (sighting, "Type", "Tag"))) {
-        let (loaded, Some(name)) = (sighting.loaded, sighting.name(name_column)) else { continue };
+        .filter(|mod_row| mod_row.own_text("Tag").is_some_and(|tag| [AGELESS, PERSISTENT].contains(&tag)));
+    for (mod_row, name_column, shown_column) in removals.chain(tags.map(|mod_row| (mod_row, "Type", "Tag"))) {
+        let (loaded, Some(name)) = (mod_row.loaded, mod_row.name(name_column)) else { continue };
         let Some(removal) = loaded.find(REMOVES, "ConstructibleType", name).pop() else { continue };
         let tag = [AGELESS, PERSISTENT]
             .into_iter()
@@ -35,7 +35,7 @@ fn check(context: &Context<'_>, findings: &mut Findings) {
             .any(|row| row.flag("Capital") || row.flag("CityCenterPriority"));
         let Some(tag) = tag.filter(|_| !is_centre) else { continue };
         let finding = RULE.at(
-            sighting.at(shown_column),
+            mod_row.at(shown_column),
             format!("`{name}` is `{}`, yet is removed when the age ends", tag.get("Tag")),
         );
         let (other, what) = if shown_column == "Tag" { (&removal, "removed here") } else { (&tag, "tagged here") };

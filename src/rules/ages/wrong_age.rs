@@ -58,7 +58,7 @@ const MIN_EXAMPLES: usize = 6;
 
 fn check(context: &Context<'_>, findings: &mut Findings) {
     for rows in context.tables().filter(|rows| rows[0].loaded.database == Database::Gameplay) {
-        let table = &rows[0].row.row.table;
+        let table = rows[0].table();
         let names_age = |column: &&str| {
             context
                 .conventions
@@ -71,32 +71,27 @@ fn check(context: &Context<'_>, findings: &mut Findings) {
             .filter(|column| !table.primary_key.is_empty() && !table.is_key_column(column))
         {
             let mut is_binding = None;
-            for sighting in rows.iter().filter(|sighting| sighting.inserted().is_some()) {
-                let Some(declared) = sighting.own_text(column).filter(|age| context.ages.get(age).is_some()) else {
+            for row in rows.iter().filter(|row| row.inserted().is_some()) {
+                let Some(declared) = row.own_text(column).filter(|age| context.ages.get(age).is_some()) else {
                     continue;
                 };
                 let is_there = |(snapshot, _): &(&Snapshot, &LoadedDb)| {
                     snapshot.configuration.age().is_some_and(|age| declared == age)
                 };
-                if is_there(&(sighting.snapshot, sighting.loaded))
-                    || context
-                        .every(Database::Gameplay)
-                        .filter(is_there)
-                        .any(|(_, loaded)| has_same_key(loaded, sighting))
+                if is_there(&(row.snapshot, row.loaded))
+                    || context.every(Database::Gameplay).filter(is_there).any(|(_, loaded)| has_same_key(loaded, row))
                 {
                     continue;
                 }
                 if *is_binding.get_or_insert_with(|| shipped_rows_load_in_their_age(context, table, column)) {
-                    let name = table.primary_key.iter().map(|column| sighting.get(column)).join(", ");
+                    let name = table.primary_key.iter().map(|column| row.get(column)).join(", ");
                     let finding = RULE.at(
-                        sighting.at(column),
+                        row.at(column),
                         format!("`{name}` is declared for {}, in which it does not load", Ages::phrase([declared])),
                     );
-                    let loaded_in = sighting.snapshot.configuration.age().map(|age| age.as_str());
+                    let loaded_in = row.snapshot.configuration.age().map(|age| age.as_str());
                     findings.push(
-                        finding
-                            .suggest(declared, loaded_in)
-                            .cause(format!("{:?} {declared}", sighting.at(column).source)),
+                        finding.suggest(declared, loaded_in).cause(format!("{:?} {declared}", row.at(column).source)),
                     );
                 }
             }

@@ -25,19 +25,19 @@ INSERT INTO Buildings (ConstructibleType, Movable) VALUES ('BUILDING_SILO', 0);
 const TABLES: [(&str, &str); 3] = [("BUILDING", "Buildings"), ("IMPROVEMENT", "Improvements"), ("WONDER", "Wonders")];
 
 fn check(context: &Context<'_>, findings: &mut Findings) {
-    for sighting in context.rows("Constructibles") {
-        let (Some(name), Some(class)) = (sighting.name("ConstructibleType"), sighting.own_text("ConstructibleClass"))
+    for mod_row in context.rows("Constructibles") {
+        let (Some(name), Some(class)) = (mod_row.name("ConstructibleType"), mod_row.own_text("ConstructibleClass"))
         else {
             continue;
         };
         let Some((_, table)) = TABLES.iter().find(|(known, _)| *known == class) else { continue };
         let is_in = |table: &str| {
-            sighting.loaded.schema().table(table).is_none() || context.defines(Database::Gameplay, table, name)
+            mod_row.loaded.schema().table(table).is_none() || context.defines(Database::Gameplay, table, name)
         };
         if !is_in(table) && is_settled(context, table, name) {
             let finding = RULE
                 .at(
-                    sighting.at("ConstructibleClass"),
+                    mod_row.at("ConstructibleClass"),
                     format!("`{name}` is of class `{class}` but has no row in `{table}`"),
                 )
                 .cause(name);
@@ -45,15 +45,15 @@ fn check(context: &Context<'_>, findings: &mut Findings) {
         }
     }
     for (class, table) in TABLES {
-        for sighting in context.rows(table).filter(|sighting| sighting.inserted().is_some()) {
-            let Some(name) = sighting.name("ConstructibleType") else { continue };
-            let definition = sighting.loaded.find("Constructibles", "ConstructibleType", name).pop();
+        for mod_row in context.rows(table).filter(|mod_row| mod_row.inserted().is_some()) {
+            let Some(name) = mod_row.name("ConstructibleType") else { continue };
+            let definition = mod_row.loaded.find("Constructibles", "ConstructibleType", name).pop();
             let other = definition
                 .as_ref()
                 .and_then(|row| row.text("ConstructibleClass"))
                 .filter(|other| *other != class && TABLES.iter().any(|(known, _)| known == other));
             let message = other.map(|other| format!("`{name}` has a row in `{table}` but is of class `{other}`"));
-            findings.extend(message.map(|message| RULE.at(sighting.at("ConstructibleType"), message).cause(name)));
+            findings.extend(message.map(|message| RULE.at(mod_row.at("ConstructibleType"), message).cause(name)));
         }
     }
 }

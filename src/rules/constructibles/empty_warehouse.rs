@@ -23,20 +23,19 @@ SELECT 'BUILDING_LIBRARY', min(ID) FROM Warehouse_YieldChanges;
 const LINKS: &str = "Constructible_WarehouseYields";
 
 fn check(context: &Context<'_>, findings: &mut Findings) {
-    for sighting in context.rows("TypeTags").filter(|sighting| sighting.own_text("Tag") == Some("WAREHOUSE")) {
-        let Some(name) =
-            sighting.name("Type").filter(|name| context.defines(Database::Gameplay, "Constructibles", name))
+    for row in context.rows("TypeTags").filter(|row| row.own_text("Tag") == Some("WAREHOUSE")) {
+        let Some(name) = row.name("Type").filter(|name| context.defines(Database::Gameplay, "Constructibles", name))
         else {
             continue;
         };
-        let has_wildcards = !sighting.loaded.all("Constructible_WildcardWarehouseYields").is_empty();
+        let has_wildcards = !row.loaded.all("Constructible_WildcardWarehouseYields").is_empty();
         if context.find(LINKS, "ConstructibleType", name).is_empty()
             && !has_wildcards
             && !context.versions(Database::Gameplay).any(|loaded| has_granting_modifier(loaded, name))
             && is_settled(context, LINKS, name)
         {
             let finding =
-                RULE.at(sighting.at("Tag"), format!("`{name}` is tagged as a warehouse but has no warehouse yields"));
+                RULE.at(row.at("Tag"), format!("`{name}` is tagged as a warehouse but has no warehouse yields"));
             findings.push(finding.help(format!("Link a `Warehouse_YieldChanges` rule to it in `{LINKS}`.")));
         }
     }

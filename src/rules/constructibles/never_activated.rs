@@ -2,7 +2,7 @@ use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
 use super::YIELD_RULES;
-use crate::rules::{Check, Context, Findings, Rule, Sighting};
+use crate::rules::{Check, Context, Findings, ModRow, Rule};
 use crate::syntax::Severity;
 use crate::syntax::modinfo::Database;
 use crate::syntax::ops::Value;
@@ -28,10 +28,8 @@ fn check(context: &Context<'_>, findings: &mut Findings) {
         let links = kind.links.iter().flat_map(|table| context.rows(table));
         let is_own_argument = |id| context.columns_with(id).any(|(other, _)| other.table.name == "ModifierArguments");
         let waiting = links
-            .filter(|sighting| {
-                sighting.own("RequiresActivation").is_some_and(Value::is_true) && !is_shipped_so(sighting)
-            })
-            .filter_map(|sighting| Some((sighting, sighting.name("YieldChangeId")?)))
+            .filter(|row| row.own("RequiresActivation").is_some_and(Value::is_true) && !is_shipped_so(row))
+            .filter_map(|row| Some((row, row.name("YieldChangeId")?)))
             .filter(|&(_, id)| context.defines(Database::Gameplay, kind.table, id) && !is_own_argument(id))
             .collect_vec();
         let mut unnamed: FxHashSet<&str> = waiting.iter().map(|&(_, id)| id).collect();
@@ -42,18 +40,20 @@ fn check(context: &Context<'_>, findings: &mut Findings) {
                 });
             }
         }
-        for (sighting, id) in waiting.into_iter().filter(|(_, id)| unnamed.contains(id)) {
-            if context.is_complete("ModifierArguments", id) && !context.is_misspelt_somewhere(id, kind.table) {
+        for (row, id) in waiting.into_iter().filter(|(_, id)| unnamed.contains(id)) {
+            if context.can_trust_absence(Database::Gameplay, "ModifierArguments", id)
+                && !context.is_misspelt_somewhere(id, kind.table)
+            {
                 let message = format!("no modifier activates `{id}`, so this link stays off");
                 let help = format!("Name it in an `{}` modifier, or drop `RequiresActivation`.", kind.activator);
-                findings.push(RULE.at(sighting.at("RequiresActivation"), message).cause(id).help(help));
+                findings.push(RULE.at(row.at("RequiresActivation"), message).cause(id).help(help));
             }
         }
     }
 }
 
 /// Whether the game has the same link waiting, as when a mod replaces a whole table to change a few rows.
-fn is_shipped_so(link: &Sighting<'_>) -> bool {
+fn is_shipped_so(link: &ModRow<'_>) -> bool {
     let key = &link.table.primary_key;
     let shipped = link.loaded.overlay.base.matching(&link.table.name, key, &link.values_in(key));
     shipped.iter().any(|row| row.flag("RequiresActivation"))

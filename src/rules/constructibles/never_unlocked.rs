@@ -1,6 +1,6 @@
 use super::super::modifiers::owner_type;
 use super::{is_built_by_players, is_settled};
-use crate::rules::{Check, Context, Findings, Rule, Sighting};
+use crate::rules::{Check, Context, Findings, ModRow, Rule};
 use crate::syntax::Severity;
 
 pub static RULE: Rule = Rule {
@@ -28,22 +28,18 @@ SELECT min(ProgressionTreeNodeType), 'KIND_CONSTRUCTIBLE', 'BUILDING_SILO', 1 FR
 };
 
 fn check(context: &Context<'_>, findings: &mut Findings) {
-    for sighting in
-        context.rows("Constructibles").filter(|sighting| sighting.is_new() && sighting.flag("RequiresUnlock"))
-    {
-        let Some(name) = sighting.name("ConstructibleType") else { continue };
-        let unlocks = |(other, _): (&Sighting<'_>, &str)| match other.table.name.as_str() {
+    for row in context.rows("Constructibles").filter(|row| row.is_new() && row.flag("RequiresUnlock")) {
+        let Some(name) = row.name("ConstructibleType") else { continue };
+        let unlocks = |(other, _): (&ModRow<'_>, &str)| match other.table.name.as_str() {
             "ModifierArguments" => owner_type(context, other).is_none_or(|effect| provides(&effect)),
             table => table.contains("Unlock") || table.contains("Unit"),
         };
         let is_unlocked = context.mentions(name).any(unlocks)
             || !context.find("ProgressionTreeNodeUnlocks", "TargetType", name).is_empty();
-        if !is_unlocked
-            && is_built_by_players(context, sighting)
-            && is_settled(context, "ProgressionTreeNodeUnlocks", name)
+        if !is_unlocked && is_built_by_players(context, row) && is_settled(context, "ProgressionTreeNodeUnlocks", name)
         {
             let finding =
-                RULE.at(sighting.at("RequiresUnlock"), format!("`{name}` requires an unlock, and nothing unlocks it"));
+                RULE.at(row.at("RequiresUnlock"), format!("`{name}` requires an unlock, and nothing unlocks it"));
             findings.push(finding.help("Add a row to `ProgressionTreeNodeUnlocks`, or drop `RequiresUnlock`."));
         }
     }

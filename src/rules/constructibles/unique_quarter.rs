@@ -18,10 +18,10 @@ UPDATE UniqueQuarters SET BuildingType2 = 'BUILDING_GRANARY' WHERE UniqueQuarter
 };
 
 fn check(context: &Context<'_>, findings: &mut Findings) {
-    for sighting in context.rows("UniqueQuarters") {
-        let (quarter, own_trait) = (sighting.get("UniqueQuarterType"), sighting.text("TraitType"));
+    for mod_row in context.rows("UniqueQuarters") {
+        let (quarter, own_trait) = (mod_row.get("UniqueQuarterType"), mod_row.text("TraitType"));
         for (column, other) in [("BuildingType1", "BuildingType2"), ("BuildingType2", "BuildingType1")] {
-            let Some(name) = sighting.own_text(column) else { continue };
+            let Some(name) = mod_row.own_text(column) else { continue };
             let class = context
                 .find("Constructibles", "ConstructibleType", name)
                 .pop()
@@ -42,7 +42,7 @@ fn check(context: &Context<'_>, findings: &mut Findings) {
                 a.is_empty() || b.is_empty() || a.iter().any(|civilization| b.contains(civilization))
             };
             let fault = match (class, needed.as_deref().zip(own_trait)) {
-                _ if sighting.text(other) == Some(name) => format!("has `{name}` twice"),
+                _ if mod_row.text(other) == Some(name) => format!("has `{name}` twice"),
                 (Some(class), _) if class != "BUILDING" => format!("has `{name}`, which is not a building"),
                 (_, Some((needed, own))) if needed != own && !share_a_civilization(needed, own) => {
                     format!("is for `{own}`, but `{name}` needs `{needed}`")
@@ -50,7 +50,7 @@ fn check(context: &Context<'_>, findings: &mut Findings) {
                 _ => continue,
             };
             findings.push(
-                RULE.at(sighting.at(column), format!("`{quarter}` can never form: it {fault}"))
+                RULE.at(mod_row.at(column), format!("`{quarter}` can never form: it {fault}"))
                     .cause(quarter.to_string()),
             );
         }

@@ -1,5 +1,6 @@
 use super::YIELD_RULES;
-use crate::rules::{Check, Context, Findings, Rule, Sighting};
+use crate::rules::{Check, Context, Findings, ModRow, Rule};
+use crate::syntax::modinfo::Database;
 use crate::syntax::{Severity, wording};
 
 pub static RULE: Rule = Rule {
@@ -19,24 +20,25 @@ INSERT INTO Constructible_Adjacencies (ConstructibleType, YieldChangeId) VALUES 
 
 fn check(context: &Context<'_>, findings: &mut Findings) {
     for kind in YIELD_RULES {
-        for sighting in context.rows(kind.table).filter(|sighting| sighting.is_new()) {
-            let Some(id) = sighting.name("ID") else { continue };
+        for row in context.rows(kind.table).filter(|row| row.is_new()) {
+            let Some(id) = row.name("ID") else { continue };
             // Activating an adjacency does nothing without a link, whereas a warehouse rule can be granted outright.
-            let receives = |(other, _): (&Sighting<'_>, &str)| {
+            let receives = |(other, _): (&ModRow<'_>, &str)| {
                 kind.links.contains(&other.table.name.as_str())
                     || other.table.name == "ModifierArguments" && kind.can_be_granted
             };
             if context.columns_with(id).any(receives)
                 || kind.links.iter().any(|table| {
-                    !context.is_complete(table, id) || !context.find(table, "YieldChangeId", id).is_empty()
+                    !context.can_trust_absence(Database::Gameplay, table, id)
+                        || !context.find(table, "YieldChangeId", id).is_empty()
                 })
             {
                 continue;
             }
-            let is_granted = kind.can_be_granted && context.others_refer_to(sighting.loaded, kind.table, id);
+            let is_granted = kind.can_be_granted && context.others_refer_to(row.loaded, kind.table, id);
             if !is_granted && !context.is_misspelt_somewhere(id, kind.table) {
                 let help = format!("Link it with a row in {}.", wording::names(kind.links, "or"));
-                findings.push(RULE.at(sighting.at("ID"), format!("nothing receives the rule `{id}`")).help(help));
+                findings.push(RULE.at(row.at("ID"), format!("nothing receives the rule `{id}`")).help(help));
             }
         }
     }

@@ -30,12 +30,11 @@ const TABLE: &str = "Constructible_ValidDistricts";
 
 fn check(context: &Context<'_>, findings: &mut Findings) {
     let mut usual_by_class = FxHashMap::default();
-    for sighting in context.rows("Constructibles").filter(|sighting| sighting.is_new()) {
-        let (Some(name), Some(class)) = (sighting.name("ConstructibleType"), sighting.name("ConstructibleClass"))
-        else {
+    for mod_row in context.rows("Constructibles").filter(|mod_row| mod_row.is_new()) {
+        let (Some(name), Some(class)) = (mod_row.name("ConstructibleType"), mod_row.name("ConstructibleClass")) else {
             continue;
         };
-        let base = &sighting.loaded.overlay.base;
+        let base = &mod_row.loaded.overlay.base;
         let usual: &Vec<String> = usual_by_class.entry(class).or_insert_with(|| {
             let sql = format!("SELECT DISTINCT DistrictType FROM {TABLE} JOIN Constructibles USING (ConstructibleType) WHERE ConstructibleClass = ? ORDER BY 1");
             base.strings(&sql, &[class.into()])
@@ -49,7 +48,7 @@ fn check(context: &Context<'_>, findings: &mut Findings) {
         };
         if usual.is_empty()
             || listed.iter().any(suits)
-            || !is_built_by_players(context, sighting)
+            || !is_built_by_players(context, mod_row)
             || !is_settled(context, TABLE, name)
         {
             continue;
@@ -58,11 +57,11 @@ fn check(context: &Context<'_>, findings: &mut Findings) {
             "The game's `{class}`s stand in {}. Add a row to `{TABLE}` for each that should take it.",
             wording::names(usual, "or")
         );
-        findings.push(match listed.first().and_then(|row| sighting.loaded.as_own(row)) {
+        findings.push(match listed.first().and_then(|row| mod_row.loaded.as_own(row)) {
             Some(row) => {
                 RULE.at(row.at("DistrictType"), format!("`{name}` lists no district that suits its class")).help(help)
             }
-            None => RULE.at(sighting.at("ConstructibleType"), format!("`{name}` has no valid district")).help(help),
+            None => RULE.at(mod_row.at("ConstructibleType"), format!("`{name}` has no valid district")).help(help),
         });
     }
 }

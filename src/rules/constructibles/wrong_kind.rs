@@ -1,4 +1,5 @@
-use crate::rules::{Check, Context, Findings, Rule, Sighting};
+use crate::model::names::Namespace;
+use crate::rules::{Check, Context, Findings, ModRow, Rule};
 use crate::syntax::Severity;
 use crate::syntax::modinfo::Database;
 
@@ -29,43 +30,44 @@ fn check(context: &Context<'_>, findings: &mut Findings) {
     for rows in
         context.tables().filter(|rows| rows[0].loaded.database == Database::Gameplay && rows[0].table.name != "Types")
     {
-        let table = &rows[0].row.row.table;
+        let table = rows[0].table();
         for column in table.column_names() {
             let Some(usage) = context.conventions.column(Database::Gameplay, &table.name, column) else { continue };
             let is_key = table.primary_key == [column] && usage.targets == ["Types"];
             let is_engine_name = table.name == "DynamicModifiers" && !is_key;
             let [kind] = &usage.kinds[..] else { continue };
-            for sighting in rows.iter().filter(|_| (is_key || is_engine_name) && usage.names >= MIN_EXAMPLES) {
-                let Some(name) = sighting.own_text(column) else { continue };
+            for mod_row in rows.iter().filter(|_| (is_key || is_engine_name) && usage.names >= MIN_EXAMPLES) {
+                let Some(name) = mod_row.own_text(column) else { continue };
                 let own = context
                     .columns_with(name)
                     .find(|(own, own_column)| own.table.name == "Types" && *own_column == "Type")
                     .map(|(own, _)| own);
-                let shipped = own.is_none().then(|| sighting.loaded.find("Types", "Type", name).pop()).flatten();
+                let shipped = own.is_none().then(|| mod_row.loaded.find("Types", "Type", name).pop()).flatten();
                 let declared = own.map(|own| own.row.row).or(shipped.as_ref());
                 match declared.and_then(|row| row.text("Kind")) {
-                    Some(other) if other != kind && sighting.loaded.has("Kinds", "Kind", other) => {
+                    Some(other) if other != kind && mod_row.loaded.has("Kinds", "Kind", other) => {
                         let message =
                             format!("`{name}` is a `{other}`, but `{}.{column}` takes a `{kind}`", table.name);
                         findings.push(match own.filter(|_| is_key) {
                             Some(own) => RULE
                                 .at(own.at("Kind"), message)
-                                .related(sighting.at(column), "used here")
+                                .related(mod_row.at(column), "used here")
                                 .suggest(other, Some(kind)),
-                            None => RULE.at(sighting.at(column), message),
+                            None => RULE.at(mod_row.at(column), message),
                         });
                     }
                     None if declared.is_none()
                         && usage.untyped == 0
                         && table.foreign_key_on(column).is_none()
-                        && context.is_complete("Types", name) =>
+                        && context.can_trust_absence(Database::Gameplay, "Types", name) =>
                     {
                         let meant = context
-                            .nearest(sighting.loaded, "Types", "Type", name)
+                            .suggest(mod_row.loaded, &Namespace::of(Database::Gameplay, "Types", "Type"), name)
+                            .map(|meant| meant.name)
                             .filter(|meant| !context.defines(Database::Gameplay, &table.name, meant));
                         // A foreign key that fails for the same reason is reported already.
                         let is_guarded = |name: &str, parent: &str| {
-                            let guards = |(row, column): (&Sighting<'_>, &str)| {
+                            let guards = |(row, column): (&ModRow<'_>, &str)| {
                                 row.table.foreign_key_on(column).is_some_and(|key| key.parent == parent)
                             };
                             context.columns_with(name).any(guards)
@@ -75,7 +77,7 @@ fn check(context: &Context<'_>, findings: &mut Findings) {
                         {
                             continue;
                         }
-                        let finding = RULE.at(sighting.at(column), format!("`{name}` has no row in `Types`"));
+                        let finding = RULE.at(mod_row.at(column), format!("`{name}` has no row in `Types`"));
                         findings.push(match meant {
                             Some(meant) => finding.suggest(name, Some(meant)),
                             None => {

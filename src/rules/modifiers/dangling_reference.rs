@@ -35,7 +35,7 @@ const JUDGED_ELSEWHERE: [&str; 2] = ["RequirementType", "RequirementSetType"];
 
 fn check(context: &Context<'_>, findings: &mut Findings) {
     for rows in context.tables() {
-        let (table, database) = (&rows[0].row.row.table, rows[0].loaded.database);
+        let (table, database) = (rows[0].table(), rows[0].loaded.database);
         for column in table.columns.iter().filter(|column| {
             table.foreign_key_on(&column.name).is_none() && !JUDGED_ELSEWHERE.contains(&column.name.as_str())
         }) {
@@ -54,8 +54,8 @@ fn check(context: &Context<'_>, findings: &mut Findings) {
                 continue;
             }
             let subject = format!("`{}.{}`", table.name, column.name);
-            for sighting in rows.iter() {
-                references::judge(context, sighting, &column.name, &subject, usage, &RULE, findings);
+            for row in rows.iter() {
+                references::judge(context, row, &column.name, &subject, usage, &RULE, findings);
             }
         }
     }

@@ -2,7 +2,7 @@
 
 use crate::game::Usage;
 use crate::model::names::{Suggestion, is_likely_typo};
-use crate::rules::{Context, Findings, Rule, Sighting};
+use crate::rules::{Context, Findings, ModRow, Rule};
 use crate::syntax::modinfo::Database;
 use crate::syntax::{nearest, wording};
 
@@ -12,14 +12,14 @@ const MIN_NAMES: u32 = 2;
 /// `subject` names the column or argument in a message.
 pub fn judge(
     context: &Context<'_>,
-    sighting: &Sighting<'_>,
+    mod_row: &ModRow<'_>,
     column: &str,
     subject: &str,
     usage: &Usage,
     rule: &Rule,
     findings: &mut Findings,
 ) {
-    let Some(value) = sighting.own_text(column) else { return };
+    let Some(value) = mod_row.own_text(column) else { return };
     let is_name = |part: &&str| {
         part.starts_with(char::is_alphabetic)
             && !part.starts_with("LOC_")
@@ -28,8 +28,8 @@ pub fn judge(
     for name in
         value.split(',').map(str::trim).filter(is_name).filter(|name| !usage.words.iter().any(|word| word == name))
     {
-        let location = || sighting.at_part(column, name);
-        let (loaded, database) = (sighting.loaded, sighting.loaded.database);
+        let location = || mod_row.at_part(column, name);
+        let (loaded, database) = (mod_row.loaded, mod_row.loaded.database);
         if usage.targets.is_empty() {
             // A fixed choice may have members that no shipped row uses, so only a slip is certain.
             let is_choice = usage.rows >= 3 * usage.names && !context.defines(database, "Types", name);
@@ -58,7 +58,7 @@ pub fn judge(
         if is_open
             && context
                 .columns_with(name)
-                .any(|(row, column)| row.table.primary_key == [column] && row.table.name != sighting.table.name)
+                .any(|(row, column)| row.table.primary_key == [column] && row.table.name != mod_row.table.name)
         {
             continue;
         }
@@ -73,11 +73,11 @@ pub fn judge(
             continue;
         }
         // A column with many sorts of value may have this one in a shipped row.
-        if usage.unexplained as usize > usage.words.len() && loaded.overlay.base.has(&sighting.table.name, column, name)
+        if usage.unexplained as usize > usage.words.len() && loaded.overlay.base.has(&mod_row.table.name, column, name)
         {
             continue;
         }
-        let resolution = context.resolve_anywhere(sighting.site(), &context.keys_of(database, &usage.targets), name);
+        let resolution = context.resolve_anywhere(mod_row.site(), &context.keys_of(database, &usage.targets), name);
         // Where the game's own values are not all keys, this may be another word that it accepts.
         let is_sure = usage.names >= MIN_NAMES && usage.unexplained * 50 <= usage.names
             || resolution.suggestion().is_some_and(Suggestion::is_near_miss);

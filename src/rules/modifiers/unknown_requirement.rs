@@ -38,15 +38,14 @@ fn check(context: &Context<'_>, findings: &mut Findings) {
         ("Requirements", "RequirementType", "KIND_REQUIREMENT"),
         ("RequirementSets", "RequirementSetType", "KIND_REQUIREMENTSET"),
     ] {
-        for sighting in context.rows(table) {
-            let Some(name) =
-                sighting.own_text(column).filter(|name| !context.conventions.signatures.contains_key(*name))
+        for row in context.rows(table) {
+            let Some(name) = row.own_text(column).filter(|name| !context.conventions.signatures.contains_key(*name))
             else {
                 continue;
             };
-            if sighting.loaded.has_all("Types", &["Type", "Kind"], &[name.into(), kind.into()]) {
+            if row.loaded.has_all("Types", &["Type", "Kind"], &[name.into(), kind.into()]) {
                 let unproven = RULE.at(
-                    sighting.at(column),
+                    row.at(column),
                     format!("the engine knows `{name}`, but none of the game's own modifiers use it"),
                 );
                 findings.extend((table == "Requirements").then(|| {
@@ -55,9 +54,9 @@ fn check(context: &Context<'_>, findings: &mut Findings) {
                 continue;
             }
             let what = if table == "Requirements" { "requirement" } else { "requirement set type" };
-            let finding = RULE.at(sighting.at(column), format!("the game has no {what} `{name}`"));
+            let finding = RULE.at(row.at(column), format!("the game has no {what} `{name}`"));
             let resolution =
-                match context.resolve(sighting.site(), &Namespace::of(Database::Gameplay, "Types", "Type"), name) {
+                match context.resolve(row.site(), &Namespace::of(Database::Gameplay, "Types", "Type"), name) {
                     // It is a type of another kind.
                     Resolution::Found => Resolution::Missing(None),
                     resolution => resolution,

@@ -26,17 +26,17 @@ pub static RULE: Rule = Rule {
 };
 
 fn check(context: &Context<'_>, findings: &mut Findings) {
-    for sighting in context.rows_in(Database::Text, "LocalizedText").iter().filter(|sighting| !sighting.repaired) {
-        let (Some(op), Some(tag)) = (sighting.inserted(), sighting.text("Tag")) else { continue };
-        if sighting.text("Text").is_some_and(|text| !text.trim().is_empty())
-            || sighting.loaded.journal().op(op).statement().is_some()
+    for row in context.rows_in(Database::Text, "LocalizedText").iter().filter(|row| !row.repaired) {
+        let (Some(op), Some(tag)) = (row.inserted(), row.text("Tag")) else { continue };
+        if row.text("Text").is_some_and(|text| !text.trim().is_empty())
+            || row.loaded.journal().op(op).statement().is_some()
         {
             continue;
         }
-        let finding = RULE.at(sighting.at("Tag"), format!("`{tag}` has no text"));
+        let finding = RULE.at(row.at("Tag"), format!("`{tag}` has no text"));
         let is_a_name =
-            context.columns_with(tag).any(|(_, column)| column == "Name") && sighting.text("Language") == Some(ENGLISH);
-        findings.push(match sighting.field("Text") {
+            context.columns_with(tag).any(|(_, column)| column == "Name") && row.text("Language") == Some(ENGLISH);
+        findings.push(match row.field("Text") {
             None => finding.help("Put it in a `<Text>` element or a `Text` attribute."),
             Some(_) if is_a_name => finding.help("It is used as a name."),
             Some(_) => finding.at_most(Severity::Note),

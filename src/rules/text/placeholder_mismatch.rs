@@ -1,7 +1,7 @@
 use rustc_hash::FxHashMap;
 
 use crate::game::{ENGLISH, english_row};
-use crate::rules::{Check, Context, Findings, Rule, Sighting};
+use crate::rules::{Check, Context, Findings, ModRow, Rule};
 use crate::syntax::Severity;
 use crate::syntax::modinfo::Database;
 use std::collections::BTreeSet;
@@ -42,12 +42,12 @@ pub static RULE: Rule = Rule {
 
 fn check(context: &Context<'_>, findings: &mut Findings) {
     let rows = context.rows_in(Database::Text, "LocalizedText");
-    let is_english = |sighting: &&Sighting<'_>| sighting.text("Language") == Some(ENGLISH);
-    let originals: FxHashMap<&str, &Sighting<'_>> =
-        rows.iter().filter(is_english).filter_map(|sighting| Some((sighting.name("Tag")?, sighting))).collect();
-    for sighting in rows.iter().filter(|sighting| !is_english(sighting)) {
-        let (Some(tag), Some(text)) = (sighting.name("Tag"), sighting.own_text("Text")) else { continue };
-        let shipped = || english_row(sighting.loaded, tag);
+    let is_english = |row: &&ModRow<'_>| row.text("Language") == Some(ENGLISH);
+    let originals: FxHashMap<&str, &ModRow<'_>> =
+        rows.iter().filter(is_english).filter_map(|row| Some((row.name("Tag")?, row))).collect();
+    for row in rows.iter().filter(|row| !is_english(row)) {
+        let (Some(tag), Some(text)) = (row.name("Tag"), row.own_text("Text")) else { continue };
+        let shipped = || english_row(row.loaded, tag);
         let Some(english) =
             originals.get(tag).map(|own| own.row.row.clone()).or_else(|| text.contains('{').then(shipped).flatten())
         else {
@@ -57,10 +57,10 @@ fn check(context: &Context<'_>, findings: &mut Findings) {
         let Some(expected) = expected.filter(|expected| *expected != own) else { continue };
         let finding = match (own.difference(&expected).next(), expected.difference(&own).next()) {
             (Some(extra), _) => {
-                RULE.at(sighting.at("Text"), format!("`{tag}` has placeholder {extra} here, and not in English"))
+                RULE.at(row.at("Text"), format!("`{tag}` has placeholder {extra} here, and not in English"))
             }
             (None, Some(lost)) => RULE
-                .at(sighting.at("Text"), format!("`{tag}` lacks placeholder {lost} here, which English has"))
+                .at(row.at("Text"), format!("`{tag}` lacks placeholder {lost} here, which English has"))
                 .at_most(Severity::Note),
             (None, None) => continue,
         };
@@ -69,7 +69,7 @@ fn check(context: &Context<'_>, findings: &mut Findings) {
             && placeholder_names(text) != english.text("Text").map(placeholder_names).unwrap_or_default();
         let finding =
             if prefers_another && !context.is_mentioned(tag) { finding.at_most(Severity::Note) } else { finding };
-        let original = originals.get(tag).map(|own| own.at("Text")).or_else(|| sighting.loaded.location_of(&english));
+        let original = originals.get(tag).map(|own| own.at("Text")).or_else(|| row.loaded.location_of(&english));
         findings.push(finding.related(original, "the English text").cause(tag));
     }
 }

@@ -44,18 +44,16 @@ fn check(context: &Context<'_>, findings: &mut Findings) {
         let locales = module.items().filter_map(|(.., item)| item.locale.as_ref());
         findings.extend(locales.filter_map(|locale| unknown(module.at(locale.span), locale)));
     }
-    for sighting in context.rows_in(Database::Text, "LocalizedText") {
-        let (Some(op), Some(language)) = (sighting.writer("Language"), sighting.name("Language")) else { continue };
-        let step = sighting.loaded.step(op);
+    for row in context.rows_in(Database::Text, "LocalizedText") {
+        let (Some(op), Some(language)) = (row.writer("Language"), row.name("Language")) else { continue };
+        let step = row.loaded.step(op);
         if !languages.iter().any(|known| known == language) {
-            findings.extend(unknown(sighting.at("Language"), language));
+            findings.extend(unknown(row.at("Language"), language));
         } else if let Some(locale) =
             step.item().locale.as_ref().filter(|_| language != ENGLISH && !is_loaded_in(step, language))
         {
-            let finding = RULE.at(
-                sighting.at("Language"),
-                format!("this text is `{language}`, but its file loads only for `{locale}`"),
-            );
+            let finding = RULE
+                .at(row.at("Language"), format!("this text is `{language}`, but its file loads only for `{locale}`"));
             findings.push(
                 finding
                     .related(step.module().at(locale.span), "listed here")

@@ -32,15 +32,12 @@ pub static RULE: Rule = Rule {
 
 fn check(context: &Context<'_>, findings: &mut Findings) {
     for rows in context.tables() {
-        let (table, database) = (&rows[0].row.row.table, rows[0].loaded.database);
+        let (table, database) = (rows[0].table(), rows[0].loaded.database);
         for (index, column) in
             table.columns.iter().enumerate().filter(|(_, column)| column.is_numeric() || column.is_boolean())
         {
-            for sighting in
-                rows.iter().filter(|sighting| sighting.values.get(index).is_some_and(|value| value.as_text().is_some()))
-            {
-                let Some(text) =
-                    sighting.own_text(&column.name).filter(|text| !text.is_empty() && truth_of(text).is_none())
+            for row in rows.iter().filter(|row| row.values.get(index).is_some_and(|value| value.as_text().is_some())) {
+                let Some(text) = row.own_text(&column.name).filter(|text| !text.is_empty() && truth_of(text).is_none())
                 else {
                     continue;
                 };
@@ -55,7 +52,7 @@ fn check(context: &Context<'_>, findings: &mut Findings) {
                 }
                 let wanted = if column.is_boolean() { "`true` or `false`" } else { "a number" };
                 let finding = RULE.at(
-                    sighting.at(&column.name),
+                    row.at(&column.name),
                     format!("`{}.{}` takes {wanted}, not `{}`", table.name, column.name, wording::excerpt(text)),
                 );
                 let with_point =

@@ -40,7 +40,7 @@ const NEVER_NEGATIVE: [&str; 13] = [
 
 fn check(context: &Context<'_>, findings: &mut Findings) {
     for rows in context.tables_in(Database::Gameplay) {
-        let table = &rows[0].row.row.table;
+        let table = rows[0].table();
         for column in table.columns.iter().filter(|column| column.is_numeric()) {
             let odd = rows.iter().filter_map(|row| Some((row, row.get(&column.name).as_number()?)));
             for (row, figure) in

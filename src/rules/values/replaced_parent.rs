@@ -28,16 +28,15 @@ pub static RULE: Rule = Rule {
 
 fn check(context: &Context<'_>, findings: &mut Findings) {
     for rows in context.tables() {
-        let (table, schema) = (&rows[0].row.row.table, rows[0].loaded.schema());
+        let (table, schema) = (rows[0].table(), rows[0].loaded.schema());
         let [key] = &table.primary_key[..] else { continue };
-        for sighting in rows.iter().filter(|sighting| sighting.inserted().is_some() && !sighting.is_new()) {
-            let name = sighting.get(key);
+        for row in rows.iter().filter(|row| row.inserted().is_some() && !row.is_new()) {
+            let name = row.get(key);
             let mut children = schema.children(&table.name);
             if let Some((child, _)) = children.find(|(child, reference)| {
-                sighting.loaded.has_all(&child.name, &reference.columns, std::slice::from_ref(name))
+                row.loaded.has_all(&child.name, &reference.columns, std::slice::from_ref(name))
             }) {
-                let finding =
-                    RULE.at(sighting.at(key), format!("this replaces `{name}`, which `{}` refers to", child.name));
+                let finding = RULE.at(row.at(key), format!("this replaces `{name}`, which `{}` refers to", child.name));
                 findings.push(finding.help("Use an `Update` to change only some columns."));
             }
         }

@@ -60,6 +60,18 @@ impl Lineup {
         self.modules.iter().find(|module| module.id == id)
     }
 
+    /// These ids, and those of all the mods that they depend on in turn.
+    pub fn with_dependencies<'a>(&'a self, ids: impl IntoIterator<Item = &'a str>) -> Vec<&'a str> {
+        let (mut all, mut next): (Vec<&str>, _) = (ids.into_iter().collect(), 0);
+        while let Some(&id) = all.get(next) {
+            for further in self.module(id).into_iter().flat_map(|module| &module.dependencies) {
+                all.extend((!all.contains(&further.as_str())).then_some(further.as_str()));
+            }
+            next += 1;
+        }
+        all
+    }
+
     /// The groups that run, in the order in which they run.
     pub fn groups(&self, scope: Scope, setting: &Setting) -> Vec<ActiveGroup> {
         let all = self.modules.iter().flat_map(ActiveGroup::all_of);

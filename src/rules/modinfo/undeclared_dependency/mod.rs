@@ -1,12 +1,11 @@
 mod cleanup;
 
-use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use self::cleanup::Cleanup;
 use crate::db::Origin;
 use crate::model::load::Snapshot;
-use crate::rules::{Check, Context, Findings, Rule, Sighting};
+use crate::rules::{Check, Context, Findings, ModRow, Rule};
 use crate::syntax::modinfo::{Condition, Step};
 use crate::syntax::ops::Conflict;
 use crate::syntax::{Severity, Token};
@@ -54,42 +53,41 @@ INSERT INTO CityNames (CivilizationType, CityName) VALUES ('CIVILIZATION_CARTHAG
 fn check(context: &Context<'_>, findings: &mut Findings) {
     let mut definers: FxHashMap<(&str, &str), Option<Origin>> = FxHashMap::default();
     for rows in context.tables() {
-        for key in &rows[0].row.row.table.foreign_keys {
+        for key in &rows[0].table().foreign_keys {
             let ([column], Some((parent, [parent_column]))) = (&key.columns[..], rows[0].loaded.schema().target(key))
             else {
                 continue;
             };
             let mut cleanups = FxHashMap::default();
-            for sighting in rows {
-                let (Some(op), Some(name)) = (sighting.writer(column), sighting.name(column)) else { continue };
+            for row in rows {
+                let (Some(op), Some(name)) = (row.writer(column), row.name(column)) else { continue };
                 let defines =
-                    |(own, column): (&Sighting<'_>, &str)| own.table.name == parent.name && column == parent_column;
+                    |(own, column): (&ModRow<'_>, &str)| own.table.name == parent.name && column == parent_column;
                 if !definers.contains_key(&(key.parent.as_str(), name)) && context.columns_with(name).any(defines) {
                     continue;
                 }
                 let definer = definers
                     .entry((&key.parent, name))
-                    .or_insert_with(|| optional_definer(context, sighting, &parent.name, parent_column, name));
+                    .or_insert_with(|| optional_definer(context, row, &parent.name, parent_column, name));
                 let Some(origin) = definer
                     .as_ref()
-                    .filter(|origin| !is_declared(sighting.snapshot, sighting.loaded.step(op), &origin.file.module))
+                    .filter(|origin| !is_declared(row.snapshot, row.loaded.step(op), &origin.file.module))
                 else {
                     continue;
                 };
                 // What a query gives may be there only when its source is.
-                let statement = sighting.loaded.journal().op(op).statement();
-                if statement.is_some_and(|statement| statement.facts.has_query) || !sighting.spells(column) {
+                let statement = row.loaded.journal().op(op).statement();
+                if statement.is_some_and(|statement| statement.facts.has_query) || !row.spells(column) {
                     continue;
                 }
-                let cleanup =
-                    cleanups.entry(sighting.loaded.id()).or_insert_with(|| Cleanup::of(context, sighting, column));
+                let cleanup = cleanups.entry(row.loaded.id()).or_insert_with(|| Cleanup::of(context, row, column));
                 if cleanup.removes(op, name) {
                     continue;
                 }
                 let module = &origin.file.module;
                 let what = if context.game.is_dlc(module) { "DLC" } else { "mod" };
                 let finding = RULE.at(
-                    sighting.at(column),
+                    row.at(column),
                     format!("`{name}` is defined by {what} `{module}`, which the modinfo does not declare"),
                 );
                 let help = format!(
@@ -104,12 +102,12 @@ fn check(context: &Context<'_>, findings: &mut Findings) {
 /// Where the row is written, if that is in a module that a player may lack and the mod does not supply it too.
 fn optional_definer(
     context: &Context<'_>,
-    sighting: &Sighting<'_>,
+    mod_row: &ModRow<'_>,
     table: &str,
     column: &str,
     name: &str,
 ) -> Option<Origin> {
-    let loaded = sighting.loaded;
+    let loaded = mod_row.loaded;
     let is_optional = |origin: &Origin| {
         let module = origin.file.module.as_str();
         context.game.is_dlc(module) || origin.op.is_some_and(|op| !loaded.step(op).module().shipped)
@@ -136,13 +134,6 @@ fn is_declared(snapshot: &Snapshot, step: &Step, needed: &str) -> bool {
         return true;
     }
     let gates = module.criteria_of(&step.group).into_iter().flat_map(|criteria| criteria.wanted_mods());
-    let mut declared =
-        gates.chain(module.dependencies.iter().chain(&module.references).map(Token::as_str)).collect_vec();
-    let mut next = 0;
-    while let Some(&id) = declared.get(next) {
-        let further = snapshot.configuration.lineup.module(id).into_iter().flat_map(|other| &other.dependencies);
-        declared.extend(further.map(Token::as_str).filter(|id| !declared.contains(id)).collect_vec());
-        next += 1;
-    }
-    declared.contains(&needed)
+    let named = module.dependencies.iter().chain(&module.references).map(Token::as_str);
+    snapshot.configuration.lineup.with_dependencies(gates.chain(named)).contains(&needed)
 }
