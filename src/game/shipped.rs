@@ -84,13 +84,14 @@ fn data_stamp(module: &Module) -> u64 {
 
 /// The names, sizes and times of a folder's data files. On Windows the listing alone gives these.
 fn folder_stamp(folder: &Path, wanted: impl Fn(&OsStr) -> bool) -> Option<u64> {
-    let stamp = |entry: fs::DirEntry| {
-        let name = entry.file_name();
-        let listed = wanted(&name).then(|| entry.metadata().ok())??;
-        // What counts of a link is the file that it leads to, and which file that is.
-        let target = listed.is_symlink().then(|| fs::canonicalize(entry.path()).ok()).flatten();
-        let metadata = target.as_ref().and_then(|target| fs::metadata(target).ok()).unwrap_or(listed);
-        Some(FxBuildHasher.hash_one((name, target, metadata.len(), metadata.modified().ok())))
-    };
-    Some(fs::read_dir(folder).ok()?.flatten().filter_map(stamp).fold(0, u64::wrapping_add))
+    let entries = fs::read_dir(folder).ok()?.flatten().filter(|entry| wanted(&entry.file_name()));
+    Some(entries.filter_map(|entry| file_stamp(&entry)).fold(0, u64::wrapping_add))
+}
+
+/// A file's name, size and time. For a link they are those of the file that it leads to.
+pub(super) fn file_stamp(entry: &fs::DirEntry) -> Option<u64> {
+    let listed = entry.metadata().ok()?;
+    let target = listed.is_symlink().then(|| fs::canonicalize(entry.path()).ok()).flatten();
+    let metadata = target.as_ref().and_then(|target| fs::metadata(target).ok()).unwrap_or(listed);
+    Some(FxBuildHasher.hash_one((entry.file_name(), target, metadata.len(), metadata.modified().ok())))
 }

@@ -5,17 +5,15 @@ mod learn;
 mod modifiers;
 mod naming;
 mod scan;
+mod stored;
 mod vocabulary;
 
 use std::collections::BTreeMap;
-use std::sync::Arc;
 
-use anyhow::Result;
 pub use habits::{Figures, Habits, KindCounts};
 use serde::{Deserialize, Serialize};
 pub use vocabulary::{Vocabulary, is_name, words_of};
 
-use super::{Data, Game, cache};
 use crate::syntax::modinfo::Database;
 
 #[derive(Debug, Default, Serialize, Deserialize)]
@@ -102,28 +100,5 @@ impl Conventions {
         columns
             .filter(move |(_, usage)| usage.targets.iter().any(|name| name == target))
             .filter_map(|(name, _)| name.split_once('.'))
-    }
-}
-
-impl Game {
-    pub fn conventions(&self) -> Result<Arc<Conventions>> {
-        if let Some(known) = self.cached_conventions() {
-            return Ok(known);
-        }
-        let (conventions, sound) =
-            if let Data::Catalog(catalog) = &self.data { (catalog.conventions()?, true) } else { learn::learn(self)? };
-        if !sound {
-            return Ok(Arc::new(conventions));
-        }
-        self.cache.write(cache::CONVENTIONS, &postcard::to_stdvec(&conventions)?);
-        Ok(Arc::clone(self.conventions.get_or_init(|| Arc::new(conventions))))
-    }
-
-    /// The conventions, if they need not be learnt first.
-    fn cached_conventions(&self) -> Option<Arc<Conventions>> {
-        self.conventions.get().cloned().or_else(|| {
-            let conventions = postcard::from_bytes(&self.cache.read(cache::CONVENTIONS)?).ok()?;
-            Some(Arc::clone(self.conventions.get_or_init(|| Arc::new(conventions))))
-        })
     }
 }

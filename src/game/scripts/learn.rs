@@ -10,6 +10,7 @@ use rayon::prelude::*;
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
 use super::{GameExport, GameFile, GameFileId, GameScripts, compare};
+use crate::game::shipped::file_stamp;
 use crate::syntax::Source;
 use crate::syntax::modinfo::{Module, Scope};
 use crate::syntax::script::{DEFAULT_EXPORT, Goal, ImportKind, Language, LinkKind, Script, url};
@@ -40,9 +41,7 @@ fn each_file<T: Send>(modules: &[Arc<Module>], visit: impl Fn(&str, &fs::DirEntr
 
 /// Changes with the name, size or time of any script.
 pub(super) fn stamp(modules: &[Arc<Module>]) -> u64 {
-    let stamps = each_file(modules, |address, entry| {
-        FxBuildHasher.hash_one((address, entry.metadata().ok().map(|file| (file.len(), file.modified().ok()))))
-    });
+    let stamps = each_file(modules, |address, entry| FxBuildHasher.hash_one((address, file_stamp(entry))));
     stamps.into_iter().fold(0, u64::wrapping_add)
 }
 

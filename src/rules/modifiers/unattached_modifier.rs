@@ -85,7 +85,7 @@ fn waits_for_absent_mod(context: &Context<'_>, id: &str) -> bool {
 fn commented_out<'a>(context: &Context<'a>) -> FxHashSet<&'a str> {
     let data_files =
         context.versions(Database::Gameplay).flat_map(LoadedDb::own_data_files).map(|(_, data_file)| data_file);
-    let comments = data_files.unique_by(|data_file| std::ptr::from_ref(*data_file)).flat_map(|data_file| {
+    let comments = data_files.unique_by(|data_file| data_file.id).flat_map(|data_file| {
         let (start, end) = if data_file.format == Format::Sql { ("--", "\n") } else { ("<!--", "-->") };
         data_file.source.text.split(start).skip(1).filter_map(move |rest| rest.split(end).next())
     });

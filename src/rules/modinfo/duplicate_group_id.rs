@@ -55,9 +55,11 @@ fn are_alternatives(context: &Context<'_>, module: &Arc<Module>, id: &str) -> bo
     let is_optional = |group: &&Group| module.criteria_of(group).is_some_and(|criteria| criteria.uses(is_option));
     let groups = module.groups.iter().filter(|group| group.id.as_str() == id).collect_vec();
     let run_together = context.snapshots.iter().any(|snapshot| {
-        groups
+        snapshot
+            .configuration
+            .groups
             .iter()
-            .filter(|group| snapshot.configuration.groups.iter().any(|active| std::ptr::eq(&**active, **group)))
+            .filter(|active| active.module.uid == module.uid && active.id.as_str() == id)
             .count()
             > 1
     });

@@ -192,7 +192,7 @@ fn translations(context: &Context<'_>, snapshot: &Snapshot, loaded: &LoadedDb, f
     let deletes_first = loaded.own_ops().any(|(_, op)| op.verb() == Verb::Delete);
     // The other ages share this result, unless the game's English text matters to it.
     let shares = |other: &&Snapshot| {
-        other.databases.iter().any(|database| std::ptr::eq(&**database, loaded)) || std::ptr::eq(*other, snapshot)
+        other.databases.iter().any(|database| **database == *loaded) || std::ptr::eq(*other, snapshot)
     };
     let mut indexes = FxHashMap::default();
     for (row, language) in plain_translations(loaded).filter(|_| !deletes_first) {

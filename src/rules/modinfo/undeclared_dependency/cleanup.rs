@@ -26,7 +26,7 @@ impl Cleanup {
             for (id, op) in
                 deletes.filter(|(_, op)| loaded.target(op).is_some_and(|table| table.name == row.table.name))
             {
-                if std::ptr::eq(loaded, here) && sweeps(op, column) {
+                if loaded == here && sweeps(op, column) {
                     cleanup.last_sweep = Some(id);
                 } else if !here.has_own_file(&loaded.journal().data_file(id).source.path) {
                     cleanup.sweeps_elsewhere |= sweeps(op, column);
