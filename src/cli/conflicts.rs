@@ -8,8 +8,7 @@ use super::options::{Global, Mods, Setup};
 use super::output::{Output, Verdict};
 use crate::report::Format;
 use crate::rules::config::Config;
-use crate::tools::conflicts::request;
-use crate::tools::parse_age_or_all;
+use crate::tools::{conflicts, parse_age_or_all};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -40,9 +39,9 @@ pub struct Args {
 pub fn run(args: &Args, global: &Global, output: &mut Output) -> Result<Verdict> {
     let config = Config::governing(&args.paths)?;
     let inputs = config.added_to(&Mods { paths: args.paths.clone(), with: args.with.clone() }.given());
-    let (workspace, source) = request::open(global.open_game(&config)?, &inputs, args.installed)?;
+    let (workspace, source) = conflicts::open(global.open_game(&config)?, &inputs, args.installed)?;
     let age = parse_age_or_all(&workspace, args.age.as_deref())?;
-    let mut summary = request::report(&workspace, &config, age, &args.setup.choices(), args.notes)?;
+    let mut summary = conflicts::report(&workspace, &config, age, &args.setup.choices(), args.notes)?;
     std::mem::forget(workspace);
     summary.remarks.splice(..0, source);
     summary.is_denied |= args.deny_warnings && summary.warnings > 0;

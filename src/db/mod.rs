@@ -7,7 +7,9 @@
 mod apply;
 mod builder;
 mod cascade;
+mod cells;
 mod connection;
+pub mod delta;
 mod diagnose;
 mod export;
 mod failed_query;
@@ -37,6 +39,7 @@ mod without_rowid;
 
 pub use apply::{Overlay, Recovery};
 pub use builder::{Builder, Draft};
+pub use cells::{Cells, default_of};
 pub use export::{ABOUT_TABLE, ORIGINS_TABLE};
 pub use failed_query::FailedQuery;
 pub use fault::{Failure, Fault, is_placeholder};

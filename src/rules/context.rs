@@ -5,14 +5,12 @@ use std::sync::{Arc, Mutex, OnceLock};
 
 use rustc_hash::FxHashMap;
 
-use super::Findings;
 use super::modifiers::InPlay;
 use crate::game::{Conventions, Vocabulary};
 use crate::model::load::{LoadedDb, Snapshot};
 use crate::model::modifiers::Modifiers;
-use crate::model::names::{ModRow, NameIndex, Namespace, Resolution};
-use crate::syntax::modinfo::Database;
-use crate::syntax::{Diagnostic, LoadId};
+use crate::model::names::NameIndex;
+use crate::syntax::LoadId;
 
 /// The mods' names, and whatever else several rules share.
 pub struct Context<'a> {
@@ -63,28 +61,5 @@ impl<'a> Context<'a> {
 impl Context<'_> {
     pub fn is_in_doubt(&self, name: &str) -> bool {
         self.is_unloaded(name)
-    }
-
-    pub fn is_complete(&self, table: &str, name: &str) -> bool {
-        self.can_trust_absence(Database::Gameplay, table, name)
-    }
-
-    pub fn nearest(&self, loaded: &LoadedDb, table: &str, column: &str, written: &str) -> Option<String> {
-        let names =
-            if table == "LocalizedText" { Namespace::text() } else { Namespace::of(loaded.database, table, column) };
-        self.suggest(loaded, &names, written).map(|meant| meant.name)
-    }
-
-    pub fn report_undefined(
-        &self,
-        row: &ModRow<'_>,
-        name: &str,
-        meant: Option<&str>,
-        finding: Diagnostic,
-        findings: &mut Findings,
-    ) {
-        let meant = meant.map(|meant| crate::model::names::Suggestion::new(name, meant, false));
-        let resolution = self.unless_mods_are_absent(row.site(), name, meant);
-        self.report(finding, name, if self.is_unloaded(name) { Resolution::Found } else { resolution }, findings);
     }
 }

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::conflicts::Examine;
 use super::{Context, Findings, files, registry, rows};
 use crate::model::load::{LoadedDb, Snapshot};
 use crate::syntax::modinfo::Module;
@@ -25,7 +26,7 @@ pub enum Check {
     /// Reported while files are read.
     Reading,
     /// Reported by `conflicts`, and never by `check`.
-    Together,
+    Together(&'static [Examine]),
     /// Runs once for each mod.
     Mod(fn(&Context<'_>, &Arc<Module>, &mut Findings)),
     /// Runs once, with every configuration in view. A finding holds in the ages that load its file.

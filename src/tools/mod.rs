@@ -2,10 +2,8 @@
 
 mod ask;
 pub mod board;
-mod cells;
 pub mod check;
 pub mod conflicts;
-mod delta;
 pub mod diff;
 pub mod export;
 pub mod fix;
@@ -19,11 +17,11 @@ mod summary;
 pub mod watch;
 
 pub use ask::ask;
-pub use cells::Cells;
 pub use output_file::{FileKind, OutputFile};
 pub use situations::{configurations, one_database, parse_age, parse_age_or_all};
 pub use summary::{Summary, Tone};
 
+pub use crate::db::Cells;
 use crate::db::Image;
 use crate::game::english_row;
 

@@ -1,5 +1,10 @@
+use std::sync::Arc;
+
+use super::Examine;
+use crate::model::load::Workspace;
 use crate::rules::{Check, Rule};
-use crate::syntax::Severity;
+use crate::syntax::modinfo::{Lineup, Module};
+use crate::syntax::{Diagnostic, Location, Severity};
 
 pub static RULE: Rule = Rule {
     name: "duplicate-mod",
@@ -16,5 +21,24 @@ pub static RULE: Rule = Rule {
 --- more-tweaks/more-tweaks.modinfo
 <Mod id="more-tweaks" version="1" xmlns="ModInfo"/>
 "#,
-    check: Check::Together,
+    check: Check::Together(&[Examine::Modinfos(find)]),
 };
+
+fn find(workspace: &Workspace, _: &Lineup) -> Vec<Diagnostic> {
+    let (kept, dropped) = workspace.distinct_subjects();
+    let report = |loser: &Arc<Module>| {
+        let winner = kept.iter().find(|module| module.id == loser.id)?;
+        let why = match (winner.version(), loser.version()) {
+            (high, low) if high > low => format!("its version is higher, {high} against {low}"),
+            _ => "it comes first; the versions are equal, so the game may take either".to_owned(),
+        };
+        let finding = RULE.at(id_of(loser), format!("two mods have the id `{}`", loser.id));
+        let help = format!("Only one loads. The other copy was used here, because {why}. Remove one of them.");
+        Some(finding.related(id_of(winner), "the copy that was used").help(help))
+    };
+    dropped.iter().filter_map(report).collect()
+}
+
+fn id_of(module: &Module) -> Location {
+    module.at(module.root.attribute("id").map_or(module.root.name.span, |id| id.span))
+}

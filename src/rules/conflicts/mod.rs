@@ -1,4 +1,12 @@
-//! What goes wrong only when mods load together. These explain the findings of `tools::conflicts`.
+//! What goes wrong only when mods load together.
+
+mod ledger;
+mod precedence;
+mod run;
+mod scene;
+
+pub use run::check_together;
+pub use scene::Examine;
 
 rules! {
     conflicting_key,

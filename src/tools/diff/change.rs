@@ -6,12 +6,12 @@ use std::sync::Arc;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use serde::Serialize;
 
+use crate::db::delta::{self, Delta};
 use crate::db::{OpId, Origin, Row, Table};
 use crate::model::load::{LoadedDb, Snapshot};
 use crate::syntax::modinfo::{Database, Scope};
 use crate::syntax::ops::sql::Verb;
 use crate::tools::Cells;
-use crate::tools::delta::{self, Delta};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
 #[serde(rename_all = "lowercase")]

@@ -6,10 +6,10 @@ use serde::Serialize;
 
 use super::Kind;
 use crate::db::Table;
+use crate::db::delta::table_names;
 use crate::game::catalog::LaterAdditions;
 use crate::model::load::LoadedDb;
 use crate::syntax::modinfo::Database;
-use crate::tools::delta::table_names;
 
 #[derive(Clone, PartialEq, Eq, Hash, Serialize)]
 pub struct Redefinition {

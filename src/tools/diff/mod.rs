@@ -14,7 +14,7 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 pub use side::Side;
 
-use super::delta;
+use crate::db::delta;
 use crate::model::load::{LoadedDb, Snapshot};
 use crate::syntax::Diagnostic;
 use crate::syntax::modinfo::Database;

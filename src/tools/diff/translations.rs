@@ -4,11 +4,11 @@ use anyhow::Result;
 use itertools::Itertools;
 
 use super::{Change, Kind};
+use crate::db::delta::{self, Delta};
 use crate::game::Game;
 use crate::model::load::{LoadedDb, Snapshot};
 use crate::syntax::modinfo::Database;
 use crate::syntax::ops::Value;
-use crate::tools::delta::{self, Delta};
 use crate::tools::{Cells, english_row};
 
 const TABLE: &str = "LocalizedText";

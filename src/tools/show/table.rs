@@ -3,9 +3,9 @@
 use itertools::Itertools;
 
 use super::{Entry, Page, Reader};
+use crate::db::{Cells, delta};
 use crate::db::{Column, OnDelete, Table};
 use crate::syntax::wording;
-use crate::tools::{Cells, delta};
 
 /// The example is the fullest of the first rows.
 const EXAMPLES_TRIED: usize = 30;

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use crate::db::OpId;
-use crate::rules::{Context, Sighting};
+use crate::rules::{Context, ModRow};
 use crate::syntax::ops::facts::Test;
 use crate::syntax::ops::{Change, Op, Verb};
 
@@ -19,7 +19,7 @@ pub(super) struct Cleanup {
 }
 
 impl Cleanup {
-    pub fn of(context: &Context<'_>, row: &Sighting<'_>, column: &str) -> Self {
+    pub fn of(context: &Context<'_>, row: &ModRow<'_>, column: &str) -> Self {
         let (mut cleanup, here) = (Self::default(), row.loaded);
         for loaded in context.versions(here.database) {
             let deletes = loaded.own_ops().filter(|(_, op)| op.verb() == Verb::Delete || sweeps(op, column));

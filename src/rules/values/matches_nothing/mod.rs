@@ -6,7 +6,7 @@ use super::truth_of;
 use crate::db::{Image, OpId, Table};
 use crate::game::ENGLISH;
 use crate::model::load::{LoadedDb, Snapshot};
-use crate::model::names::{Site, is_likely_typo};
+use crate::model::names::{Namespace, Site};
 use crate::rules::{Check, Context, Findings, Rule, Withheld};
 use crate::syntax::modinfo::Database;
 use crate::syntax::ops::facts::{Literal, Operand};
@@ -70,20 +70,20 @@ fn check(context: &Context<'_>, snapshot: &Snapshot, loaded: &LoadedDb, findings
             table.column(column).is_some_and(|column| !column.unknown)
                 && !context.every(loaded.database).any(|(_, other)| other.has(&table.name, column, value.as_str()))
         };
-        let (finding, is_slip) = match conditions.iter().find(is_nowhere) {
+        let (finding, is_typo) = match conditions.iter().find(is_nowhere) {
             Some((column, value, span)) => {
-                let meant = context.nearest(
-                    loaded,
-                    &table.name,
-                    &table.column(column).map_or(column.clone(), |column| column.name.clone()),
-                    value,
-                );
+                let known = table.column(column).map_or(column.as_str(), |column| &column.name);
+                let names = match table.name.as_str() {
+                    "LocalizedText" => Namespace::text(),
+                    name => Namespace::of(loaded.database, name, known),
+                };
+                let meant = context.suggest(loaded, &names, value);
                 let finding =
                     RULE.at(journal.at(id, *span), message).help(format!("No row has `{value}` as its `{column}`."));
                 let finding = if value.contains('%') { finding.help(NEEDS_LIKE) } else { finding };
                 (
                     finding.suggest(value, meant.as_ref()).cause(format!("{} {value}", table.name)),
-                    meant.is_some_and(|meant| is_likely_typo(value, &meant)),
+                    meant.is_some_and(|meant| meant.is_near_miss()),
                 )
             }
             None if has_match(loaded, table, &conditions) && what == "update" => (
@@ -94,7 +94,7 @@ fn check(context: &Context<'_>, snapshot: &Snapshot, loaded: &LoadedDb, findings
         };
         let unavailable = context.absent_mods(Site::of(snapshot, loaded, id));
         let may_be_others = may_mean_others(context, loaded, id);
-        if !unavailable.is_empty() && !is_slip {
+        if !unavailable.is_empty() && !is_typo {
             findings.withhold(Withheld::Unavailable(unavailable), finding.location);
         } else {
             // A query or pattern is often written to catch whatever may be there.
@@ -109,7 +109,7 @@ fn check(context: &Context<'_>, snapshot: &Snapshot, loaded: &LoadedDb, findings
                 && !conditions.is_empty()
                 && conditions.iter().all(is_real)
                 && !context.versions(loaded.database).any(|other| has_match(other, table, &conditions));
-            let is_sure = !is_done && (is_slip || !conditions.is_empty() && !may_be_others);
+            let is_sure = !is_done && (is_typo || !conditions.is_empty() && !may_be_others);
             findings.push_if_everywhere(if is_sure { finding } else { finding.at_most(Severity::Note) });
         }
     }

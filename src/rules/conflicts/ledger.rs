@@ -10,12 +10,10 @@ use indexmap::IndexMap;
 use itertools::Itertools;
 use rustc_hash::FxBuildHasher;
 
-use crate::db::{History, OpId, Overlay, Recovery, Row};
+use crate::db::delta::{self, Delta};
+use crate::db::{Cells, History, OpId, Overlay, Recovery, Row, default_of};
 use crate::model::load::LoadedDb;
 use crate::syntax::ops::Value;
-use crate::tools::Cells;
-use crate::tools::cells::default_of;
-use crate::tools::delta::{self, Delta};
 
 pub(super) type Entries = IndexMap<Cells, Entry, FxBuildHasher>;
 

@@ -5,7 +5,7 @@ use std::fmt;
 use itertools::Itertools;
 use serde::{Serialize, Serializer};
 
-use crate::db::{Column, Row, Table};
+use super::{Column, Row, Table};
 use crate::syntax::ops::Value;
 
 /// In the table's order. As JSON it is an object.
@@ -56,7 +56,7 @@ impl Cells {
 }
 
 /// A column's default as a row holds it, if it is a literal.
-pub(super) fn default_of(column: &Column) -> Value {
+pub fn default_of(column: &Column) -> Value {
     let Some(literal) = column.default.as_deref().filter(|literal| !literal.eq_ignore_ascii_case("NULL")) else {
         return Value::Null;
     };

@@ -7,11 +7,11 @@ use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::cells::default_of;
-use crate::db::{Column, History, Image, Journal, OpId, Overlay, Row, Table};
+use super::{Column, History, Image, Journal, OpId, Overlay, Row, Table};
 use crate::syntax::ops::Value;
 use crate::syntax::ops::sql::quote;
 
-pub(super) enum Delta {
+pub enum Delta {
     Added(Row),
     Changed { before: Row, after: Row, columns: Vec<String> },
     Removed(Row),
@@ -27,12 +27,12 @@ impl Delta {
 }
 
 /// The names of the tables on either side, in order.
-pub(super) fn table_names<'a>(before: &'a Image, after: &'a Image) -> impl Iterator<Item = &'a str> {
+pub fn table_names<'a>(before: &'a Image, after: &'a Image) -> impl Iterator<Item = &'a str> {
     let dropped = before.schema().tables().filter(|table| after.schema().table(&table.name).is_none());
     after.schema().tables().chain(dropped).map(|table| table.name.as_str())
 }
 
-pub(super) fn in_table(before: &Overlay, after: &Overlay, table: &str) -> Vec<Delta> {
+pub fn in_table(before: &Overlay, after: &Overlay, table: &str) -> Vec<Delta> {
     // A catalog has no rows of a table whose every value is unknown, which does not make them new or gone.
     let is_withheld = |side: &Overlay| {
         side.image.schema().table(table).is_some_and(|table| table.columns.iter().all(|column| column.unknown))
@@ -46,20 +46,20 @@ pub(super) fn in_table(before: &Overlay, after: &Overlay, table: &str) -> Vec<De
 }
 
 /// The last operation that assigned a column, or else the last that wrote the row.
-pub(super) fn setter(journal: &Journal, table: &str, history: &History, column: &str) -> Option<OpId> {
+pub fn setter(journal: &Journal, table: &str, history: &History, column: &str) -> Option<OpId> {
     let update = history.updated.iter().rfind(|&&op| journal.assigns(op, table, column));
     update.or(history.inserted.as_ref()).or(history.updated.last()).copied()
 }
 
 /// The operation of `overlay` that took a row of its base away.
-pub(super) fn remover(overlay: &Overlay, deleted: &FxHashMap<i64, OpId>, row: &Row) -> Option<OpId> {
+pub fn remover(overlay: &Overlay, deleted: &FxHashMap<i64, OpId>, row: &Row) -> Option<OpId> {
     let (journal, table) = (&overlay.journal, row.table.name.as_str());
     let rekeyed = || journal.history(table, row.rowid)?.writers().next();
     deleted.get(&row.rowid).copied().or_else(rekeyed).or_else(|| journal.replaced.get(table).copied())
 }
 
 /// The first deletion of each rowid, since a later row may take the rowid over.
-pub(super) fn deletions(overlay: &Overlay, table: &str) -> FxHashMap<i64, OpId> {
+pub fn deletions(overlay: &Overlay, table: &str) -> FxHashMap<i64, OpId> {
     let deletions = overlay.journal.deletions.get(table).into_iter().flatten();
     deletions.rev().map(|deletion| (deletion.rowid, deletion.by)).collect()
 }
@@ -85,7 +85,7 @@ fn touched(overlay: &Overlay, table: &str) -> Option<BTreeSet<i64>> {
     Some(rowids)
 }
 
-pub(super) fn count(image: &Image, table: &str) -> i64 {
+pub fn count(image: &Image, table: &str) -> i64 {
     number(image, &format!("SELECT count(*) FROM {}", quote(table)), &[])
 }
 
@@ -114,7 +114,7 @@ fn read(image: &Image, table: &str, rowids: Option<&BTreeSet<i64>>) -> Vec<Row> 
 }
 
 /// Cancels equal rows, and matches the rest by key. Rows of a table with no key are only added or removed.
-pub(super) fn pair(before: Vec<Row>, after: Vec<Row>) -> Vec<Delta> {
+pub fn pair(before: Vec<Row>, after: Vec<Row>) -> Vec<Delta> {
     let (Some(old), Some(new)) = (before.first(), after.first()) else {
         return before.into_iter().map(Delta::Removed).chain(after.into_iter().map(Delta::Added)).collect();
     };

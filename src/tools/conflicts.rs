@@ -5,11 +5,12 @@ use std::sync::Arc;
 use anyhow::{Result, ensure};
 use itertools::Itertools;
 
-use super::find;
+use super::configurations;
 use crate::game::Game;
 use crate::model::load::{Choices, Inputs, Workspace, modinfos_under};
 use crate::rules::check;
 use crate::rules::config::Config;
+use crate::rules::conflicts::check_together;
 use crate::syntax::modinfo::AgeId;
 use crate::syntax::wording::{self, display_path};
 use crate::syntax::{Diagnostic, Severity};
@@ -50,7 +51,12 @@ pub fn report(
     choices: &Choices,
     notes: bool,
 ) -> Result<Summary> {
-    let mut outcome = workspace.game.with_sound_cache(|_| find(workspace, age, choices))?;
+    let mut outcome = workspace.game.with_sound_cache(|_| {
+        let mut subjects = workspace.distinct_subjects().0;
+        let as_given = configurations(workspace, &subjects, age, None, choices)?;
+        subjects.reverse();
+        check_together(workspace, &as_given, &configurations(workspace, &subjects, age, None, choices)?)
+    })?;
     let (mut kept, mut is_denied) = (Vec::<Diagnostic>::new(), false);
     for (file, found) in outcome.diagnostics.drain(..).into_group_map_by(|it| Config::locate(it.location.path())) {
         let own = file.map_or_else(|| Ok(config.clone()), |file| Config::read(&file))?;

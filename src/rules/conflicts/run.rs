@@ -1,19 +1,6 @@
-//! What goes wrong only because mods load together. A mod's own mistakes are left to `check`.
+//! Loading mods together and running the rules on what that shows. A mod's own mistakes are left to `check`.
 //!
 //! The game does not define the order of unrelated mods, so they are loaded twice: as given, and reversed.
-
-mod deletions;
-mod files;
-mod keys;
-mod ledger;
-mod manifests;
-mod precedence;
-pub mod request;
-mod tables;
-mod translations;
-mod values;
-
-use std::sync::Arc;
 
 use anyhow::{Result, bail};
 use indexmap::IndexMap;
@@ -21,71 +8,47 @@ use itertools::Itertools;
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
-use super::configurations;
-use crate::db::{Fault, OpId};
-use crate::game::Game;
-use crate::model::load::{Choices, Configuration, LoadedDb, Purpose, Workspace};
-use crate::rules::{self, Outcome, Withheld};
-use crate::syntax::modinfo::{AgeId, Database, Module};
+use super::ledger::Ledger;
+use super::scene::{Clash, Examine, Scene};
+use crate::db::Fault;
+use crate::model::load::{Configuration, LoadedDb, Purpose, Workspace};
+use crate::rules::{Check, Outcome, Rule, Withheld, merge_causes};
+use crate::syntax::modinfo::Database;
 use crate::syntax::{Diagnostic, Location, Severity};
-use ledger::Ledger;
-use precedence::Precedence;
 
-/// A diagnostic, and what it is about whichever mod loads first.
-struct Finding {
-    diagnostic: Diagnostic,
-    subject: String,
-}
-
-/// One database with every mod applied.
-#[derive(Clone, Copy)]
-struct Scene<'a> {
-    game: &'a Game,
-    configuration: &'a Configuration,
-    loaded: &'a LoadedDb,
-}
-
-impl<'a> Scene<'a> {
-    fn module(self, op: OpId) -> &'a Arc<Module> {
-        self.loaded.step(op).module()
-    }
-
-    /// Whether two operations come from two different mods, neither of them the game.
-    fn are_rivals(self, a: OpId, b: OpId) -> bool {
-        let (a, b) = (self.module(a), self.module(b));
-        !a.shipped && !b.shipped && a != b
-    }
-
-    fn head(self, op: OpId) -> Location {
-        self.loaded.journal().head(op)
-    }
-
-    fn precedence(self, earlier: OpId, later: OpId) -> Precedence<'a> {
-        Precedence::of(&self.configuration.lineup, self.loaded.step(earlier), self.loaded.step(later))
-    }
-}
-
-pub fn find(workspace: &Workspace, age: Option<AgeId>, choices: &Choices) -> Result<Outcome> {
-    let subjects = workspace.distinct_subjects().0;
-    let as_given = configurations(workspace, &subjects, age, None, choices)?;
-    let reversed = configurations(workspace, &subjects.into_iter().rev().collect_vec(), age, None, choices)?;
+/// `reversed` are the configurations of `as_given` with the mods in the opposite order.
+pub fn check_together(
+    workspace: &Workspace,
+    as_given: &[Configuration],
+    reversed: &[Configuration],
+) -> Result<Outcome> {
     let (given, reverse) = rayon::join(
-        || Pass::run(workspace, &as_given, Order::Given),
-        || Pass::run(workspace, &reversed, Order::Reversed),
+        || Pass::run(workspace, as_given, Order::Given),
+        || Pass::run(workspace, reversed, Order::Reversed),
     );
     let (given, reverse) = (given?, reverse?);
     let mut diagnostics = join_orders(merge_ages(given.findings), merge_ages(reverse.findings));
     let in_listings = as_given.par_iter().flat_map_iter(|configuration| {
-        let findings =
-            files::find(&workspace.game, configuration).into_iter().chain(translations::find(workspace, configuration));
-        findings.map(move |finding| (finding, configuration))
+        let found = examinations().flat_map(|examine| match examine {
+            Examine::Listing(find) => find(workspace, configuration),
+            _ => Vec::new(),
+        });
+        found.map(move |finding| (finding, configuration))
     });
     diagnostics.extend(merge_ages(in_listings.collect()).into_iter().map(|finding| finding.diagnostic));
-    diagnostics.extend(manifests::find(workspace, &as_given[0].lineup));
-    let mut outcome = Outcome { diagnostics: rules::merge_causes(diagnostics), ..Outcome::default() };
+    for examine in examinations() {
+        if let Examine::Modinfos(find) = examine {
+            diagnostics.extend(find(workspace, &as_given[0].lineup));
+        }
+    }
+    let mut outcome = Outcome { diagnostics: merge_causes(diagnostics), ..Outcome::default() };
     let unjudged = given.unjudged.iter().unique_by(|place| place.key()).count();
     outcome.withheld.extend((unjudged > 0).then_some((Withheld::Catalog, unjudged)));
     Ok(outcome)
+}
+
+fn examinations() -> impl Iterator<Item = Examine> {
+    Rule::all().flat_map(|rule| if let Check::Together(all) = rule.check { all } else { &[] }).copied()
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -97,7 +60,7 @@ enum Order {
 /// What loading the mods in one order shows.
 #[derive(Default)]
 struct Pass<'a> {
-    findings: Vec<(Finding, &'a Configuration)>,
+    findings: Vec<(Clash, &'a Configuration)>,
     /// Statements that depend on values which the catalog lacks.
     unjudged: Vec<Location>,
 }
@@ -133,14 +96,15 @@ impl<'a> Pass<'a> {
         let snapshot = workspace.snapshot(&mods, configuration.clone(), database, Purpose::Read)?;
         let loaded = snapshot.main();
         ensure_finished(loaded)?;
-        let scene = Scene { game: &workspace.game, configuration, loaded };
-        let mut findings = keys::find(scene);
-        findings.extend(tables::find(scene));
         // Text is the slowest to load, and what only its other order overwrites is a matter of wording.
-        if order == Order::Given || database != Database::Text {
-            let ledger = Ledger::replay(loaded)?;
-            findings.extend(values::find(scene, &ledger));
-            findings.extend(deletions::find(scene, &ledger)?);
+        let is_replayed = order == Order::Given || database != Database::Text;
+        let ledger = if is_replayed { Ledger::replay(loaded)? } else { Ledger::default() };
+        let scene = Scene { game: &workspace.game, configuration, loaded, ledger: &ledger };
+        let mut findings = Vec::new();
+        for examine in examinations() {
+            if let Examine::Database(find) = examine {
+                findings.extend(find(scene)?);
+            }
         }
         Ok(Self {
             findings: findings.into_iter().map(|finding| (finding, configuration)).collect(),
@@ -163,8 +127,8 @@ fn ensure_finished(loaded: &LoadedDb) -> Result<()> {
     Ok(())
 }
 
-fn merge_ages(findings: Vec<(Finding, &Configuration)>) -> Vec<Finding> {
-    let mut merged: IndexMap<_, Finding> = IndexMap::new();
+fn merge_ages(findings: Vec<(Clash, &Configuration)>) -> Vec<Clash> {
+    let mut merged: IndexMap<_, Clash> = IndexMap::new();
     for (finding, configuration) in findings {
         let Diagnostic { rule, location, message, .. } = &finding.diagnostic;
         let identity = (*rule, location.path().to_owned(), location.span, message.clone());
@@ -176,13 +140,9 @@ fn merge_ages(findings: Vec<(Finding, &Configuration)>) -> Vec<Finding> {
 }
 
 /// Keeps what the given order shows, and adds what only the reverse shows.
-fn join_orders(as_given: Vec<Finding>, in_reverse: Vec<Finding>) -> Vec<Diagnostic> {
-    let identity = |finding: &Finding| (finding.diagnostic.rule, finding.subject.clone());
+fn join_orders(as_given: Vec<Clash>, in_reverse: Vec<Clash>) -> Vec<Diagnostic> {
+    let identity = |finding: &Clash| (finding.diagnostic.rule, finding.subject.clone());
     let [given, reversed] = [&as_given, &in_reverse].map(|found| found.iter().map(identity).collect::<FxHashSet<_>>());
-    let is_refusal = |finding: &Finding| {
-        [rules::conflicts::conflicting_key::RULE.name, rules::conflicts::conflicting_table::RULE.name]
-            .contains(&finding.diagnostic.rule)
-    };
     let by_chance = |mut diagnostic: Diagnostic| {
         diagnostic.cause.iter_mut().for_each(|cause| cause.push_str(" by chance"));
         if diagnostic.severity == Severity::Error {
@@ -192,7 +152,7 @@ fn join_orders(as_given: Vec<Finding>, in_reverse: Vec<Finding>) -> Vec<Diagnost
     };
     let mut diagnostics = Vec::new();
     for finding in as_given {
-        let is_certain = !is_refusal(&finding) || reversed.contains(&identity(&finding));
+        let is_certain = !finding.is_refusal || reversed.contains(&identity(&finding));
         diagnostics.push(if is_certain { finding.diagnostic } else { by_chance(finding.diagnostic) });
     }
     let only_reversed = in_reverse.into_iter().filter(|finding| !given.contains(&identity(finding)));
