@@ -13,6 +13,7 @@ mod constructibles;
 mod context;
 mod files;
 mod findings;
+mod graphs;
 mod modifiers;
 mod modinfo;
 mod rows;
@@ -20,6 +21,7 @@ mod rule;
 mod run;
 mod scripts;
 mod text;
+mod things;
 mod values;
 
 pub use crate::model::names::{ModRow, ModRow as Sighting};

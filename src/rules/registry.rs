@@ -16,6 +16,8 @@ pub(super) static FAMILIES: &[&[&Rule]] = &[
     super::rows::RULES,
     super::modinfo::RULES,
     super::constructibles::RULES,
+    super::things::RULES,
+    super::graphs::RULES,
     super::ages::RULES,
     super::modifiers::RULES,
     super::values::RULES,

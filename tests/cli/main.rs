@@ -33,6 +33,7 @@ mod sql;
 mod statements;
 mod support;
 mod text;
+mod things;
 mod unusual;
 mod verdicts;
 mod watch;

@@ -39,7 +39,7 @@ fn every_sort_of_slip_is_found_across_databases() {
         "UNIT_ZORBAN_GUAARD",
         "UNIT_ZORBAN_GURD",
         "UNIT_ZORBAN_GUSRD",
-        
+        "UNIT_ZORBANGUARD",
         "UNIT_ZORBA_NGUARD",
         "UNIT_ZROBAN_GUARD",
     ] {
@@ -85,6 +85,7 @@ fn a_criterion_is_spelt_as_the_data_is() {
 fn a_fraction_counts_only_where_it_is_written_out_for_a_whole_number() {
     let set = |assignment: &str| found(&format!("--- data/a.sql\nUPDATE {assignment};"), "odd-figure");
     assert_eq!(set("Constructibles SET Cost = 55.5 WHERE ConstructibleType = 'BUILDING_GRANARY'"), ["warning 55.5"]);
+    assert_eq!(set("Constructibles SET Cost = Cost * 0.33"), [""; 0]);
     assert_eq!(set("Adjacency_YieldChanges SET YieldChange = 1.5"), [""; 0]);
     assert_eq!(set("Wonders SET MaxWorldInstances = -1"), [""; 0]);
     assert!(set("Constructible_YieldChanges SET YieldChange = -1")[0].starts_with("note"));

@@ -107,7 +107,7 @@ impl NameIndex<'_> {
         let idle = data().filter(|(group, action, _)| never_runs(group) || action.kind == ActionKind::Unknown);
         let missing = data().map(|(.., item)| item.path()).filter(|path| module.folder.find(path) == Lookup::Missing);
         let misspelt = missing.take(MAX_MISSPELT).filter_map(|path| self.file_meant(module, path));
-        let unread = module.damaged.then(|| self.unlisted_files(module)).unwrap_or_default();
+        let unread = if module.damaged { self.unlisted_files(module) } else { Vec::new() };
         idle.map(|(.., item)| item.path().to_owned()).chain(misspelt).chain(unread).collect()
     }
 
@@ -119,7 +119,7 @@ impl NameIndex<'_> {
     }
 
     /// An unlisted file that would define the name.
-    pub(super) fn unlisted_file_with(&self, names: &Namespace<'_>, name: &str) -> Option<UnlistedFile> {
+    pub fn unlisted_file_with(&self, names: &Namespace<'_>, name: &str) -> Option<UnlistedFile> {
         let read = || {
             let mut cells = FxHashMap::default();
             for module in self.subjects {

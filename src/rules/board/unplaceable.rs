@@ -89,7 +89,7 @@ fn has_plain_contradiction(built: &Constructible) -> bool {
 }
 
 /// Any tile may have any resource or lie in distant lands, so those cannot conflict with the rest.
-fn is_about_land(demand: &Demand) -> bool {
+pub fn is_about_land(demand: &Demand) -> bool {
     use Predicate::*;
     let is_land = |predicate: &Predicate| {
         matches!(
@@ -123,7 +123,7 @@ fn self_defeating(built: &Constructible) -> Option<Vec<&Need>> {
 }
 
 /// The fewest of `needs` that no place can meet together, if none can meet them all.
-fn conflict<'a>(mut needs: Vec<&'a Need>, tiles: &[Tile], geography: &Geography) -> Option<Vec<&'a Need>> {
+pub fn conflict<'a>(mut needs: Vec<&'a Need>, tiles: &[Tile], geography: &Geography) -> Option<Vec<&'a Need>> {
     let holds = |predicate: &Predicate, tile: &Tile| predicate.on_land(tile, geography) == Some(true);
     let can_meet = |needs: &[&Need]| {
         let is_allowed_beside = |tile: &&Tile| {

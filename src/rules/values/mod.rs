@@ -5,7 +5,6 @@ rules! {
     matches_nothing,
     misspelt_name,
     not_a_number,
-    not_in_setup,
     number_as_text,
     odd_figure,
     replaced_parent,

@@ -1,0 +1,49 @@
+use itertools::Itertools;
+
+use super::may_be_granted;
+use crate::rules::things::{new_things, surely_lacks};
+use crate::rules::{Check, Context, Findings, Rule};
+use crate::syntax::Severity;
+
+pub static RULE: Rule = Rule {
+    name: "loose-node",
+    severity: Severity::Warning,
+    what: "A new tree node that neither has a prerequisite nor is one, in a tree with other nodes.",
+    why: "It can be studied as soon as its tree is, and is drawn with no line to the rest.",
+    bad: r#"--- data/example.sql
+INSERT INTO Types (Type, Kind) VALUES ('NODE_TECH_AQ_GLASS', 'KIND_TREE_NODE');
+INSERT INTO ProgressionTreeNodes (ProgressionTreeNodeType, ProgressionTree, Cost, Name) VALUES ('NODE_TECH_AQ_GLASS', 'TREE_TECHS_AQ', 400, 'Glass');
+"#,
+    good: r#"--- data/example.sql
+INSERT INTO Types (Type, Kind) VALUES ('NODE_TECH_AQ_GLASS', 'KIND_TREE_NODE');
+INSERT INTO ProgressionTreeNodes (ProgressionTreeNodeType, ProgressionTree, Cost, Name) VALUES ('NODE_TECH_AQ_GLASS', 'TREE_TECHS_AQ', 400, 'Glass');
+INSERT INTO ProgressionTreePrereqs (Node, PrereqNode)
+SELECT 'NODE_TECH_AQ_GLASS', ProgressionTreeNodeType FROM ProgressionTreeNodes WHERE ProgressionTreeNodeType = 'NODE_TECH_AQ_CURRENCY';
+"#,
+    check: Check::Once(check),
+};
+
+const LINKS: &str = "ProgressionTreePrereqs";
+
+fn check(context: &Context<'_>, findings: &mut Findings) {
+    let by_tree = new_things(context, "ProgressionTreeNodes").into_group_map_by(|(row, _)| row.name("ProgressionTree"));
+    for (tree, nodes) in by_tree.iter().filter_map(|(tree, nodes)| Some(((*tree)?, nodes))) {
+        let is_loose = |name: &str| {
+            !context.columns_with(name).any(|(row, _)| row.table.name == LINKS)
+                && surely_lacks(context, LINKS, "ProgressionTreeNodes", name)
+                && !may_be_granted(context, name, &["ProgressionTree"])
+        };
+        let loose = nodes.iter().filter(|(_, name)| is_loose(name)).collect_vec();
+        let size =
+            if loose.is_empty() { 0 } else { context.find("ProgressionTreeNodes", "ProgressionTree", tree).len() };
+        // In a tree of the mod's own, a node beside a chain is a choice of layout.
+        let is_own_tree = nodes.len() == size;
+        let severity = if is_own_tree && (loose.len() < size || size < 3) { Severity::Note } else { Severity::Warning };
+        for (row, name) in loose.into_iter().filter(|_| size > 1) {
+            let message =
+                format!("`{name}` has no prerequisite and leads to nothing, so it is open from the start of `{tree}`");
+            let help = format!("Add `<Row Node=\"{name}\" PrereqNode=\"…\"/>` to `<{LINKS}>`.");
+            findings.push(RULE.at(row.at("ProgressionTreeNodeType"), message).help(help).cause(tree).at_most(severity));
+        }
+    }
+}

@@ -1,0 +1,127 @@
+//! What happens in the game when a part is absent. A part that is not listed here is only a habit.
+
+use crate::game::{Detail, Part};
+
+/// The known result of lacking one part.
+pub struct Harm {
+    /// The name of the sort, or else the table of the things.
+    of: &'static str,
+    /// The part's table, then any column that must be set or label that must be there.
+    part: &'static str,
+    /// It completes "…, so".
+    pub result: &'static str,
+    /// The thing may do its work through a modifier of something else, which then names it.
+    pub unless_named: bool,
+}
+
+const fn harm(of: &'static str, part: &'static str, result: &'static str) -> Harm {
+    Harm { of, part, result, unless_named: false }
+}
+
+const fn idle(of: &'static str, part: &'static str, result: &'static str) -> Harm {
+    Harm { of, part, result, unless_named: true }
+}
+
+const HARMS: &[Harm] = &[
+    harm(
+        "Civilizations",
+        "CivilizationTraits",
+        "it has no ability, no unique units or buildings, and none of its age's basic rules",
+    ),
+    harm(
+        "Civilizations",
+        "CivilizationTraits TRAIT_*_CIV",
+        "it lacks the age's basic rules, such as its settlement limit and town focuses",
+    ),
+    harm("Civilizations", "Civilizations UniqueCultureProgressionTree", "it has no civics of its own"),
+    harm("Civilizations", "CityNames", "the game has no names for its settlements"),
+    harm("Civilizations", "LegacyCivilizations", "the game no longer knows it once its age has ended"),
+    harm(
+        "Civilizations",
+        "LegacyCivilizationTraits",
+        "its traditions are lost in later ages, and the loading screen shows none of its unique items",
+    ),
+    harm("Civilizations", "LoadingInfo_Civilizations", "its loading screen has no picture and no text"),
+    harm(
+        "Civilizations",
+        "VisArt_CivilizationBuildingCultures",
+        "the game has no style in which to draw its settlements",
+    ),
+    harm("Civilizations", "VisArt_CivilizationUnitCultures", "the game has no style in which to draw its units"),
+    harm("Civilizations", "CivilizationItems", "the setup screen shows no ability or unique items for it"),
+    harm("Civilizations", "CivilizationItems KIND_TRAIT", "the setup screen shows no ability for it"),
+    harm("Civilizations", "CivilizationTags", "the setup screen shows no attributes for it"),
+    harm("Leaders", "LeaderTraits", "the leader has no ability, agenda or attributes"),
+    harm("Leaders", "Leaders InheritFrom", "the leader lacks the rules that every player gets from `LEADER_DEFAULT`"),
+    harm("Leaders", "LoadingInfo_Leaders", "the loading screen has no picture and no text for the leader"),
+    harm("Leaders", "LeaderItems", "the setup screen shows no ability for the leader"),
+    harm("Leaders", "LeaderItems KIND_TRAIT", "the setup screen shows no ability for the leader"),
+    harm("Leaders", "LeaderTags", "the setup screen shows no attributes for the leader"),
+    harm("Leaders", "PlayerColors", "the leader has no colours for borders and flags"),
+    harm("military units", "Unit_Stats", "it has no strength and cannot fight"),
+    harm("military units", "Unit_Stats Combat", "it has no strength with which to defend itself"),
+    harm("ranged units", "Unit_Stats Range", "it cannot reach anything with a ranged attack"),
+    harm("ranged units", "Unit_Stats RangedCombat", "its ranged attack has no strength"),
+    harm("commanders", "Units PromotionClass", "it has no promotions to earn"),
+    harm("Units", "Unit_Costs", "it has no price at which to be trained or bought"),
+    harm("Units", "TypeTags", "no ability or bonus for a class of units applies to it"),
+    harm("Units", "TypeTags UNIT_CLASS_COMBAT", "no ability or bonus for combat units applies to it"),
+    harm("Units", "ProgressionTreeNodeUnlocks", "it does not wait for any technology or civic"),
+    harm("Units", "UnitUpgrades", "it can never be upgraded"),
+    harm(
+        "military units of one civilization",
+        "UnitReplaces",
+        "its civilization trains it beside the usual unit, not in its place",
+    ),
+    idle("unique buildings", "TypeTags", "it is not ageless, and no bonus for a kind of building applies to it"),
+    idle("buildings with an upkeep or adjacency", "Constructible_YieldChanges", "it has no yield of its own"),
+    idle("improvements that cities build", "Constructible_YieldChanges", "it has no yield of its own"),
+    harm(
+        "improvements that cities build",
+        "TypeTags",
+        "it is not ageless, and no bonus for a kind of improvement applies to it",
+    ),
+    idle("UniqueQuarters", "UniqueQuarterModifiers", "completing it gives no bonus"),
+    idle("Traditions", "TraditionModifiers", "it does nothing in its slot"),
+    harm("ProgressionTrees", "ProgressionTreeNodes", "it has nothing to study"),
+    idle("ProgressionTreeNodes", "ProgressionTreeNodeUnlocks", "it gives nothing"),
+    harm("technologies and civics", "ProgressionTreeNodes Name", "the tree shows it without a name"),
+    idle("Beliefs", "BeliefModifiers", "it does nothing"),
+    idle("Mementos", "MementoModifiers", "it does nothing"),
+    harm("Mementos", "Rewards", "the setup screen does not list it"),
+    idle("UnitPromotions", "UnitPromotionModifiers", "it does nothing"),
+    idle("UnitPromotions", "UnitPromotionDisciplineDetails", "no commander is offered it"),
+    harm("Resources", "Resource_ValidAges", "it appears in no age"),
+    harm("Resources", "Resource_ValidBiomes", "no tile can have it"),
+    harm("Resources", "Constructible_ValidResources", "no improvement can work it"),
+    harm("Resources", "District_FreeConstructibles", "a settlement that grows onto it does not get its improvement"),
+    idle("CityStateBonuses", "CityStateBonusModifiers", "it does nothing"),
+    idle("GoldenAges", "GoldenAgeModifiers", "it does nothing"),
+    harm("Governments", "Government_ValidGoldenAges", "it has no celebration to choose"),
+    harm("GreatPersonClasses", "GreatPersonIndividuals", "there is nobody of this class to train"),
+    harm("unique buildings", "ProgressionTreeNodeUnlocks", "it does not wait for any technology or civic"),
+    idle("town focuses", "ProjectModifiers", "it does nothing"),
+    idle(
+        "city projects that convert no yield",
+        "ProjectCompletionModifiers",
+        "it does nothing, and cities may not be offered it",
+    ),
+    idle("Unlocks", "UnlockRequirements", "no player can earn it"),
+    harm("Unlocks", "UnlockConfigurationValues", "earning it does not let a player pick the civilization"),
+    harm("Unlocks", "UnlockRewards", "the screen of unlocks does not show it"),
+];
+
+impl Harm {
+    pub fn of(sort: &str, table: &str, part: &Part) -> Option<&'static Self> {
+        let detail = match &part.detail {
+            Detail::None => "",
+            Detail::Set(detail) | Detail::Value(_, detail) => detail,
+        };
+        let is_part = |harm: &&Self| {
+            let (table, pattern) = harm.part.split_once(' ').unwrap_or((harm.part, ""));
+            let matches = |(start, end)| detail.starts_with(start) && detail.ends_with(end);
+            table == part.table && pattern.split_once('*').map_or(pattern == detail, matches)
+        };
+        HARMS.iter().filter(|harm| [sort, table].contains(&harm.of)).find(is_part)
+    }
+}

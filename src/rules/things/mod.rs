@@ -1,0 +1,131 @@
+//! Whole things: the parts that they lack, and whether the setup screen and the game agree on them.
+
+rules! {
+    missing_part,
+    no_model,
+    not_in_game,
+    not_in_setup,
+    setup_mismatch,
+    setup_option,
+    setup_unlock,
+}
+
+use itertools::Itertools;
+
+use crate::model::names::ModRow;
+use crate::rules::Context;
+use crate::syntax::modinfo::{AgeId, Database};
+
+/// A sort of thing that players pick on the setup screen. Both databases have a table of this name.
+struct Choice {
+    table: &'static str,
+    key: &'static str,
+    shell_key: &'static str,
+    /// The sort that can be picked, if not all can.
+    sort: Option<&'static str>,
+}
+
+const CHOICES: [Choice; 3] = [
+    Choice {
+        table: "Civilizations",
+        key: "CivilizationType",
+        shell_key: "CivilizationType",
+        sort: Some("civilizations"),
+    },
+    Choice { table: "Leaders", key: "LeaderType", shell_key: "LeaderType", sort: Some("leaders") },
+    Choice { table: "Mementos", key: "MementoType", shell_key: "Type", sort: None },
+];
+
+impl Choice {
+    /// The things of the mods' gameplay databases that a player could be given.
+    fn playable(&self, context: &Context<'_>) -> Vec<String> {
+        let sort = self.sort.and_then(crate::game::Sort::named);
+        let all =
+            context.versions(Database::Gameplay).flat_map(|loaded| crate::game::Sort::things(sort, self.table, loaded));
+        all.unique().collect()
+    }
+
+    fn is_offered(&self, context: &Context<'_>, name: &str) -> bool {
+        !shell_rows(context, self.table, self.shell_key, name).is_empty()
+    }
+}
+
+/// The things that the mods add to a gameplay table, each once and with its name.
+/// Loose files have none: they are a piece of a mod, and the rest of each thing is elsewhere.
+pub fn new_things<'c, 'a>(
+    context: &'c Context<'a>,
+    table: &str,
+) -> impl Iterator<Item = (&'c ModRow<'a>, &'a str)> + use<'c, 'a> {
+    let is_whole_mod = !context.subjects.iter().any(|module| module.loose);
+    let inserted = context.rows(table).filter(move |row| is_whole_mod && row.inserted().is_some());
+    let named = inserted.filter_map(|row| Some((row, row.name(key_of(row))?)));
+    named
+        .filter(|(row, name)| !row.loaded.overlay.base.has(&row.table.name, key_of(row), *name))
+        .unique_by(|(_, name)| *name)
+}
+
+/// The column that names a thing in its defining row.
+pub fn key_of<'a>(row: &ModRow<'a>) -> &'a str {
+    row.row.row.table.primary_key.first().map_or("", String::as_str)
+}
+
+/// Whether `table` truly has no gameplay row about a thing of `home`, rather than one that failed or misspells it.
+pub fn surely_lacks(context: &Context<'_>, table: &str, home: &str, name: &str) -> bool {
+    context.can_trust_absence(Database::Gameplay, table, name) && !context.is_misspelt_somewhere(name, home)
+}
+
+/// The shell's rows with this value, from the first setup that has any.
+fn shell_rows(context: &Context<'_>, table: &str, column: &str, value: &str) -> Vec<crate::db::Row> {
+    let versions = context.versions(Database::Frontend).filter(|shell| shell.schema().column(table, column).is_some());
+    versions.map(|shell| shell.find(table, column, value)).find(|rows| !rows.is_empty()).unwrap_or_default()
+}
+
+/// The age whose civilizations the setup screen takes from this domain.
+fn age_of_domain(context: &Context<'_>, domain: &str) -> Option<AgeId> {
+    context.ages.get(shell_rows(context, "Ages", "PlayerCivilizationDomain", domain).first()?.text("AgeType")?)
+}
+
+/// The ages in which the setup screen offers a civilization.
+fn offered_ages(context: &Context<'_>, civilization: &str) -> Vec<AgeId> {
+    let rows = shell_rows(context, "Civilizations", "CivilizationType", civilization);
+    rows.iter().filter_map(|row| age_of_domain(context, row.text("Domain")?)).sorted().dedup().collect()
+}
+
+/// The civilizations and leaders that have a trait, in any age.
+pub fn trait_holders(context: &Context<'_>, name: &str) -> Vec<String> {
+    let tables = [("CivilizationTraits", "CivilizationType"), ("LeaderTraits", "LeaderType")];
+    let mut holders = Vec::new();
+    for (loaded, (table, holder)) in
+        context.versions(Database::Gameplay).flat_map(|loaded| tables.map(|table| (loaded, table)))
+    {
+        holders
+            .extend(loaded.find(table, "TraitType", name).iter().filter_map(|row| row.text(holder).map(str::to_owned)));
+    }
+    holders.into_iter().unique().collect()
+}
+
+/// The trait that a player needs for a unit, constructible, quarter or tradition.
+pub fn needed_trait(context: &Context<'_>, name: &str) -> Option<String> {
+    const TABLES: [(&str, &str); 5] = [
+        ("Units", "UnitType"),
+        ("Buildings", "ConstructibleType"),
+        ("Improvements", "ConstructibleType"),
+        ("UniqueQuarters", "UniqueQuarterType"),
+        ("Traditions", "TraditionType"),
+    ];
+    TABLES.iter().find_map(|(table, key)| context.find(table, key, name).pop())?.text("TraitType").map(str::to_owned)
+}
+
+/// The names in one column of the mods' rows that are no key of `home`. One of them may misspell a thing's.
+fn stray_names(
+    context: &Context<'_>,
+    database: Database,
+    table: &str,
+    column: &str,
+    home: &str,
+) -> crate::syntax::Names {
+    let names = context.rows_in(database, table).iter().filter_map(|row| row.name(column)).unique();
+    crate::syntax::Names::of_any_length(
+        names.filter(|name| !context.defines(Database::Gameplay, home, name)).map(str::to_owned),
+    )
+}

@@ -1,0 +1,178 @@
+use itertools::Itertools;
+
+use super::{needed_trait, new_things, offered_ages, shell_rows, trait_holders};
+use crate::model::names::{ModRow, Suggestion};
+use crate::rules::{Check, Context, Findings, Rule};
+use crate::syntax::modinfo::{Ages, Database};
+use crate::syntax::{Severity, is_near, wording};
+
+pub static RULE: Rule = Rule {
+    name: "setup-mismatch",
+    severity: Severity::Warning,
+    what: "What the setup screen says of a civilization or leader, and what the game gives it, disagree.",
+    why: "The menus have their own list of abilities and unique items, which nothing ties to the game's rows. Players are promised what they do not get.",
+    bad: r#"--- config/example.sql
+INSERT INTO CivilizationItems (CivilizationDomain, CivilizationType, Type, Kind, Name, Description)
+VALUES ('AntiquityAgeCivilizations', 'CIVILIZATION_ROME', 'UNIT_HOPLITE', 'KIND_UNIT', 'Hoplite', 'A spearman.');
+"#,
+    good: r#"--- config/example.sql
+INSERT INTO CivilizationItems (CivilizationDomain, CivilizationType, Type, Kind, Name, Description)
+VALUES ('AntiquityAgeCivilizations', 'CIVILIZATION_GREECE', 'UNIT_HOPLITE_2', 'KIND_UNIT', 'Hoplite', 'A spearman.');
+"#,
+    check: Check::Once(check),
+};
+
+/// The word with which the shell's tables and columns about each start.
+const OWNERS: [&str; 2] = ["Civilization", "Leader"];
+/// The gameplay tables of what the setup screen lists.
+const ITEM_TABLES: [&str; 4] = ["Traits", "Units", "Constructibles", "UniqueQuarters"];
+
+fn check(context: &Context<'_>, findings: &mut Findings) {
+    if context.subjects.iter().any(|module| module.loose) {
+        return;
+    }
+    for owner in OWNERS {
+        let own_rows =
+            |what| context.rows_in(Database::Frontend, &format!("{owner}{what}")).iter().filter(|row| !row.repaired);
+        own_rows("s").for_each(|row| check_domain_is_used(context, row, findings));
+        for row in ["Items", "Tags", "Unlocks"].into_iter().flat_map(own_rows) {
+            check_domain_is_owners(context, owner, row, findings);
+        }
+        own_rows("Items").for_each(|row| check_item(context, owner, row, findings));
+    }
+    check_legacy_ages(context, findings);
+    check_unlisted(context, findings);
+}
+
+/// A list of civilizations or leaders is shown only if an age or an option takes its values from that domain.
+fn check_domain_is_used(context: &Context<'_>, row: &ModRow<'_>, findings: &mut Findings) {
+    let (Some(domain), table) = (row.own_text("Domain"), &row.table.name) else { return };
+    let usual = row.loaded.overlay.base.distinct(table, "Domain");
+    let mut uses = context.columns_in(Database::Frontend, domain).map(|(other, _)| &other.table.name);
+    if !usual.is_empty()
+        && !usual.iter().any(|known| known == domain || is_near(domain, known))
+        && uses.all(|table| OWNERS.iter().any(|owner| table.starts_with(owner)))
+        && context.absent_mods(row.site()).is_empty()
+    {
+        let finding = RULE
+            .at(row.at("Domain"), format!("no age or option offers the domain `{domain}`, so this cannot be picked"));
+        findings.push(finding.help(format!("The game's are in {}.", wording::names(usual, "or"))).cause(domain));
+    }
+}
+
+fn check_domain_is_owners(context: &Context<'_>, owner: &str, row: &ModRow<'_>, findings: &mut Findings) {
+    let (key, column) = (format!("{owner}Type"), format!("{owner}Domain"));
+    let (Some(name), Some(domain)) = (row.name(&key), row.name(&column)) else { return };
+    let offers = shell_rows(context, &format!("{owner}s"), &key, name);
+    let domains = offers.iter().filter_map(|offer| offer.text("Domain")).collect_vec();
+    let is_newer = || owner == "Civilization" && context.targets_newer_game();
+    if !domains.is_empty() && !domains.iter().any(|known| *known == domain || is_near(domain, known)) && !is_newer() {
+        let message = format!(
+            "`{name}` is offered in {}, so its rows for `{domain}` are never shown",
+            wording::names(&domains, "and")
+        );
+        findings.push(
+            RULE.at(row.at(&column), message).help("Give them the same domain.").cause(format!("{name} {domain}")),
+        );
+    }
+}
+
+fn check_item(context: &Context<'_>, owner: &str, row: &ModRow<'_>, findings: &mut Findings) {
+    let (Some(holder), Some(item)) = (row.name(&format!("{owner}Type")), row.own_text("Type")) else { return };
+    let is_trait = row.text("Kind") == Some("KIND_TRAIT");
+    if context.find(&format!("{owner}Traits"), &format!("{owner}Type"), holder).is_empty() {
+        return;
+    }
+    let names = context.keys_of(Database::Gameplay, ITEM_TABLES);
+    if !context.is_defined(&names, item) {
+        let resolution = context.resolve_anywhere(row.site(), &names, item);
+        let is_reported = context.is_mentioned(item) || resolution.suggestion().is_some_and(Suggestion::is_near_miss);
+        if !is_reported && !context.defines(Database::Gameplay, "Types", item) {
+            let finding = RULE.at(
+                row.at("Type"),
+                format!("the setup screen lists `{item}` for `{holder}`, but the game has no such thing"),
+            );
+            // An ability's row is only its description, whatever it is called.
+            let finding = if is_trait { finding.at_most(Severity::Note) } else { finding };
+            context.report(finding, item, resolution, findings);
+        }
+        return;
+    }
+    let needed = if context.defines(Database::Gameplay, "Traits", item) {
+        Some(item.to_owned())
+    } else {
+        needed_trait(context, item)
+    };
+    let Some(needed) = needed else {
+        let own = context
+            .columns_with(item)
+            .find(|(other, _)| other.inserted().is_some() && other.table.column("TraitType").is_some());
+        if let Some((own, column)) = own {
+            let message = format!("the setup screen lists `{item}` as unique to `{holder}`, but it has no `TraitType`");
+            let finding = RULE
+                .at(own.at(column), message)
+                .help("Every shipped unique item has its civilization's trait, without which it is not tied to one.");
+            findings.push(finding.related(row.at("Type"), "listed here"));
+        }
+        return;
+    };
+    // A trait that nobody has is `unheld-trait`'s.
+    let holders = trait_holders(context, &needed);
+    if !holders.is_empty()
+        && !holders.iter().any(|known| known == holder)
+        && super::surely_lacks(context, &format!("{owner}Traits"), &format!("{owner}s"), holder)
+    {
+        let lacks = if needed == item {
+            "does not have that trait".to_owned()
+        } else {
+            format!("lacks `{needed}`, which it needs")
+        };
+        let message = format!("the setup screen lists `{item}` for `{holder}`, which {lacks}");
+        let help = format!("`{needed}` belongs to {}.", wording::names(holders.iter().take(3), "and"));
+        findings.push(RULE.at(row.at("Type"), message).help(help).cause(format!("{holder} {needed}")));
+    }
+}
+
+fn check_legacy_ages(context: &Context<'_>, findings: &mut Findings) {
+    for (row, name) in new_things(context, "LegacyCivilizations") {
+        let (offered, age) = (offered_ages(context, name), row.name("Age").and_then(|age| context.ages.get(age)));
+        let is_played_then = |age| {
+            context.every(Database::Gameplay).any(|(snapshot, loaded)| {
+                snapshot.configuration.age() == Some(age) && loaded.has("Civilizations", "CivilizationType", name)
+            })
+        };
+        // If the game agrees with this row, it is the shell's that is wrong.
+        if let Some(age) = age.filter(|age| {
+            !offered.is_empty() && !offered.contains(age) && offered.iter().all(|&age| is_played_then(age))
+        }) {
+            let message = format!(
+                "`{name}` is remembered as of {}, but played in {}",
+                Ages::phrase([age]),
+                Ages::phrase(offered)
+            );
+            findings
+                .push(RULE.at(row.at("Age"), message).help("The screen of unlocks sorts civilizations by this age."));
+        }
+    }
+}
+
+/// Of a unit's tiers, which share a name, the shell lists one.
+fn check_unlisted(context: &Context<'_>, findings: &mut Findings) {
+    let listed = |name: &str| !shell_rows(context, "CivilizationItems", "Type", name).is_empty();
+    let units = new_things(context, "Units")
+        .filter(|(row, _)| row.flag("CanTrain"))
+        .into_group_map_by(|(row, _)| row.name("Name"));
+    let others = ["Buildings", "Improvements", "UniqueQuarters"].map(|table| new_things(context, table));
+    for tiers in units.into_values().chain(others.into_iter().flatten().map(|thing| vec![thing])) {
+        let (row, name) = tiers[0];
+        let Some(needed) = row.name("TraitType").filter(|_| !tiers.iter().any(|(_, name)| listed(name))) else {
+            continue;
+        };
+        let [holder] = &trait_holders(context, needed)[..] else { continue };
+        if !shell_rows(context, "CivilizationItems", "CivilizationType", holder).is_empty() {
+            let message = format!("`{name}` is unique to `{holder}`, but the setup screen does not list it");
+            let finding = RULE.at(row.at("TraitType"), message).help("Add a row to the shell's `CivilizationItems`.");
+            findings.push(finding.at_most(Severity::Note).cause(holder));
+        }
+    }
+}

@@ -1,0 +1,101 @@
+use super::{offered_ages, surely_lacks};
+use crate::model::load::LoadedDb;
+use crate::model::modifiers::Modifiers;
+use crate::model::names::ModRow;
+use crate::rules::{Check, Context, Findings, Rule};
+use crate::syntax::Severity;
+use crate::syntax::modinfo::{Ages, Database};
+
+pub static RULE: Rule = Rule {
+    name: "setup-unlock",
+    severity: Severity::Warning,
+    what: "The setup screen says that a leader or civilization unlocks a civilization, and the game does not do so.",
+    why: "`LeaderUnlocks` and `CivilizationUnlocks` in the shell are only text. What unlocks a civilization at the end of an age is a row of `UnlockRequirements` in the game.",
+    bad: r#"--- config/example.sql
+INSERT INTO LeaderUnlocks (LeaderDomain, LeaderType, AgeDomain, AgeType, Type, Kind, Name, Description, Icon)
+VALUES ('StandardLeaders', 'LEADER_AUGUSTUS', 'StandardAges', 'AGE_EXPLORATION', 'CIVILIZATION_MING', 'KIND_CIVILIZATION', 'Ming', 'Ming', 'CIVILIZATION_MING');
+"#,
+    good: r#"--- config/example.sql
+INSERT INTO LeaderUnlocks (LeaderDomain, LeaderType, AgeDomain, AgeType, Type, Kind, Name, Description, Icon)
+VALUES ('StandardLeaders', 'LEADER_AUGUSTUS', 'StandardAges', 'AGE_EXPLORATION', 'CIVILIZATION_MING', 'KIND_CIVILIZATION', 'Ming', 'Ming', 'CIVILIZATION_MING');
+--- data/example.sql
+INSERT INTO UnlockRequirements (UnlockType, RequirementSetId) VALUES ('UNLOCK_CIVILIZATION_MING', 'REQSET_LEADER_IS_AUGUSTUS');
+"#,
+    check: Check::Once(check),
+};
+
+fn check(context: &Context<'_>, findings: &mut Findings) {
+    if context.subjects.iter().any(|module| module.loose) {
+        return;
+    }
+    for owner in ["Civilization", "Leader"] {
+        for row in context.rows_in(Database::Frontend, &format!("{owner}Unlocks")).iter().filter(|row| !row.repaired) {
+            if let (Some(source), Some(target)) = (row.name(&format!("{owner}Type")), row.own_text("Type")) {
+                check_age(context, row, target, findings);
+                check_promise(context, owner, row, (source, target), findings);
+            }
+        }
+    }
+}
+
+fn check_age(context: &Context<'_>, row: &ModRow<'_>, target: &str, findings: &mut Findings) {
+    let (offered, said) = (offered_ages(context, target), row.name("AgeType").and_then(|age| context.ages.get(age)));
+    if let Some(said) =
+        said.filter(|said| !offered.is_empty() && !offered.contains(said) && !context.targets_newer_game())
+    {
+        let (said, offered) = (Ages::phrase([said]), Ages::phrase(offered));
+        let message =
+            format!("the setup screen will say that `{target}` is unlocked in {said}, but it is played in {offered}");
+        findings.push(RULE.at(row.at("AgeType"), message).cause(target));
+    }
+}
+
+fn check_promise(
+    context: &Context<'_>,
+    owner: &str,
+    row: &ModRow<'_>,
+    (source, target): (&str, &str),
+    findings: &mut Findings,
+) {
+    let Some(gate) = context.find("UnlockConfigurationValues", "ConfigurationValue", target).pop() else { return };
+    let (Some(unlock), home) = (gate.text("UnlockType"), format!("{owner}s")) else { return };
+    let traits = context.find(&format!("{owner}Traits"), &format!("{owner}Type"), source);
+    let persona = context.find("Leaders", "LeaderType", source).pop();
+    let mut names: Vec<&str> = traits.iter().filter_map(|row| row.text("TraitType")).chain([source]).collect();
+    names.extend(persona.as_ref().and_then(|leader| leader.text("BasePersonaType")));
+    let is_sound = ["UnlockRequirements", "RequirementArguments", "RequirementSetRequirements"]
+        .iter()
+        .all(|table| surely_lacks(context, table, &home, source) && surely_lacks(context, table, "Unlocks", unlock));
+    // An unlock with no requirements at all, and a holder with no traits, are `missing-part`'s.
+    if traits.is_empty() || context.find("UnlockRequirements", "UnlockType", unlock).is_empty() || !is_sound {
+        return;
+    }
+    if !context.versions(Database::Gameplay).any(|loaded| may_test(loaded, unlock, &names)) {
+        let message =
+            format!("the setup screen says that `{source}` unlocks `{target}`, but the game has no such unlock");
+        let help = format!(
+            "Add `<Row UnlockType=\"{unlock}\" RequirementSetId=\"…\"/>` to `<UnlockRequirements>`, with a set that tests for `{source}`."
+        );
+        findings.push(RULE.at(row.at("Type"), message).help(help).cause(owner));
+    }
+}
+
+/// Whether a requirement of the unlock has one of `names`, or is too broken to tell.
+fn may_test(loaded: &LoadedDb, unlock: &str, names: &[&str]) -> bool {
+    let modifiers = Modifiers::new(loaded);
+    loaded.find("UnlockRequirements", "UnlockType", unlock).iter().any(|row| {
+        let Some(set) = row.text("RequirementSetId").and_then(|id| modifiers.set(id)) else { return true };
+        modifiers.with_inner_sets(set).iter().any(|set| {
+            set.members.is_empty()
+                || set.members.iter().any(|member| member.requirement.is_none())
+                || set.requirements().any(|requirement| {
+                    requirement.test() == "REQUIREMENT_ALWAYS_MET"
+                        || requirement
+                            .arguments
+                            .iter()
+                            .flat_map(|argument| argument.names())
+                            .any(|name| names.contains(&name))
+                })
+        })
+    })
+}
