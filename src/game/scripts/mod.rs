@@ -87,6 +87,11 @@ impl GameScripts {
         address.ends_with(GONE_SUFFIX)
     }
 
+    /// Whether these facts may have a file that the game which loads the mod lacks.
+    pub fn has_lost(&self, address: &str) -> bool {
+        self.is_dated && Self::is_gone(address)
+    }
+
     /// The address that a file which is gone most often has now.
     pub fn usual_successor(address: &str) -> Option<String> {
         let start = address.strip_suffix(GONE_SUFFIX).filter(|_| url::stem(address) != "index")?;

@@ -93,7 +93,7 @@ impl Listing {
     pub(super) fn entry(&self, server: &Server) -> Entry {
         let start = if self.is_run {
             Start::Asked
-        } else if server.originals(&self.file).is_empty() {
+        } else if server.originals(&self.file).is_empty() || server.game.has_lost(&self.file.name) {
             Start::Never
         } else {
             Start::Replacement

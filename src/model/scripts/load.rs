@@ -204,8 +204,7 @@ impl Reader<'_> {
             imports.map(|import| follow(&import.specifier, Goal::Module, import.kind.is_static())).collect();
         let mut vague = Vec::new();
         let link_targets = script.links.iter().map(|link| match link.kind {
-            LinkKind::Address => follow(&link.url, Goal::Either, false),
-            LinkKind::ClassicScript => follow(&link.url, Goal::Classic, false),
+            LinkKind::Address | LinkKind::ClassicScript => follow(&link.url, Goal::Either, false),
             LinkKind::Prefix | LinkKind::Hint => {
                 vague.push(link);
                 Target::Unjudged(Unjudged::NoFile)

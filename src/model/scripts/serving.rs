@@ -43,7 +43,7 @@ pub enum Unjudged {
     GameScripts,
     /// It is in a mod that is declared and was not found.
     AbsentMod(ArcStr),
-    /// It is packaged art, or not the address of a file.
+    /// It is packaged art or a bare name of the game's, or not the address of a file.
     NoFile,
 }
 
@@ -117,10 +117,7 @@ impl Server {
             let name = listing.file.name.to_lowercase();
             let by_name = server.by_name.entry(url::file_name(&name).to_owned()).or_insert(index);
             *by_name = if listing.is_run { *by_name } else { index };
-            if is_mod(listing)
-                && Language::of(&name).is_some()
-                && !(server.game.is_dated && GameScripts::is_gone(&name))
-            {
+            if is_mod(listing) && Language::of(&name).is_some() {
                 let in_modules = workspace.game.modules.iter().map(|module| format!("{}/{name}", module.id));
                 let originals = in_modules.chain([name.clone()]).filter_map(|address| server.game.find(&address));
                 server.replaced.extend(originals.map(|original| (original, index)));
@@ -150,7 +147,7 @@ impl Server {
     /// The game's only file with the name of an imported one, which may take its place from any folder.
     pub(super) fn original_by_name(&self, file: &ModFile) -> Option<GameFileId> {
         let name = url::file_name(&file.name);
-        self.listed_as(name).filter(|it| !it.is_run && !(self.game.is_dated && GameScripts::is_gone(name)))?;
+        self.listed_as(name).filter(|it| !it.is_run && !self.game.has_lost(name))?;
         let namesakes = self.game.files().filter(|(_, it)| url::file_name(&it.address) == name);
         Some(namesakes.exactly_one().ok()?.0)
     }
@@ -195,8 +192,12 @@ impl Server {
             (None, _) if let Some(id) = self.absent.iter().find(|absent| absent.eq_ignore_ascii_case(id)) => {
                 Target::Unjudged(Unjudged::AbsentMod(id.clone()))
             }
-            _ if !is_script => Target::Unjudged(Unjudged::NoFile),
-            (Some(_), _) if self.game.is_dated && !GameScripts::is_gone(address) => {
+            _ if !is_script
+                || id.is_empty() && self.game.files().any(|(_, it)| url::file_name(&it.address) == path) =>
+            {
+                Target::Unjudged(Unjudged::NoFile)
+            }
+            (Some(_), _) if self.game.is_dated && !self.game.has_lost(address) => {
                 Target::Unjudged(Unjudged::GameScripts)
             }
             (_, Some(original)) if !self.game.is_dated => Target::Game(original),

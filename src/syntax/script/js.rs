@@ -10,7 +10,7 @@ use oxc_span::{LabeledSpan, SourceType};
 use super::nesting::{self, MAX_BRACKETS, MAX_DEPTH};
 use super::tree::{Tree, span};
 use super::{Fault, Goal, Script, globals, modules, rows, strings};
-use crate::syntax::{Source, Span};
+use crate::syntax::{Source, Span, wording};
 
 /// Any thread has the stack for a tree this deep.
 const SHALLOW: usize = 150;
@@ -76,9 +76,14 @@ fn fault(source: &Source, message: &str, help: Option<&str>, labels: &[LabeledSp
     };
     let main = labels.iter().max_by_key(|label| (label.primary(), label.offset()));
     let others = labels.iter().filter(|label| Some(label.span()) != main.map(LabeledSpan::span));
+    let span = main.map(within).unwrap_or_default();
     Fault {
-        span: main.map(within).unwrap_or_default(),
-        message: message.to_owned(),
+        span,
+        message: match (message, &source.text[span.range()]) {
+            ("Unexpected token", "") => "it ends too early".to_owned(),
+            ("Unexpected token", token) => format!("`{}` is not expected here", wording::excerpt(token)),
+            _ => message.to_owned(),
+        },
         help: help.map(str::to_owned),
         related: others.filter_map(|label| Some((within(label), label.label()?.to_owned()))).collect(),
     }

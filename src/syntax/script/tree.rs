@@ -1,7 +1,7 @@
 //! Questions about a script's syntax tree that every kind of fact needs.
 
 use oxc_ast::AstKind;
-use oxc_ast::ast::{BindingPattern, CallExpression, Expression};
+use oxc_ast::ast::{AssignmentTarget, BindingPattern, CallExpression, Expression};
 use oxc_semantic::{AstNodes, NodeId, Scoping, Semantic, SymbolId};
 use oxc_span::GetSpan;
 use oxc_syntax::operator::UnaryOperator;
@@ -10,6 +10,8 @@ use crate::syntax::{Source, Span, Token};
 
 /// Looking no further up keeps the work linear in very long expressions.
 const MAX_ANCESTORS: usize = 200;
+/// And looking no further on, with a variable that is assigned very often.
+const MAX_USES: usize = 200;
 
 pub(super) struct Tree<'t, 'a> {
     pub source: &'t Source,
@@ -155,7 +157,16 @@ impl<'t, 'a> Tree<'t, 'a> {
 
     /// Whether the script tests a value for being there, where it stands or in the variable that takes it.
     pub fn is_probed(&self, node: NodeId) -> bool {
-        self.is_tested(node) || self.pattern_of(node).is_some_and(|name| self.uses(name).any(|it| self.is_tested(it)))
+        let variable = match self.user(node).1 {
+            AstKind::VariableDeclarator(it) if it.id.is_binding_identifier() => {
+                it.id.get_binding_identifier().map(|it| it.symbol_id())
+            }
+            AstKind::AssignmentExpression(it) if let AssignmentTarget::AssignmentTargetIdentifier(name) = &it.left => {
+                self.scoping.get_reference(name.reference_id()).symbol_id()
+            }
+            _ => None,
+        };
+        self.is_tested(node) || self.uses_of(variable).take(MAX_USES).any(|it| self.is_tested(it))
     }
 
     fn is_tested(&self, node: NodeId) -> bool {
