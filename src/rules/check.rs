@@ -9,6 +9,7 @@ use indexmap::IndexMap;
 use rayon::prelude::*;
 
 use crate::model::load::Workspace;
+use crate::model::scripts::has_scripts;
 use crate::rules::config::{Baseline, Config, Level, Suppressions};
 use crate::rules::{self, Outcome, Rule};
 use crate::syntax::modinfo::{AgeId, Module};
@@ -81,6 +82,9 @@ fn check_each<'a>(workspace: &'a Workspace, shared: &Config, options: Options<'_
     if several {
         workspace.game.prepare()?;
         workspace.game.conventions()?;
+        if workspace.subjects.iter().any(|module| has_scripts(workspace, module)) {
+            workspace.game.scripts();
+        }
     }
     let check = |module: &'a Arc<Module>| {
         let config = Config::find(&module.folder.root)?.unwrap_or_else(|| shared.clone());

@@ -18,6 +18,8 @@ pub enum Withheld {
     Unavailable(Vec<ArcStr>),
     /// It depends on values that the catalog does not hold.
     Catalog,
+    /// It depends on the game's scripts, which the game data in use does not have as they are today.
+    GameScripts,
 }
 
 /// What one run of one rule found.

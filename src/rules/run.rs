@@ -9,6 +9,7 @@ use rayon::prelude::*;
 use super::{Check, Context, Findings, Outcome, Rule, Withheld, files, merge_causes};
 use crate::model::load::{LoadedDb, Purpose, Snapshot, Workspace};
 use crate::model::names::NameIndex;
+use crate::model::scripts::has_scripts;
 use crate::syntax::Severity;
 use crate::syntax::modinfo::{AgeId, Database, Module};
 
@@ -30,7 +31,10 @@ pub fn check(
         workspace.game.prepare_to_learn()?;
     }
     let load = || workspace.snapshots(subjects, workspace.configurations(subjects)?, Purpose::Check);
-    let (snapshots, _) = rayon::join(load, || has_rows.then(|| workspace.game.warm_up()));
+    let index_scripts =
+        || subjects.iter().any(|module| has_scripts(workspace, module)).then(|| workspace.game.scripts());
+    let (snapshots, _) =
+        rayon::join(load, || rayon::join(|| has_rows.then(|| workspace.game.warm_up()), index_scripts));
     let snapshots = snapshots?;
     let mut outcome = check_snapshots(workspace, subjects, &snapshots, selection)?;
     // Nobody need wait for the memory to be freed.
@@ -80,9 +84,14 @@ pub fn check_snapshots(
     selection: Selection<'_>,
 ) -> Result<Outcome> {
     let writes_rows = snapshots.iter().any(|snapshot| snapshot.main().own_data_files().next().is_some());
-    let asks_habits = writes_rows && Rule::all().any(|rule| !rule.is_about_loading() && selection(rule));
+    let looks_past_loading = Rule::all().any(|rule| !rule.is_about_loading() && selection(rule));
+    let asks_habits = writes_rows && looks_past_loading;
     let conventions = if asks_habits { workspace.game.conventions()? } else { Arc::default() };
     let context = Context::new(NameIndex::new(workspace, subjects, snapshots, conventions));
+    if looks_past_loading {
+        // Otherwise each rule that starts at the same time would load them.
+        context.scripts();
+    }
     let (context, rules) = (&context, &Rule::all().filter(|rule| selection(rule)).collect_vec());
 
     let in_snapshot = |(index, snapshot): (usize, &Snapshot)| {

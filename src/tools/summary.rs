@@ -75,14 +75,15 @@ impl Summary {
 
 fn outcome_remarks(game: &Game, outcome: &Outcome) -> Vec<String> {
     let mut remarks = Vec::new();
-    let withheld: usize = outcome.withheld.values().sum();
-    let unjudged = outcome.withheld.get(&Withheld::Catalog).copied().unwrap_or(0);
-    if withheld > unjudged {
+    let [unjudged, in_scripts] =
+        [Withheld::Catalog, Withheld::GameScripts].map(|reason| outcome.withheld.get(&reason).copied().unwrap_or(0));
+    let withheld = outcome.withheld.values().sum::<usize>() - unjudged - in_scripts;
+    if withheld > 0 {
         let absent = outcome
             .withheld
             .keys()
             .flat_map(|reason| if let Withheld::Unavailable(mods) = reason { &mods[..] } else { &[] });
-        let (findings, mods) = (count(withheld - unjudged, "possible finding"), names(absent.sorted().dedup(), "or"));
+        let (findings, mods) = (count(withheld, "possible finding"), names(absent.sorted().dedup(), "or"));
         remarks
             .push(format!("Withheld {findings} that {mods} could explain. Pass `--with FOLDER` to load other mods."));
     }
@@ -90,6 +91,12 @@ fn outcome_remarks(game: &Game, outcome: &Outcome) -> Vec<String> {
         remarks.push(format!(
             "Could not judge {}: the catalog lacks the values. `--game DIR` judges them against an install.",
             count(unjudged, "place")
+        ));
+    }
+    if in_scripts > 0 {
+        remarks.push(format!(
+            "Could not judge {} of the game's scripts, which change with each patch. That takes an install, or a catalog made from one.",
+            count(in_scripts, "use")
         ));
     }
     for (baseline, excused) in &outcome.baselined {

@@ -343,7 +343,7 @@ fn without_the_games_scripts_only_what_is_gone_is_judged() {
         let sandbox = Sandbox::new(files).with_modinfo().on(game);
         assert_eq!(found(&sandbox), ["missing-import ui/main.js:2", "missing-import ui/main.js:3"]);
         assert_eq!(sandbox.errors(&[]), ["missing-import ui/main.js:3"]);
-        assert!(sandbox.run(&["check"]).stdout.contains("Could not judge 1 "));
+        assert!(sandbox.run(&["check"]).stdout.contains("Could not judge 1 use of the game's scripts"));
     }
 }
 

@@ -78,3 +78,13 @@ fn refuses_a_path_that_is_not_there_and_fixing_under_an_editor() {
     assert_eq!(sandbox.run(&["check", "--watch", "absent"]).status, 2);
     assert_eq!(sandbox.run(&["check", "--watch", "--fix"]).status, 2);
 }
+
+#[test]
+fn checks_again_after_an_imported_script_changes() {
+    let sandbox =
+        Sandbox::new("--- ui/main.js\nimport { a } from './a.js';\n--- ui/a.js\nexport const a = 1;").with_modinfo();
+    let watching = Watching::start(&sandbox, "ui/main.js");
+    watching.sees("Checked `example`");
+    sandbox.write("ui/a.js", "export const b = 1;");
+    watching.sees("missing-export");
+}

@@ -37,7 +37,7 @@ impl LoadedScript {
 /// Counts a place as not judged.
 pub(super) fn withhold(reason: &Unjudged, location: Location, findings: &mut Findings) {
     match reason {
-        Unjudged::GameScripts => findings.withhold(Withheld::Catalog, location),
+        Unjudged::GameScripts => findings.withhold(Withheld::GameScripts, location),
         Unjudged::AbsentMod(id) => findings.withhold(Withheld::Unavailable(vec![id.clone()]), location),
         Unjudged::NoFile => {}
     }

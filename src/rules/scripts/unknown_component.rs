@@ -39,7 +39,7 @@ fn check(context: &Context<'_>, findings: &mut Findings) {
             if is_slip {
                 findings.push(finding.suggest(name, meant));
             } else if game.is_dated {
-                findings.withhold(Withheld::Catalog, location);
+                findings.withhold(Withheld::GameScripts, location);
             } else if !absent.is_empty() {
                 findings.withhold(Withheld::Unavailable(absent), location);
             } else if !is_open {
