@@ -23,10 +23,10 @@ pub struct Args {
     /// Any number or word; the same one gives the same figures [default: the definitions' `seed`, else 1]
     #[arg(long, allow_negative_numbers = true)]
     seed: Option<String>,
-    /// Measure only in this age [default: each constructible in its own]
+    /// Measure only in this age [default: each thing in its own]
     #[arg(long)]
     age: Option<String>,
-    /// List the shipped constructibles in the table too
+    /// List the shipped ones in the table too
     #[arg(long)]
     shipped: bool,
     /// Also write a page with charts
@@ -50,7 +50,7 @@ pub fn run(args: &Args, global: &Global, output: &mut Output) -> Result<Verdict>
     let (survey, mut summary) =
         workspace.game.with_sound_cache(|_| balance::survey(&request, &workspace, &definitions, found.clone()))?;
     if let Some((page, survey)) = page.zip(survey.as_ref()) {
-        page.write(report::balance::page(&format!("Balance of {}", balance::names(&workspace)), survey, &summary))?;
+        page.write(report::balance::page(survey, &balance::Caption::new(&workspace, &summary)))?;
         summary.remarks.push(format!("Wrote {}.", page.name()));
     }
     std::mem::forget(workspace);

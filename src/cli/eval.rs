@@ -6,6 +6,7 @@ use anyhow::{Result, ensure};
 
 use super::options::{Global, Setup};
 use super::output::{Output, Verdict};
+use crate::report::eval::Detail;
 use crate::report::{self, Format};
 use crate::sim::civ6::is_civ6_file;
 use crate::tools::board::scenario;
@@ -21,7 +22,7 @@ pub struct Args {
     /// Carry the layout into this age [default: the last that the scenario mentions]
     #[arg(long, value_name = "AGE")]
     advance_to: Option<String>,
-    /// Show where one more building, wonder or improvement may stand, and what it would yield there
+    /// Show where one more building, wonder, improvement or unique quarter may stand, and what it would yield there
     #[arg(long = "where", value_name = "TYPE")]
     sites: Option<String>,
     /// Draw the map
@@ -30,6 +31,9 @@ pub struct Args {
     /// Leave out the sources of each yield
     #[arg(long)]
     brief: bool,
+    /// List every modifier in play, with what it pays or why it does not
+    #[arg(long, conflicts_with_all = ["brief", "sites"])]
+    modifiers: bool,
     #[command(flatten)]
     setup: Setup,
     #[arg(long, value_enum, default_value_t)]
@@ -41,8 +45,8 @@ pub struct Args {
 pub fn run(args: &Args, global: &Global, output: &mut Output) -> Result<Verdict> {
     let picture = OutputFile::optional(args.svg.as_deref(), &FileKind::MAP, &[])?;
     if is_civ6_file(&args.scenario) {
-        let is_for_civ7 = args.sites.is_some() || args.advance_to.is_some() || !args.with.is_empty();
-        ensure!(!is_for_civ7, "--with, --where and --advance-to are for Civ VII scenarios");
+        let is_for_civ7 = args.sites.is_some() || args.modifiers || args.advance_to.is_some() || !args.with.is_empty();
+        ensure!(!is_for_civ7, "--with, --where, --modifiers and --advance-to are for Civ VII scenarios");
         return super::civ6::eval(&args.scenario, &args.civ6, picture, args.format, output);
     }
     ensure!(args.civ6 == Default::default(), "--solution and --population are for Civ VI scenarios, which are JSON");
@@ -56,9 +60,14 @@ pub fn run(args: &Args, global: &Global, output: &mut Output) -> Result<Verdict>
     if let Some(picture) = picture.filter(|_| last.is_some()) {
         picture.write(report::eval::svg(stages, sites.as_ref()))?;
     }
+    let detail = match (args.modifiers, args.brief || args.format == Format::Short) {
+        (true, _) => Detail::Modifiers,
+        (_, true) => Detail::Brief,
+        _ => Detail::Usual,
+    };
     let text = |out: &mut Output| match sites.as_ref().zip(last) {
         Some((sites, stage)) => report::eval::write_sites(out, sites, &stage.board),
-        None => report::eval::write_stages(out, stages, args.brief || args.format == Format::Short),
+        None => report::eval::write_stages(out, stages, detail),
     };
     output.finish(args.format, &summary, || report::eval::json(stages, sites.as_ref()), text)
 }

@@ -63,7 +63,7 @@ enum Command {
     Plan(plan::Args),
     /// Make a seeded settlement from definitions of settlements and districts
     Generate(generate::Args),
-    /// Measure a mod's constructibles beside shipped ones, over many generated settlements
+    /// Measure a mod's buildings, traditions and abilities beside shipped ones, over many generated settlements
     Balance(balance::Args),
     /// Say what a rule reports and why, with examples
     Explain(explain::Args),

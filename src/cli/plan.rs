@@ -32,7 +32,7 @@ pub struct Args {
 #[derive(clap::Args, Default, PartialEq)]
 #[command(next_help_heading = "Civ VII")]
 struct Civ7Options {
-    /// Buildings and wonders to add, as `library,market` [default: lay out the scenario's own again]
+    /// Buildings, wonders and unique quarters to add, as `library,market` [default: lay out the scenario's own again]
     #[arg(long, value_name = "TYPES", value_delimiter = ',')]
     build: Vec<String>,
     /// A yield, or a weighted sum as `science=2,gold=0.5` [default: all yields alike]

@@ -40,7 +40,7 @@ impl Search {
         let spinner = ProgressBar::new_spinner();
         let report = |progress| spinner.set_message(report::plan::progress_text(&progress));
         let start = Instant::now();
-        let result = search(&Limits { deadline: Some(start + self.time_limit), report: &report });
+        let result = search(&Limits { deadline: Some(start + self.time_limit), cancelled: None, report: &report });
         spinner.finish_and_clear();
         if result.is_ok() {
             writeln!(std::io::stderr(), "Searched for {:.4} s.", start.elapsed().as_secs_f64()).ok();

@@ -37,6 +37,11 @@ impl Page<'_> {
     }
 }
 
+/// A message, with the names in its backticks as code.
+pub fn with_code(message: &str) -> Markup {
+    html! { @for (index, text) in message.split('`').enumerate() { @if index % 2 == 0 { (text) } @else { code { (text) } } } }
+}
+
 /// Markup as a file's text, without the characters that XML forbids or that reorder text.
 pub fn document(markup: Markup) -> String {
     let is_hidden = |letter| is_unprintable(letter) && !matches!(letter, '\t' | '\n' | '\r');

@@ -10,6 +10,7 @@ use super::{Grid, printable};
 use crate::sim::board::{Part, Rules, Yields};
 use crate::sim::plan::Progress;
 use crate::sim::scenario::{BuildResult, Planned, Stage};
+use crate::syntax::wording;
 
 pub fn progress_text(progress: &Progress) -> String {
     let shown = |amount: Option<f64>| amount.map_or("?".to_owned(), |amount| figure(amount).to_string());
@@ -47,6 +48,7 @@ pub fn json(planned: &Planned, stage: Option<&Stage>) -> Value {
     json["value"] = planned.progress.value.map(number).into();
     json["before"] = number(planned.before);
     json["settlement"] = json!(planned.settlement);
+    json["unproven_for"] = json!(planned.entangled);
     json["center"] = json!(planned.center);
     if let Some(stage) = stage {
         let weight = |(of, weight): (usize, f64)| (stage.board.rules().yields[of].to_string(), number(weight));
@@ -81,10 +83,14 @@ pub fn write(out: &mut dyn Write, planned: &Planned, stage: Option<&Stage>) -> i
             );
         }
         grid.write(out, 0)?;
+        let cells = planned.builds.iter().filter_map(|(_, at)| stage.board.grid().cell(*at)).unique();
+        for (quarter, cell) in cells.filter_map(|cell| Some((stage.board.unique_quarter(cell)?, cell))) {
+            writeln!(out, "\nIt forms {} at {:?}.", printable(&quarter), stage.board.grid().point(cell))?;
+        }
         let objective = objective(&planned.weights, rules);
         let (value, before) = (figure(value), figure(planned.before));
         writeln!(out, "\n{}: {value}, against {before} in the scenario as written.", printable(&objective))?;
-        let (guesses, uncounted) = (stage.guesses(), stage.board.not_applied().len());
+        let (guesses, uncounted) = (stage.guesses(), stage.not_applied().count());
         if !guesses.is_empty() || uncounted > 0 {
             writeln!(
                 out,
@@ -92,5 +98,13 @@ pub fn write(out: &mut dyn Write, planned: &Planned, stage: Option<&Stage>) -> i
             )?;
         }
     }
-    writeln!(out, "{}", verdict(&planned.progress))
+    if planned.entangled.is_empty() || planned.progress.value.is_none() {
+        return writeln!(out, "{}", verdict(&planned.progress));
+    }
+    let names = wording::list(&planned.entangled, "and");
+    writeln!(
+        out,
+        "Not proven best: the yields of {} depend on the whole layout, and not every layout could be tried.",
+        printable(&names)
+    )
 }

@@ -2,6 +2,7 @@
 
 use serde_json::{Value, json};
 
+use crate::eval::game_effects::{game_effects, modifier};
 use crate::support::{Run, Sandbox, group, modinfo};
 
 /// Few settlements, so that a debug build is quick.
@@ -22,7 +23,7 @@ fn balance(sandbox: &Sandbox, arguments: &[&str]) -> Value {
 }
 
 fn named<'a>(list: &'a Value, name: &str) -> &'a Value {
-    let mut entries = list["constructibles"].as_array().unwrap().iter();
+    let mut entries = ["constructibles", "bonuses"].iter().filter_map(|field| list[field].as_array()).flatten();
     entries.find(|entry| entry["type"] == name).unwrap_or_else(|| panic!("no {name} in {list:#}"))
 }
 
@@ -136,4 +137,94 @@ fn the_table_and_the_page_name_outliers_and_limits_and_keep_text_as_text() {
 fn a_mod_without_constructibles_has_nothing_to_measure() {
     let run = with_sql("INSERT INTO GlobalParameters (Name, Value) VALUES ('MINE', '1');").run(&["balance"]);
     assert!(run.status == 0 && run.stdout.starts_with("Nothing to measure"), "{run:?}");
+}
+
+/// A mod of the first age with modifiers, and `sql` to attach them.
+fn with_modifiers(modifiers: &[String], sql: &str) -> Value {
+    let files = format!("--- data/effects.xml\n{}\n--- data/mod.sql\n{sql}", game_effects(&modifiers.concat()));
+    balance(&Sandbox::builtin(&files).with_modinfo(), &["--age", "antiquity"])
+}
+
+#[test]
+fn a_building_s_modifiers_count_and_one_that_cannot_keeps_it_from_passing() {
+    let result = with_modifiers(
+        &[
+            modifier("RICH", "OWNER_CITY", "CITY_ADJUST_YIELD", "YieldType=YIELD_SCIENCE Amount=500", ""),
+            modifier("ODD", "OWNER_CITY", "CITY_ADJUST_YIELD_PER_DISTRICT", "YieldType=YIELD_GOLD Amount=500", ""),
+            modifier(
+                "RARE",
+                "OWNER_CITY",
+                "CITY_ADJUST_YIELD",
+                "YieldType=YIELD_GOLD Amount=500",
+                "CITY_POPULATION MinTotalPopulation=90",
+            ),
+            modifier(
+                "FOR_ALL",
+                "PLAYER_CITIES",
+                "CITY_ADJUST_CONSTRUCTIBLE_YIELD",
+                "YieldType=YIELD_FOOD Amount=90 ConstructibleType=BUILDING_GARDEN",
+                "",
+            ),
+        ],
+        "INSERT INTO ConstructibleModifiers (ConstructibleType, ModifierId)
+         VALUES ('BUILDING_LIBRARY', 'RICH'), ('BUILDING_MARKET', 'ODD'), ('BUILDING_MONUMENT', 'RARE');
+         INSERT INTO GameModifiers (ModifierId) VALUES ('FOR_ALL');",
+    );
+    let verdicts = ["LIBRARY", "MARKET", "MONUMENT", "GARDEN"]
+        .map(|name| named(&result, &format!("BUILDING_{name}"))["verdict"].clone());
+    assert_eq!(verdicts, ["strong", "partly-counted", "partly-counted", "strong"]);
+    assert_eq!(named(&result, "BUILDING_LIBRARY")["mean_from_modifiers"], 500);
+    assert_eq!(named(&result, "BUILDING_MARKET")["not_counted"][0]["modifier"], "ODD");
+    assert_eq!(named(&result, "FOR_ALL")["class"], "always-on");
+}
+
+/// Copies the traditions of four civilizations that adjust a yield, with their amounts times a factor.
+fn copied_traditions(factor: u8) -> String {
+    format!(
+        "CREATE TEMP TABLE Old AS SELECT * FROM TraditionModifiers JOIN Traditions USING (TraditionType)
+            WHERE AgeType = 'AGE_ANTIQUITY' AND TraitType IN ('TRAIT_ROME', 'TRAIT_AKSUM', 'TRAIT_EGYPT', 'TRAIT_MAURYA') AND ModifierId IN (
+                SELECT ModifierId FROM ModifierArguments WHERE Name = 'YieldType');
+        INSERT INTO Types (Type, Kind) SELECT DISTINCT TraditionType || '_COPY', 'KIND_TRADITION' FROM Old;
+        INSERT INTO Traditions (TraditionType, Name, Description, CultureSlotType)
+            SELECT DISTINCT TraditionType || '_COPY', 'Copy', 'Copy', 'TRADITION_CULTURE_SLOT' FROM Old;
+        INSERT INTO Modifiers (ModifierId, ModifierType, OwnerRequirementSetId, SubjectRequirementSetId)
+            SELECT ModifierId || '_COPY', ModifierType, OwnerRequirementSetId, SubjectRequirementSetId FROM Modifiers JOIN Old USING (ModifierId);
+        INSERT INTO ModifierArguments (ModifierId, Name, Value)
+            SELECT ModifierId || '_COPY', a.Name, iif(a.Name IN ('Amount', 'Percent'), Value * {factor}, Value)
+            FROM ModifierArguments a WHERE ModifierId IN (SELECT ModifierId FROM Old);
+        INSERT INTO TraditionModifiers (TraditionType, ModifierId) SELECT TraditionType || '_COPY', ModifierId || '_COPY' FROM Old;"
+    )
+}
+
+#[test]
+fn flags_tripled_copies_of_shipped_traditions_and_passes_plain_ones() {
+    for (factor, is_outlier) in [(1, false), (3, true)] {
+        let result = balance(&with_sql(&copied_traditions(factor)), &["--age", "antiquity"]);
+        let copies = result["bonuses"].as_array().unwrap().iter().filter(|copy| copy["mean"] != 0).collect::<Vec<_>>();
+        assert!(copies.len() >= 5, "{result:#}");
+        for copy in copies {
+            assert!(copy["outlier"] == is_outlier && (is_outlier || copy["verdict"] == "in-range"), "{copy:#}");
+        }
+    }
+}
+
+#[test]
+fn quarters_beliefs_and_abilities_are_measured_beside_their_own_sort() {
+    let rich = |id: &str, requirement: &str| {
+        modifier(id, "ALL_CITIES", "CITY_ADJUST_YIELD", "YieldType=YIELD_GOLD Amount=200", requirement)
+    };
+    let result = with_modifiers(
+        &[rich("RICH", ""), rich("OF_FORUM", "CITY_HAS_UNIQUE_QUARTER UniqueQuarterType=QUARTER_FORUM")],
+        "INSERT INTO GameModifiers (ModifierId) VALUES ('OF_FORUM');
+         INSERT INTO TraitModifiers (TraitType, ModifierId) VALUES ('TRAIT_MAYA', 'RICH'), ('TRAIT_LEADER_AUGUSTUS_ABILITY', 'RICH');
+         INSERT INTO BeliefModifiers (BeliefType, ModifierID) SELECT min(BeliefType), 'RICH' FROM Beliefs;",
+    );
+    let gain = |entry: &Value| entry["mean"].as_f64().unwrap() - entry["before"]["mean"].as_f64().unwrap();
+    let found = result["bonuses"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|it| format!("{} {} {:.0}", it["class"], it["verdict"], gain(it)).replace('"', ""));
+    let expected = ["quarter strong 200", "belief strong 1200", "civilization strong 1200", "leader strong 1200"];
+    assert_eq!(found.collect::<Vec<_>>(), expected);
 }

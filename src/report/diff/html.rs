@@ -3,7 +3,7 @@
 use maud::{Markup, html};
 
 use super::describe::{Report, contents, edits, heading, key, totals};
-use crate::report::html::Page;
+use crate::report::html::{Page, with_code};
 use crate::report::origin;
 use crate::syntax::Diagnostic;
 use crate::syntax::modinfo::Ages;
@@ -30,11 +30,6 @@ pub(super) fn page(report: &Report<'_>) -> String {
             }
         }
     })
-}
-
-/// A message, with the names in its backticks as code.
-fn with_code(message: &str) -> Markup {
-    html! { @for (index, text) in message.split('`').enumerate() { @if index % 2 == 0 { (text) } @else { code { (text) } } } }
 }
 
 fn finding(finding: &Diagnostic) -> Markup {

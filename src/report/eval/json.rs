@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 
 use super::part_name;
 use crate::report::origin::Place;
-use crate::sim::board::{Board, Guess, Name, Part, Payment, Reason, RowRef, Rules, SettlementId, Yields};
+use crate::sim::board::{Board, Guess, Name, Part, Payment, Reason, RowRef, Rules, SettlementId, Totals, Yields};
 use crate::sim::scenario::{BuildResult, Sites, Stage, State};
 
 /// The last age's fields at the top, and each earlier age's under `before`.
@@ -33,10 +33,14 @@ fn guesses(guesses: &[Guess]) -> Value {
     guesses.iter().map(|guess| guess.name()).collect()
 }
 
-fn cited(fields: Value, row: Option<RowRef>, guess: Option<Guess>, rules: &Rules) -> Value {
+pub(super) fn cited(fields: Value, row: Option<RowRef>, guess: Option<Guess>, rules: &Rules) -> Value {
     let mut entry = json!(Place::of(row.and_then(|row| rules.origin(row)).as_ref()));
     entry["table"] = json!(row.map(|row| row.table));
     entry["guess"] = json!(guess.map(Guess::name));
+    with_fields(entry, fields)
+}
+
+fn with_fields(mut entry: Value, fields: Value) -> Value {
     for (name, value) in fields.as_object().into_iter().flatten() {
         entry[name] = value.clone();
     }
@@ -54,35 +58,47 @@ pub fn stage_json(stage: &Stage) -> Value {
         let at = change.cell.map(|cell| board.grid().point(cell));
         cited(json!({ "change": change.kind, "message": change.message, "at": at }), change.row, change.guess, rules)
     });
-    let not_applied = board.not_applied().into_iter();
-    let not_applied = not_applied.map(|entry| json!({ "modifier": entry.modifier.as_str(), "reason": entry.reason }));
+    let [modifiers, not_applied] = super::modifiers::json(stage);
     json!({
         "age": rules.age_name().as_str(),
         "builds": stage.builds.iter().map(|result| build(result, stage)).collect_vec(),
         "settlements": (0..board.settlements().len()).map(|id| settlement(id, stage)).collect_vec(),
-        "settlement_limit": board.settlement_limit(),
+        "player": totals(&stage.accounts.player, board),
+        "settlement_limit": stage.accounts.effects.settlement_limit,
         "transition": changes.collect_vec(),
         "units": stage.units.map(|[before, after]| json!({ "before": before, "after": after })),
         "growth": stage.growth.as_ref().map(|growth| super::growth::json(growth, stage)),
-        "not_applied": not_applied.collect_vec(),
+        "modifiers": modifiers,
+        "not_applied": not_applied,
         "guesses": guesses(&stage.guesses()),
     })
+}
+
+fn sources(payments: &[Payment], board: &Board) -> Value {
+    let source = |payment: &Payment| {
+        let entry = json!({
+            "kind": part_name(payment.part),
+            "yield": board.rules().yields[payment.of].as_str(),
+            "amount": number(payment.amount),
+            "percent": payment.percent.map(number),
+            "rule": payment.rule.map(Name::as_str),
+            "modifier": payment.modifier.map(Name::as_str),
+            "from": payment.from.map(|cell| board.grid().point(cell)),
+        });
+        cited(entry, payment.row, payment.guess, board.rules())
+    };
+    payments.iter().map(source).collect()
+}
+
+fn totals(totals: &Totals, board: &Board) -> Value {
+    let [earned, upkeep, net] =
+        [&totals.yields, &totals.upkeep, &totals.net].map(|amounts| yields(amounts, board.rules()));
+    json!({ "yields": earned, "upkeep": upkeep, "net": net, "sources": sources(&totals.payments, board) })
 }
 
 fn build(build: &BuildResult, stage: &Stage) -> Value {
     let (board, rules) = (&stage.board, stage.board.rules());
     let cell = board.grid().cell(build.at).filter(|_| build.stands());
-    let source = |payment: &Payment| {
-        let entry = json!({
-            "kind": part_name(payment.part),
-            "yield": rules.yields[payment.of].as_str(),
-            "amount": number(payment.amount),
-            "rule": payment.rule.map(Name::as_str),
-            "modifier": payment.modifier.map(Name::as_str),
-            "from": payment.from.map(|cell| board.grid().point(cell)),
-        });
-        cited(entry, payment.row, payment.guess, rules)
-    };
     json!({
         "type": build.kind.as_str(),
         "at": build.at,
@@ -99,27 +115,25 @@ fn build(build: &BuildResult, stage: &Stage) -> Value {
         "yields": yields(&build.yields(), rules),
         "adjacency": yields(&build.sum(|part| part == Part::Adjacency), rules),
         "upkeep": yields(&build.sum(Part::is_upkeep), rules),
-        "sources": build.payments.iter().map(source).collect_vec(),
+        "sources": sources(&build.payments, board),
         "guesses": guesses(&build.guesses()),
     })
 }
 
 fn settlement(id: SettlementId, stage: &Stage) -> Value {
-    let (board, rules) = (&stage.board, stage.board.rules());
-    let (settlement, income) = (board.settlements()[id], board.income(id));
-    json!({
+    let (board, income) = (&stage.board, &stage.accounts.settlements[id]);
+    let settlement = board.settlements()[id];
+    let fields = json!({
         "name": stage.names[id],
         "center": board.grid().point(settlement.center),
         "capital": settlement.capital,
         "town": settlement.town,
         "population": board.population(id),
         "fresh_water": income.fresh_water,
-        "yields": yields(&income.yields, rules),
-        "upkeep": yields(&income.upkeep, rules),
         "unhappiness": { "no_fresh_water": number(income.dry_penalty), "settlement_limit": number(income.limit_penalty) },
         "yield_percent": number(income.percent),
-        "net": yields(&income.net, rules),
-    })
+    });
+    with_fields(fields, totals(&income.totals, board))
 }
 
 pub fn sites_json(sites: &Sites, board: &Board) -> Value {

@@ -2,12 +2,14 @@
 
 mod growth;
 mod json;
+mod modifiers;
 mod sites;
 mod svg;
 mod table;
 
 use itertools::Itertools;
 pub use json::{json, number, sites_json, stage_json, yields as yields_json};
+pub use modifiers::Detail;
 pub use sites::write_sites;
 pub use svg::{Area, cells_in, civ6_svg, picture_pieces, svg, yield_color};
 pub use table::write_stages;
@@ -42,6 +44,8 @@ fn part_name(part: Part) -> &'static str {
         Part::Adjacency => "adjacency",
         Part::Warehouse => "warehouse",
         Part::Specialists => "specialists",
+        Part::Modifier => "modifier",
+        Part::TileModifier => "tile modifier",
         Part::Upkeep => "upkeep",
         Part::SpecialistUpkeep => "specialist upkeep",
     }

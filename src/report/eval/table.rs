@@ -1,19 +1,20 @@
 //! An evaluation for the terminal.
 
+use std::borrow::Cow;
 use std::io::{self, Write};
 
 use itertools::Itertools;
+use textwrap::core::display_width;
 
-use super::{cite, figure, part_name, yield_title, yields_text};
-use crate::report::grid::Grid;
+use super::{Detail, cite, figure, part_name, yield_title, yields_text};
 use crate::report::printable;
 use crate::sim::board::{Guess, Part, Payment, SettlementId, Units, Yields};
 use crate::sim::scenario::{BuildResult, Stage, State};
 use crate::syntax::modinfo::Ages;
 use crate::syntax::wording::{count, list};
 
-/// With `brief`, yields are not opened into their sources.
-pub fn write_stages(out: &mut dyn Write, stages: &[Stage], brief: bool) -> io::Result<()> {
+pub fn write_stages(out: &mut dyn Write, stages: &[Stage], detail: Detail) -> io::Result<()> {
+    let brief = detail == Detail::Brief;
     for (index, stage) in stages.iter().enumerate() {
         let previous = index.checked_sub(1).map(|index| &stages[index]);
         let player = stage.board.player();
@@ -23,8 +24,9 @@ pub fn write_stages(out: &mut dyn Write, stages: &[Stage], brief: bool) -> io::R
         write_transition(out, stage)?;
         stage.growth.iter().try_for_each(|growth| super::growth::write(out, growth, stage))?;
         write_builds(out, stage, previous, brief)?;
-        (0..stage.names.len()).try_for_each(|id| write_settlement(out, stage, id))?;
-        write_not_applied(out, stage, brief)?;
+        (0..stage.names.len()).try_for_each(|id| write_settlement(out, stage, id, brief))?;
+        write_player(out, stage, brief)?;
+        super::modifiers::write(out, stage, detail)?;
     }
     write_guesses(out, stages.iter().flat_map(Stage::guesses))
 }
@@ -43,12 +45,13 @@ pub(super) fn mark(guessed: bool) -> &'static str {
     if guessed { "*" } else { "" }
 }
 
-/// One line for each row, so that the lines of two tables can alternate.
+/// One line for each row, so that the lines of two tables can alternate. A `Grid` would wrap long cells.
 pub(super) fn aligned<const N: usize>(rows: &[[String; N]]) -> Vec<String> {
-    let (mut grid, mut text) = (Grid::default(), Vec::new());
-    rows.iter().for_each(|row| grid.row(row));
-    grid.write(&mut text, 0).expect("writing to memory cannot fail");
-    String::from_utf8_lossy(&text).lines().map(str::to_owned).collect()
+    let cells = rows.iter().map(|row| row.each_ref().map(|cell| printable(cell))).collect_vec();
+    let widths: [usize; N] =
+        std::array::from_fn(|column| cells.iter().map(|row| display_width(&row[column])).max().unwrap_or(0));
+    let padded = |(cell, width): (&Cow<'_, str>, usize)| format!("{cell}{}", " ".repeat(width - display_width(cell)));
+    cells.iter().map(|row| row.iter().zip(widths).map(padded).join("  ").trim_end().to_owned()).collect()
 }
 
 fn write_transition(out: &mut dyn Write, stage: &Stage) -> io::Result<()> {
@@ -95,7 +98,7 @@ fn write_builds(out: &mut dyn Write, stage: &Stage, previous: Option<&Stage>, br
     });
     let heading = ["Build", "At", "Status", "Yields", "Upkeep", if previous.is_some() { "Before" } else { "" }];
     let lines = aligned(&[heading.map(String::from)].into_iter().chain(rows).collect_vec());
-    let sources = |build: &BuildResult| if brief { Vec::new() } else { source_rows(build, stage) };
+    let sources = |build: &BuildResult| if brief { Vec::new() } else { source_rows(&build.payments, stage) };
     let sources = shown.iter().map(|(_, build)| sources(build)).collect_vec();
     let mut source_lines = aligned(&sources.concat()).into_iter();
     writeln!(out, "{}", lines[0])?;
@@ -126,7 +129,7 @@ fn status(build: &BuildResult, stage: &Stage) -> String {
 }
 
 /// One row for each rule, with the tiles that earn it.
-fn source_rows(build: &BuildResult, stage: &Stage) -> Vec<[String; 4]> {
+fn source_rows(payments: &[Payment], stage: &Stage) -> Vec<[String; 4]> {
     let rules = stage.board.rules();
     let same = |a: &Payment, b: &Payment| (a.part, a.of, a.row, a.modifier) == (b.part, b.of, b.row, b.modifier);
     let row = |payments: &[Payment]| {
@@ -135,6 +138,7 @@ fn source_rows(build: &BuildResult, stage: &Stage) -> Vec<[String; 4]> {
         let tiles = payments.iter().filter_map(|payment| payment.from).map(|cell| stage.board.grid().point(cell));
         let tiles = tiles.sorted().map(|at| format!("{at:?}")).join(" ");
         let details = [
+            first.percent.map(|percent| format!("{:+}%", figure(percent))),
             first.rule.map(|rule| rule.to_string()),
             (!tiles.is_empty()).then(|| format!("from {tiles}")),
             first.modifier.map(|modifier| format!("by {modifier}")),
@@ -147,12 +151,12 @@ fn source_rows(build: &BuildResult, stage: &Stage) -> Vec<[String; 4]> {
             cite(rules, first.row),
         ]
     };
-    build.payments.chunk_by(same).map(row).collect()
+    payments.chunk_by(same).map(row).collect()
 }
 
-fn write_settlement(out: &mut dyn Write, stage: &Stage, id: SettlementId) -> io::Result<()> {
+fn write_settlement(out: &mut dyn Write, stage: &Stage, id: SettlementId, brief: bool) -> io::Result<()> {
     let (board, rules) = (&stage.board, stage.board.rules());
-    let (settlement, income) = (board.settlements()[id], board.income(id));
+    let (settlement, income) = (board.settlements()[id], &stage.accounts.settlements[id]);
     let kind = match (settlement.capital, settlement.town) {
         (true, _) => "capital",
         (_, true) => "town",
@@ -162,34 +166,50 @@ fn write_settlement(out: &mut dyn Write, stage: &Stage, id: SettlementId) -> io:
     writeln!(out, "{}: {kind} at {at:?}, population {population}", printable(&stage.names[id]))?;
     let water =
         if income.fresh_water { "yes".to_owned() } else { format!("no, {} Happiness", figure(-income.dry_penalty)) };
-    let excess = format!(", {} Happiness*", figure(-income.limit_penalty));
+    let excess = format!(", {} Happiness", figure(-income.limit_penalty));
     let excess = if income.limit_penalty > 0.0 { &excess } else { "" };
     let rows = [
-        ("Yields", yields_text(&income.yields, rules)),
-        ("Upkeep", yields_text(&income.upkeep, rules)),
+        ("Yields", yields_text(&income.totals.yields, rules)),
+        ("Upkeep", yields_text(&income.totals.upkeep, rules)),
         ("Fresh water", water),
-        ("Settlements", format!("{} of {}{excess}", board.settlement_count(), board.settlement_limit())),
+        ("Settlements", format!("{} of {}{excess}", board.settlement_count(), stage.accounts.effects.settlement_limit)),
         (
             "Unhappiness",
             if income.percent < 0.0 { format!("{}% to other yields", figure(income.percent)) } else { String::new() },
         ),
-        ("Net", yields_text(&income.net, rules)),
+        ("Net", yields_text(&income.totals.net, rules)),
     ];
-    let rows = rows.into_iter().filter(|(_, text)| !text.is_empty()).map(|(label, text)| [label.to_owned(), text]);
-    aligned(&rows.collect_vec()).iter().try_for_each(|line| writeln!(out, "  {line}"))?;
-    writeln!(out)
+    write_totals(out, rows, if brief { &[] } else { &income.totals.payments }, stage)
 }
 
-fn write_not_applied(out: &mut dyn Write, stage: &Stage, brief: bool) -> io::Result<()> {
-    let rows =
-        stage.board.not_applied().into_iter().map(|entry| [entry.modifier.to_string(), entry.reason]).collect_vec();
-    if rows.is_empty() {
+/// Only where that is more than one settlement's figures over again.
+fn write_player(out: &mut dyn Write, stage: &Stage, brief: bool) -> io::Result<()> {
+    let (totals, rules) = (&stage.accounts.player, stage.board.rules());
+    if totals.payments.is_empty() && stage.names.len() < 2 {
         return Ok(());
     }
-    if brief {
-        return writeln!(out, "Not applied: {}.\n", count(rows.len(), "modifier"));
+    writeln!(out, "The player, in all:")?;
+    let rows = [("Yields", &totals.yields), ("Upkeep", &totals.upkeep), ("Net", &totals.net)];
+    write_totals(
+        out,
+        rows.map(|(label, yields)| (label, yields_text(yields, rules))),
+        if brief { &[] } else { &totals.payments },
+        stage,
+    )
+}
+
+/// Labelled figures, with the modifiers that are part of them under the first.
+fn write_totals<const N: usize>(
+    out: &mut dyn Write,
+    rows: [(&str, String); N],
+    payments: &[Payment],
+    stage: &Stage,
+) -> io::Result<()> {
+    let rows = rows.into_iter().filter(|(_, text)| !text.is_empty()).map(|(label, text)| [label.to_owned(), text]);
+    for (index, line) in aligned(&rows.collect_vec()).iter().enumerate() {
+        writeln!(out, "  {line}")?;
+        let sources = source_rows(if index == 0 { payments } else { &[] }, stage);
+        aligned(&sources).iter().try_for_each(|line| writeln!(out, "    {line}"))?;
     }
-    writeln!(out, "Not applied:")?;
-    aligned(&rows).iter().try_for_each(|line| writeln!(out, "  {line}"))?;
     writeln!(out)
 }

@@ -3,10 +3,12 @@
 use itertools::Itertools;
 
 use super::Measured;
-use super::measure::median;
+use super::measurement::median;
 
 /// How far past every shipped one an outlier lies. So a copy of a shipped one is never an outlier.
 pub const MARGIN: f64 = 0.15;
+/// Past this many times the gain of the strongest shipped one that works the same way, it is that one scaled up.
+const MOST_TIMES_A_TWIN: f64 = 2.0;
 const FEWEST_PEERS: usize = 2;
 
 #[derive(Clone, Copy)]
@@ -20,7 +22,8 @@ pub struct Range {
 #[derive(Clone, Copy)]
 pub struct Norm {
     pub count: usize,
-    pub per_100_cost: Range,
+    /// `None` for what has no cost.
+    pub per_100_cost: Option<Range>,
     pub mean: Range,
     pub adjacency: Range,
 }
@@ -29,14 +32,18 @@ pub struct Norm {
 #[serde(rename_all = "kebab-case")]
 pub enum Finding {
     InRange,
-    /// For its cost.
+    /// For its cost, if it has one.
     Strong,
     /// In what one tile gives, whatever it costs.
     HighYield,
     /// One rich building can stretch the shipped range enough to hide this from the other two.
     HighAdjacency,
+    /// It works as a shipped one does, with far larger amounts.
+    ScaledUp,
     Weak,
-    /// Weak in what is counted, but it has modifiers.
+    /// In range in what is counted, but a modifier of it that is about yields is not.
+    PartlyCounted,
+    /// Weak in what is counted, but it has modifiers that are not.
     RestsOnModifiers,
     NoYield,
     NoSite,
@@ -52,16 +59,20 @@ impl Range {
 
     /// The lowest and the highest figure that is no outlier.
     pub fn limits(self) -> [f64; 2] {
-        [self.least * (1.0 - MARGIN), self.most * (1.0 + MARGIN)]
+        [self.least - self.least.abs() * MARGIN, self.most + self.most.abs() * MARGIN]
     }
 }
 
 impl Norm {
-    pub(super) fn of<'a>(shipped: impl Iterator<Item = &'a Measured>) -> Option<Self> {
-        let yielding = shipped.filter(|peer| peer.per_100_cost().is_some_and(|rate| rate > 0.0)).collect_vec();
+    pub(super) fn of<'a>(shipped: impl Iterator<Item = &'a Measured>, is_built: bool) -> Option<Self> {
+        let yields = |peer: &&Measured| match is_built {
+            true => peer.per_100_cost().is_some_and(|rate| rate > 0.0),
+            false => peer.mean().is_some_and(|mean| mean != 0.0),
+        };
+        let yielding = shipped.filter(yields).collect_vec();
         let norm = Self {
             count: yielding.len(),
-            per_100_cost: Range::of(yielding.iter().filter_map(|peer| peer.per_100_cost()))?,
+            per_100_cost: Range::of(yielding.iter().filter_map(|peer| peer.per_100_cost())),
             mean: Range::of(yielding.iter().filter_map(|peer| peer.mean()))?,
             adjacency: Range::of(yielding.iter().map(|peer| peer.mean_adjacency))?,
         };
@@ -70,21 +81,44 @@ impl Norm {
 }
 
 impl Finding {
-    pub(super) fn of(measured: &Measured, norm: Option<Norm>) -> Self {
+    /// `twin` is the strongest shipped one that works the same way.
+    pub(super) fn of(measured: &Measured, norm: Option<Norm>, twin: Option<&Measured>) -> Self {
         let Some(mean) = measured.mean() else { return Self::NoSite };
-        let Some(norm) = norm.filter(|_| mean != 0.0) else {
-            return if mean == 0.0 { Self::NoYield } else { Self::TooFewPeers };
+        let is_scaled_up =
+            twin.and_then(Measured::mean).is_some_and(|its| its != 0.0 && mean / its > MOST_TIMES_A_TWIN);
+        let finding = match norm {
+            _ if mean == 0.0 => Self::NoYield,
+            Some(norm) => Self::beside(measured, mean, norm),
+            None => Self::TooFewPeers,
         };
-        let [low, high] = norm.per_100_cost.limits();
+        match finding {
+            Self::InRange | Self::TooFewPeers if is_scaled_up => Self::ScaledUp,
+            Self::InRange | Self::NoYield if measured.is_partial() => Self::PartlyCounted,
+            Self::Weak if !measured.uncounted.is_empty() => Self::RestsOnModifiers,
+            other => other,
+        }
+    }
+
+    fn beside(measured: &Measured, mean: f64, norm: Norm) -> Self {
+        let Some(rates) = norm.per_100_cost else {
+            let [low, high] = norm.mean.limits();
+            return if mean > high {
+                Self::Strong
+            } else if mean < low {
+                Self::Weak
+            } else {
+                Self::InRange
+            };
+        };
+        let [low, high] = rates.limits();
         let leans_on_adjacency = norm.adjacency.most > 0.0 && measured.mean_adjacency > norm.adjacency.limits()[1];
         match measured.per_100_cost() {
             Some(rate) if rate > high => Self::Strong,
             _ if mean > norm.mean.limits()[1] => Self::HighYield,
             // Adjacency in place of a base yield is a design, and no excess.
-            Some(rate) if leans_on_adjacency && rate > norm.per_100_cost.median => Self::HighAdjacency,
+            Some(rate) if leans_on_adjacency && rate > rates.median => Self::HighAdjacency,
             Some(rate) if rate >= low => Self::InRange,
-            Some(_) if measured.uncounted.is_empty() => Self::Weak,
-            Some(_) => Self::RestsOnModifiers,
+            Some(_) => Self::Weak,
             None => Self::NoCost,
         }
     }
@@ -94,6 +128,6 @@ impl Finding {
     }
 
     pub fn is_outlier(self) -> bool {
-        matches!(self, Self::Strong | Self::HighYield | Self::HighAdjacency | Self::Weak)
+        matches!(self, Self::Strong | Self::HighYield | Self::HighAdjacency | Self::ScaledUp | Self::Weak)
     }
 }

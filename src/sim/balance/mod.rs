@@ -1,12 +1,21 @@
-//! A mod's constructibles beside shipped ones, over many generated settlements. Reads no files and prints nothing.
+//! What a mod adds or changes beside shipped things, over many generated settlements. Reads no files and prints nothing.
 
+mod category;
 mod changes;
+mod gain;
+mod holders;
 mod judge;
 mod measure;
+mod measurement;
 mod peers;
+mod samples;
+mod signature;
 mod study;
+mod typical;
 
+pub use category::Kind;
 pub use judge::{Finding, MARGIN, Norm, Range};
-pub use measure::Measured;
-pub use peers::Kind;
-pub use study::{Comparison, Subject, Survey, Versions};
+pub use measurement::{Measured, Uncounted};
+pub use peers::Versions;
+pub use study::{Comparison, Subject, Survey};
+pub use typical::EMPIRE_SIZE;

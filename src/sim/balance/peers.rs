@@ -1,47 +1,18 @@
-//! What is compared with what.
+//! One age's rules with and without a mod, and the shipped constructibles that the mod's are compared with.
 
-use super::Versions;
-use crate::sim::board::Name;
-use crate::sim::board::rules::{Class, Constructible, Demand};
+use std::sync::Arc;
 
-/// The game's classes, with those set apart that earn in another way or at another price.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum Kind {
-    Building,
-    Warehouse,
-    Wall,
-    Center,
-    Wonder,
-    Improvement,
-    /// It comes with working a tile.
-    RuralImprovement,
-}
+use super::Kind;
+use crate::sim::board::rules::{Constructible, Demand};
+use crate::sim::board::{Name, Rules};
 
-impl Kind {
-    pub(super) fn of(built: &Constructible) -> Self {
-        match built.class {
-            Class::Wonder => Self::Wonder,
-            Class::Improvement if built.chosen => Self::Improvement,
-            Class::Improvement => Self::RuralImprovement,
-            Class::Building if built.center_priority > 0 => Self::Center,
-            Class::Building if built.wall => Self::Wall,
-            Class::Building if built.tags.iter().any(|tag| tag.as_str() == "WAREHOUSE") => Self::Warehouse,
-            Class::Building => Self::Building,
-        }
-    }
-
-    pub fn plural(self) -> &'static str {
-        match self {
-            Self::Building => "buildings",
-            Self::Warehouse => "warehouses",
-            Self::Wall => "walls",
-            Self::Center => "centre buildings",
-            Self::Wonder => "wonders",
-            Self::Improvement => "improvements",
-            Self::RuralImprovement => "rural improvements",
-        }
-    }
+pub struct Versions {
+    pub shipped: Arc<Rules>,
+    /// Those of the age before.
+    pub shipped_earlier: Option<Arc<Rules>>,
+    /// With the mods that it is loaded along with, but without the mod.
+    pub before: Arc<Rules>,
+    pub modded: Arc<Rules>,
 }
 
 impl Versions {

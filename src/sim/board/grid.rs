@@ -43,6 +43,15 @@ impl Grid {
         grid
     }
 
+    /// Adds cells that lie outside the rectangle and have no neighbours.
+    pub(super) fn annex(&mut self, count: usize) {
+        self.neighbours.extend(std::iter::repeat_n([OFF_MAP; 6], count));
+    }
+
+    pub(super) fn is_annexed(&self, cell: Cell) -> bool {
+        cell >= self.width * self.height
+    }
+
     pub fn cells(&self) -> std::ops::Range<Cell> {
         0..self.width * self.height
     }

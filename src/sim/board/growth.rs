@@ -49,7 +49,7 @@ impl Board {
     /// Claims the free tile with the lowest rank. Ties go to the nearest, then the southmost, then the westmost.
     pub fn claim_best_tile(&mut self, settlement: SettlementId) -> Option<Cell> {
         let center = self.settlements[settlement].center;
-        let free = self.grid().within(center, CLAIM_RANGE).filter(|&cell| self.owner(cell).is_none());
+        let free = self.grid().within(center, CLAIM_RANGE).filter(|&cell| self.is_free(cell));
         let best = free.min_by_key(|&cell| (self.rank(settlement, cell), self.grid().distance(center, cell), cell))?;
         self.plots[best].owner = u16::try_from(settlement).ok();
         Some(best)
@@ -72,7 +72,7 @@ impl Board {
         rank -= self.natural_yields(cell).map(|each| each.amount).sum::<f64>() as i32;
 
         let mut leads_to_near_wonder = false;
-        for next in self.grid().neighbours(cell).filter(|&next| self.owner(next).is_none()) {
+        for next in self.grid().neighbours(cell).filter(|&next| self.is_free(next)) {
             let is_near = distance(next) < self.range();
             if self.tile(next).resource.is_some() && (is_near || !is_bonus(next)) {
                 rank -= 1;

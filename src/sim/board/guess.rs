@@ -11,20 +11,19 @@ pub enum Guess {
     GrantedYields,
     Specialists,
     ObsoleteFigures,
-    OwnAgeOnly,
     Buildable,
     FeatureClasses,
     PlayerState,
-    Appeal,
     NaturalYields,
     Centers,
     Resources,
-    SettlementLimit,
     Units,
+    ModifierOrder,
+    UpkeepEfficiency,
 }
 
 impl Guess {
-    pub const ALL: [Self; 19] = [
+    pub const ALL: [Self; 18] = [
         Self::UnusedColumn,
         Self::SeveralPredicates,
         Self::TilesRequired,
@@ -34,16 +33,15 @@ impl Guess {
         Self::GrantedYields,
         Self::Specialists,
         Self::ObsoleteFigures,
-        Self::OwnAgeOnly,
         Self::Buildable,
         Self::FeatureClasses,
         Self::PlayerState,
-        Self::Appeal,
         Self::NaturalYields,
         Self::Centers,
         Self::Resources,
-        Self::SettlementLimit,
         Self::Units,
+        Self::ModifierOrder,
+        Self::UpkeepEfficiency,
     ];
 
     pub fn name(self) -> &'static str {
@@ -72,26 +70,24 @@ impl Guess {
                 "obsolete-figures",
                 "An obsolete building's upkeep falls as its yields do, and both keep the figure of the age after its own.",
             ),
-            Self::OwnAgeOnly => ("own-age-only", "Except for warehouses, what has an `Age` is built only in that age."),
-            Self::Buildable => (
-                "buildable",
-                "Nothing is built without a valid district, and no unique improvement on a resource that it does not list.",
-            ),
+            Self::Buildable => ("buildable", "No unique improvement is built on a resource that it does not list."),
             Self::FeatureClasses => ("feature-classes", "A required feature class must be on the tile itself."),
             Self::PlayerState => {
                 ("player-state", "Distant lands, the rail network and unlocks are judged from what the scenario says.")
             }
-            Self::Appeal => ("appeal", "A tile's appeal is the sum of its neighbours' terrain and feature `Appeal`."),
             Self::NaturalYields => ("natural-yields", "`ScaleByGameAge` is a percentage added in each later age."),
             Self::Centers => ("centers", "A Palace or City Hall that a transition removes is built again at once."),
             Self::Resources => {
                 ("resources", "A resource survives a transition if it is valid in the new age, and none is added.")
             }
-            Self::SettlementLimit => (
-                "settlement-limit",
-                "Each settlement over the limit costs every settlement 5 Happiness, up to 35, as players report.",
-            ),
             Self::Units => ("units", "Units are kept as players report for the Regroup setting."),
+            Self::ModifierOrder => (
+                "modifier-order",
+                "Percentages follow flat amounts and add up, first on a tile, then in a settlement, then for the player.",
+            ),
+            Self::UpkeepEfficiency => {
+                ("upkeep-efficiency", "+25% towards maintaining something divides its upkeep by 1.25.")
+            }
         }
     }
 }

@@ -16,6 +16,8 @@ pub struct Tile {
     pub lake: bool,
     pub route: bool,
     pub distant_lands: bool,
+    /// Another player owns it.
+    pub foreign: bool,
     /// In place of the appeal that its neighbours give it.
     pub appealing: Option<bool>,
 }
@@ -31,6 +33,7 @@ impl Tile {
             lake: false,
             route: false,
             distant_lands: false,
+            foreign: false,
             appealing: None,
         }
     }

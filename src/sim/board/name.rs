@@ -6,7 +6,11 @@ use std::ops::Deref;
 use internment::Intern;
 use itertools::Itertools;
 
-#[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[derive(
+    Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord, serde::Serialize, serde::Deserialize, schemars::JsonSchema,
+)]
+#[serde(from = "String", into = "String")]
+#[schemars(inline)]
 pub struct Name(Intern<String>);
 
 /// Things by name, in the order in which they were added.
@@ -35,6 +39,18 @@ impl Name {
 impl From<&str> for Name {
     fn from(text: &str) -> Self {
         Self(Intern::from_ref(text))
+    }
+}
+
+impl From<String> for Name {
+    fn from(text: String) -> Self {
+        Self(Intern::new(text))
+    }
+}
+
+impl From<Name> for String {
+    fn from(name: Name) -> Self {
+        name.to_string()
     }
 }
 

@@ -1,7 +1,7 @@
 //! Judging a constructible's own demands, and the bans that hold unless its rows lift them.
 
 use super::rules::{Class, Constructible, Demand, Geography};
-use super::{Board, Cell, Guess, Order, Predicate, Tile, Verdict};
+use super::{Board, Cell, Guess, Order, Predicate, SettlementId, Tile, Verdict};
 
 /// The town focus that lets a town buy buildings with the tag.
 const URBAN_CENTER: (&str, &str) = ("PROJECT_TOWN_URBAN_CENTER", "URBANCENTER");
@@ -35,18 +35,24 @@ impl Board {
 
     /// Whether building something else could meet a demand that is not met now.
     pub fn depends_on_builds(&self, demand: &Demand) -> bool {
-        let clears_features = || self.rules.districts.values().any(|district| !district.removed_features.is_empty());
         match demand {
             Demand::Beside { neighbour, .. } => self.is_about_builds(*neighbour),
-            Demand::NotBeside(any) => any.iter().any(|&predicate| self.is_about_builds(predicate)) || clears_features(),
-            Demand::NotOn(_) | Demand::Appeal => clears_features(),
+            Demand::NotBeside(any) => {
+                any.iter().any(|&predicate| self.is_about_builds(predicate)) || self.clears_features()
+            }
+            Demand::NotOn(_) | Demand::Appeal => self.clears_features(),
             Demand::Population(_) | Demand::InSettlement(..) | Demand::InLine => true,
             _ => false,
         }
     }
 
+    pub fn clears_features(&self) -> bool {
+        self.rules.districts.values().any(|district| !district.removed_features.is_empty())
+    }
+
     pub fn is_about_builds(&self, predicate: Predicate) -> bool {
-        predicate.on_land(self.tile(0), &self.rules.geography).is_none()
+        let is_appeal = matches!(predicate, Predicate::Charming | Predicate::Breathtaking);
+        !is_appeal && predicate.on_land(self.tile(0), &self.rules.geography).is_none()
     }
 
     pub fn satisfies(&self, demand: &Demand, built: &Constructible, order: &Order) -> bool {
@@ -64,9 +70,9 @@ impl Board {
                 let mut amounts = self.natural_yields(cell).chain(improved);
                 amounts.any(|amount| self.rules.yields[amount.of] == name && amount.amount > 0.0)
             }
-            Demand::Island(tiles) => {
-                let is_land = |tile: &Tile| Predicate::Land.on_land(tile, geography) == Some(true);
-                !self.map.region_exceeds(settlement.center, tiles, is_land)
+            Demand::Island(tiles) => self.is_on_island(order.settlement, tiles),
+            Demand::LandAround(least) => {
+                self.grid().neighbours(cell).filter(|&next| self.meets(Predicate::Land, next)).count() >= least
             }
             Demand::InLine => {
                 let is_alike = |next: &Cell| self.meets(Predicate::Constructible(built.name), *next);
@@ -91,7 +97,18 @@ impl Board {
         }
     }
 
-    fn is_appealing(&self, cell: Cell) -> bool {
+    /// Whether a settlement's landmass has at most so many tiles.
+    pub(super) fn is_on_island(&self, settlement: SettlementId, tiles: usize) -> bool {
+        let is_land = |tile: &Tile| Predicate::Land.on_land(tile, &self.rules.geography) == Some(true);
+        !self.map.region_exceeds(self.settlements[settlement].center, tiles, is_land)
+    }
+
+    pub(super) fn is_appealing(&self, cell: Cell) -> bool {
+        self.tile(cell).appealing.unwrap_or_else(|| self.appeal(cell) >= self.rules.economy.appeal_needed.value)
+    }
+
+    /// The sum of its neighbours' terrain and feature appeal.
+    pub(super) fn appeal(&self, cell: Cell) -> f64 {
         let geography = &self.rules.geography;
         let appeal = |next| {
             let tile = self.tile(next);
@@ -99,8 +116,7 @@ impl Board {
             geography.terrains.get(&tile.terrain).map_or(0.0, |terrain| terrain.appeal)
                 + feature.map_or(0.0, |feature| feature.appeal)
         };
-        let from_neighbours = || self.grid().neighbours(cell).map(appeal).sum::<f64>();
-        self.tile(cell).appealing.unwrap_or_else(|| from_neighbours() >= self.rules.economy.appeal_needed.value)
+        self.grid().neighbours(cell).map(appeal).sum()
     }
 
     /// Water, mountains, natural wonders and resources keep out whatever does not ask for them.

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::rules::{Automatic, Class, Constructible, District};
-use super::{Board, Cell, Guess, Name, Piece, PieceId, Predicate, Settlement, SettlementId, Verdict};
+use super::{Board, Cell, Name, Piece, PieceId, Predicate, Settlement, SettlementId, Verdict};
 
 /// A request to build.
 #[derive(Clone, Copy, Debug)]
@@ -50,7 +50,7 @@ impl Board {
                 None,
                 format_args!("it is within {} tiles of the centre at {at:?}", spacing.value),
             );
-        } else if self.owner(cell).is_some() {
+        } else if !self.is_free(cell) {
             verdict.refuse(None, None, format_args!("the tile belongs to another settlement"));
         }
         if !verdict.is_valid() {
@@ -192,7 +192,7 @@ impl Board {
         verdict.district = Some(district.name);
         let Some(&(_, first_row)) = built.districts.first() else {
             let message = format_args!("it has no row in Constructible_ValidDistricts");
-            return verdict.refuse(Some(built.row), Some(Guess::Buildable), message);
+            return verdict.refuse(Some(built.row), None, message);
         };
         if !built.districts.iter().any(|(name, _)| *name == district.name) {
             let is = if developed.is_some() { "is" } else { "would be" };
@@ -267,6 +267,9 @@ impl Board {
         let (cell, settlement) = (order.cell, order.settlement);
         let distance = self.grid().distance(self.settlements[settlement].center, cell);
         match self.owner(cell) {
+            _ if self.tile(cell).foreign => {
+                return verdict.refuse(None, None, format_args!("the tile belongs to another player"));
+            }
             Some(owner) if owner != settlement => {
                 return verdict.refuse(None, None, format_args!("the tile belongs to another settlement"));
             }

@@ -26,6 +26,11 @@ pub enum Predicate {
     Mountain,
     Route,
     DistantLands,
+    /// Another player owns it.
+    Foreign,
+    /// Appealing, and short of breathtaking.
+    Charming,
+    Breathtaking,
     /// Exactly this district.
     District(Name),
     /// An urban district or a centre.
@@ -40,7 +45,7 @@ pub enum Predicate {
 }
 
 impl Predicate {
-    /// `None` when the answer depends on what is built.
+    /// `None` when the answer depends on what is built, or on the tiles around.
     pub fn on_land(self, tile: &Tile, geography: &Geography) -> Option<bool> {
         let terrain = || geography.terrains.get(&tile.terrain);
         let feature = || geography.features.get(&tile.feature?);
@@ -68,7 +73,10 @@ impl Predicate {
             Self::Mountain => terrain().is_some_and(|terrain| terrain.impassable),
             Self::Route => tile.route,
             Self::DistantLands => tile.distant_lands,
-            Self::District(_)
+            Self::Foreign => tile.foreign,
+            Self::Charming
+            | Self::Breathtaking
+            | Self::District(_)
             | Self::Urban
             | Self::Constructible(_)
             | Self::OfClass(_)
@@ -92,6 +100,11 @@ impl Board {
             Predicate::Quarter => self.is_quarter(cell),
             Predicate::UniqueQuarter(wanted) => {
                 self.unique_quarter(cell).is_some_and(|name| wanted.is_none_or(|wanted| wanted == name))
+            }
+            Predicate::Charming => self.is_appealing(cell) && !self.meets(Predicate::Breathtaking, cell),
+            Predicate::Breathtaking => {
+                self.tile(cell).appealing != Some(false)
+                    && self.appeal(cell) >= self.rules.economy.breathtaking_appeal.value
             }
             Predicate::Capital => self.settlements().iter().any(|town| town.capital && town.center == cell),
             natural => natural.on_land(self.tile(cell), &self.rules().geography) == Some(true),
@@ -118,8 +131,9 @@ impl Board {
         if !self.is_quarter(cell) {
             return None;
         }
-        let holds = |name| self.meets(Predicate::Constructible(name), cell);
-        self.rules().quarters.iter().find(|(_, pair)| holds(pair[0]) && holds(pair[1])).map(|(name, _)| *name)
+        let holds = |name| self.history_of(cell).any(|(_, piece)| piece.stands && piece.kind == name);
+        let formed = self.rules().quarters.iter().find(|(_, pair)| holds(pair[0]) && holds(pair[1]));
+        formed.map(|(name, _)| *name).filter(|&name| self.muted != Some(name))
     }
 }
 
@@ -152,6 +166,9 @@ impl fmt::Display for Predicate {
             Self::Mountain => "a mountain",
             Self::Route => "a route",
             Self::DistantLands => "distant lands",
+            Self::Foreign => "another player's tile",
+            Self::Charming => "a charming tile",
+            Self::Breathtaking => "a breathtaking tile",
             Self::Urban => "an urban district",
             Self::Quarter => "a quarter",
             Self::UniqueQuarter(None) => "a unique quarter",

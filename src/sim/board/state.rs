@@ -3,8 +3,9 @@
 use std::sync::Arc;
 
 use super::player::Standing;
+use super::rules::modifiers::BoardModifier;
 use super::rules::{Constructible, District};
-use super::{Cell, Grid, Map, Name, Player, Rules, Tile};
+use super::{Cell, Grid, Map, Name, Player, Rules, SettlementSituation, Situation, Tile};
 
 pub type PieceId = usize;
 pub type SettlementId = usize;
@@ -19,6 +20,9 @@ pub struct Board {
     pub(super) settlements: Vec<Settlement>,
     /// Each build claims the free tiles around it, as in the game.
     pub(super) builds_claim: bool,
+    pub(super) situation: Arc<Situation>,
+    /// A holder whose modifiers are switched off, to see what they are worth. A quarter is then not unique either.
+    pub(super) muted: Option<Name>,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -64,6 +68,8 @@ impl Board {
             pieces: Vec::new(),
             settlements: Vec::new(),
             builds_claim: true,
+            situation: Arc::default(),
+            muted: None,
         }
     }
 
@@ -76,12 +82,31 @@ impl Board {
     pub fn on_map(&self, map: Map) -> Self {
         let plots = vec![Plot::default(); map.tiles.len()];
         let (rules, standing) = (Arc::clone(&self.rules), Arc::clone(&self.standing));
-        Self { rules, standing, map: Arc::new(map), plots, pieces: Vec::new(), settlements: Vec::new(), ..*self }
+        let (pieces, settlements, situation) = Default::default();
+        Self { rules, standing, map: Arc::new(map), plots, pieces, settlements, situation, ..*self }
     }
 
     /// The same layout, judged by the rules and for the player of `other`.
     pub fn under(&self, other: &Self) -> Self {
         Self { rules: Arc::clone(&other.rules), standing: Arc::clone(&other.standing), ..self.clone() }
+    }
+
+    pub fn without_modifiers_of(&self, holder: Name) -> Self {
+        Self { muted: Some(holder), ..self.clone() }
+    }
+
+    pub fn situation(&self) -> &Situation {
+        &self.situation
+    }
+
+    pub fn situation_mut(&mut self) -> &mut Situation {
+        Arc::make_mut(&mut self.situation)
+    }
+
+    pub fn set_situation(&mut self, settlement: SettlementId, facts: SettlementSituation) {
+        let all = &mut self.situation_mut().settlements;
+        all.resize(all.len().max(settlement + 1), SettlementSituation::default());
+        all[settlement] = facts;
     }
 
     pub fn rules(&self) -> &Arc<Rules> {
@@ -90,6 +115,11 @@ impl Board {
 
     pub fn player(&self) -> &Player {
         &self.standing.player
+    }
+
+    /// Those that the player has whatever is built, and that can change a figure.
+    pub fn player_modifiers(&self) -> Vec<Arc<BoardModifier>> {
+        self.standing.applicable.iter().map(|held| Arc::clone(&held.modifier)).collect()
     }
 
     pub fn has_trait(&self, name: Name) -> bool {
@@ -141,6 +171,11 @@ impl Board {
         self.plots[cell].owner.map(usize::from)
     }
 
+    /// Neither the player nor another owns it.
+    pub fn is_free(&self, cell: Cell) -> bool {
+        self.owner(cell).is_none() && !self.tile(cell).foreign
+    }
+
     pub fn district(&self, cell: Cell) -> Option<&District> {
         self.rules.districts.get(&self.plots[cell].district?)
     }
@@ -158,8 +193,7 @@ impl Board {
 
     /// Gives a settlement a tile in its range that nobody owns. Says whether it now owns it.
     pub fn claim(&mut self, settlement: SettlementId, cell: Cell) -> bool {
-        if self.owner(cell).is_none() && self.grid().distance(self.settlements[settlement].center, cell) <= self.range()
-        {
+        if self.is_free(cell) && self.grid().distance(self.settlements[settlement].center, cell) <= self.range() {
             self.plots[cell].owner = u16::try_from(settlement).ok();
         }
         self.owner(cell) == Some(settlement)

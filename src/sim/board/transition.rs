@@ -5,7 +5,7 @@ use std::sync::Arc;
 use itertools::Itertools;
 
 use super::player::Standing;
-use super::rules::{Class, Effect};
+use super::rules::Class;
 use super::{Board, Cell, Guess, Name, PieceId, Player, RowRef, Rules, SettlementId, Tile};
 
 /// One thing that a transition did.
@@ -122,24 +122,16 @@ impl Board {
 
     /// Golden-age legacies put a new age's version in an old building's place.
     fn swap_buildings(&mut self, changes: &mut Vec<Change>) {
-        if self.settlements.is_empty() {
-            return;
-        }
-        let swaps = self.grants_in(0).filter_map(|(_, grant)| match grant.effect {
-            Effect::Replace { old, new } if self.rules.constructibles.contains_key(&new) => Some((old, new, grant.row)),
-            _ => None,
-        });
-        for (old, new, row) in swaps.collect_vec() {
+        let mut swaps = self.all_effects().replacements;
+        swaps.retain(|(_, new, _)| self.rules.constructibles.contains_key(new));
+        for (old, new, row) in swaps {
             for piece in self.pieces.iter_mut().filter(|piece| piece.stands && piece.kind == old) {
                 piece.kind = new;
                 changes.retain(|change| {
                     change.cell != Some(piece.cell)
                         || change.row != self.rules.constructibles.get(&old).map(|old| old.row)
                 });
-                changes.push(Change {
-                    row: Some(row),
-                    ..Change::new("replaced", piece.cell, format!("{old} becomes {new}"))
-                });
+                changes.push(Change { row, ..Change::new("replaced", piece.cell, format!("{old} becomes {new}")) });
             }
         }
     }

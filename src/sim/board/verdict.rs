@@ -33,6 +33,16 @@ impl Verdict {
         !self.unfit && !self.out_of_reach
     }
 
+    /// Makes it the answer for one more build on the same tile too.
+    pub fn add(&mut self, other: Self) {
+        (self.unfit, self.out_of_reach) = (self.unfit || other.unfit, self.out_of_reach || other.out_of_reach);
+        for reason in other.reasons {
+            if self.reasons.iter().all(|known| known.message != reason.message) {
+                self.reasons.push(reason);
+            }
+        }
+    }
+
     pub(super) fn refuse(&mut self, row: Option<RowRef>, guess: Option<Guess>, message: fmt::Arguments<'_>) {
         self.unfit = true;
         self.note(row, guess, message);

@@ -1,103 +1,9 @@
 //! What each piece yields and costs, payment by payment.
 
-use std::ops::{AddAssign, Index, IndexMut};
-
 use itertools::Itertools;
 
 use super::rules::{Amount, Class, Constructible, Link, YieldRule};
-use super::{Board, Cell, Effects, Guess, Name, PieceId, Predicate, RowRef, SettlementId};
-
-/// An index into `Rules::yields`.
-pub type Yield = usize;
-pub(super) const MAX_YIELDS: usize = 16;
-
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Yields([f64; MAX_YIELDS]);
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Part {
-    Base,
-    /// The land under an improvement.
-    Natural,
-    Adjacency,
-    Warehouse,
-    Specialists,
-    Upkeep,
-    SpecialistUpkeep,
-}
-
-#[derive(Clone, Copy, Debug)]
-pub struct Payment {
-    pub part: Part,
-    pub of: Yield,
-    /// Upkeep is positive too.
-    pub amount: f64,
-    pub rule: Option<Name>,
-    pub modifier: Option<Name>,
-    /// The tile that earns it.
-    pub from: Option<Cell>,
-    pub row: Option<RowRef>,
-    pub guess: Option<Guess>,
-}
-
-impl Part {
-    pub fn is_upkeep(self) -> bool {
-        matches!(self, Self::Upkeep | Self::SpecialistUpkeep)
-    }
-}
-
-impl Payment {
-    fn plain(part: Part, amount: &Amount) -> Self {
-        let &Amount { of, amount, row, guess } = amount;
-        Self { part, of, amount, rule: None, modifier: None, from: None, row: Some(row), guess }
-    }
-
-    fn by_rule(part: Part, rule: &YieldRule, modifier: Option<Name>) -> Option<Self> {
-        let (amount, row, guess) = (rule.amount, Some(rule.row), rule.guess);
-        Some(Self { part, of: rule.pays?, amount, rule: Some(rule.id), modifier, from: None, row, guess })
-    }
-}
-
-impl Yields {
-    pub fn of<'a>(payments: impl IntoIterator<Item = &'a Payment>) -> Self {
-        let mut yields = Self::default();
-        payments.into_iter().for_each(|payment| yields[payment.of] += payment.amount);
-        yields
-    }
-
-    pub fn nonzero(&self) -> impl Iterator<Item = (Yield, f64)> + use<> {
-        self.0.into_iter().enumerate().filter(|(_, amount)| amount.abs() > 1e-9)
-    }
-
-    pub fn total(&self) -> f64 {
-        self.0.iter().sum()
-    }
-
-    pub fn minus(mut self, other: &Self) -> Self {
-        self.0.iter_mut().zip(other.0).for_each(|(own, other)| *own -= other);
-        self
-    }
-}
-
-impl Index<Yield> for Yields {
-    type Output = f64;
-
-    fn index(&self, of: Yield) -> &f64 {
-        &self.0[of]
-    }
-}
-
-impl IndexMut<Yield> for Yields {
-    fn index_mut(&mut self, of: Yield) -> &mut f64 {
-        &mut self.0[of]
-    }
-}
-
-impl AddAssign for Yields {
-    fn add_assign(&mut self, other: Self) {
-        self.0.iter_mut().zip(other.0).for_each(|(own, other)| *own += other);
-    }
-}
+use super::{Board, Cell, Effects, Guess, Name, Named, Part, Payment, PieceId, Predicate, SettlementId, Yields};
 
 impl Board {
     /// Before upkeep. `effects` are those of the piece's settlement.
@@ -127,7 +33,9 @@ impl Board {
         }
         let earlier = self.standing_on(piece.cell).filter(|(other, _)| *other < id);
         let taken = earlier.map(|(other, _)| self.pieces[other].specialists).sum();
-        piece.specialists.min(effects.specialist_limit.saturating_sub(taken))
+        let in_city = self.player().specialist_limit.unwrap_or(effects.specialist_limit as usize);
+        let limit = if self.settlements[piece.settlement].town { 0 } else { in_city };
+        piece.specialists.min(limit.saturating_sub(taken))
     }
 
     /// What the land and its resource yield when worked.
@@ -138,14 +46,38 @@ impl Board {
         with(tile.feature).or_else(|| with(None)).into_iter().chain(resource).flatten()
     }
 
+    /// A tile's land, base yields and appeal, which is what a requirement about its yields is judged on.
+    pub(super) fn unmodified_yields(&self, cell: Cell) -> Yields {
+        let (is_rural, mut yields) = (self.district(cell).is_none_or(|own| own.natural_yields), Yields::default());
+        let base = self.standing_on(cell).flat_map(|(_, built)| &built.yields);
+        self.natural_yields(cell).filter(|_| is_rural).chain(base).for_each(|each| yields[each.of] += each.amount);
+        if let Some(happiness) =
+            self.rules.yield_named("YIELD_HAPPINESS").filter(|_| is_rural && self.is_appealing(cell))
+        {
+            yields[happiness] += 1.0;
+        }
+        yields
+    }
+
     /// Calls `pay` with every yield and cost of a piece. Allocates nothing.
     pub fn pay(&self, id: PieceId, effects: &Effects, pay: &mut impl FnMut(Payment)) {
+        self.pay_flat(id, effects, pay);
+        self.pay_tile_percentages(id, effects, pay);
+    }
+
+    /// All but the percentages of its tile.
+    pub(super) fn pay_flat(&self, id: PieceId, effects: &Effects, pay: &mut impl FnMut(Payment)) {
         let Some(built) = self.constructible(id) else { return };
         let (piece, economy) = (&self.pieces[id], &self.rules.economy);
         built.yields.iter().for_each(|amount| pay(Payment::plain(Part::Base, amount)));
         built.upkeep.iter().for_each(|amount| pay(Payment::plain(Part::Upkeep, amount)));
         if self.district(piece.cell).is_some_and(|own| own.natural_yields) && !built.ignores_natural_yields {
             self.natural_yields(piece.cell).for_each(|amount| pay(Payment::plain(Part::Natural, amount)));
+        } else if let Some(&(_, modifier)) = effects.natural.iter().find(|(tile, _)| self.meets(*tile, piece.cell))
+            && self.speaks_for_tile(id)
+        {
+            let kept = |amount| Payment { modifier: Some(modifier), ..Payment::plain(Part::Natural, amount) };
+            self.natural_yields(piece.cell).map(kept).for_each(&mut *pay);
         }
         self.pay_granted(id, built, effects, pay);
         if !built.obsolete {
@@ -156,26 +88,26 @@ impl Board {
             });
             let share = self.specialist_share(piece.cell, effects);
             for (of, amount) in adjacency.nonzero().filter(|_| share != 0.0) {
-                let amount = amount * share;
-                let (row, guess) = (economy.specialist_share.row, Some(Guess::Specialists));
-                pay(Payment {
-                    part: Part::Specialists,
+                pay(Payment::new(
+                    Part::Specialists,
                     of,
-                    amount,
-                    rule: None,
-                    modifier: None,
-                    from: None,
-                    row,
-                    guess,
-                });
+                    amount * share,
+                    economy.specialist_share.row,
+                    Some(Guess::Specialists),
+                ));
             }
             self.pay_warehouse(built, piece.settlement, effects, pay);
         }
         let specialists = self.specialists(id, effects) as f64;
-        for each in economy.specialist.iter().filter(|_| specialists > 0.0) {
-            let part = if each.amount < 0.0 { Part::SpecialistUpkeep } else { Part::Specialists };
-            pay(Payment { amount: each.amount.abs() * specialists, ..Payment::plain(part, each) });
+        for (part, amounts) in
+            [(Part::Specialists, &economy.specialist_yields), (Part::SpecialistUpkeep, &economy.specialist_upkeep)]
+        {
+            for each in amounts.iter().filter(|_| specialists > 0.0) {
+                pay(Payment { amount: each.amount * specialists, ..Payment::plain(part, each) });
+            }
         }
+        self.pay_flat_bonuses(id, effects, pay);
+        self.pay_upkeep_changes(id, built, effects, pay);
     }
 
     /// The rules that would pay `built` on `cell`, each with the modifier that switched it on.
@@ -218,7 +150,7 @@ impl Board {
                 pay(Payment {
                     amount: flat.amount,
                     modifier: Some(flat.modifier),
-                    row: Some(flat.row),
+                    row: flat.row,
                     guess: None,
                     ..payment
                 });
@@ -236,9 +168,9 @@ impl Board {
     ) {
         for (link, rule, modifier) in live(built.warehouses.iter(), &self.rules.warehouses, &effects.warehouses) {
             let Some(payment) = Payment::by_rule(Part::Warehouse, rule, modifier) else { continue };
-            for (id, _) in self.standing_in(settlement).filter(|(id, _)| self.speaks_for_tile(*id)) {
+            for (id, _) in self.standing_in(settlement) {
                 let cell = self.pieces[id].cell;
-                if self.warehouse_matches(rule, cell, built.class == Class::Wonder) {
+                if self.warehouse_matches(rule, cell, built.class == Class::Wonder) && self.speaks_for_tile(id) {
                     pay(Payment { from: Some(cell), guess: payment.guess.or(link.guess), ..payment });
                 }
             }
@@ -258,7 +190,7 @@ impl Board {
 
     /// Warehouse yields that need no building are credited to the tile that earns them.
     fn pay_granted(&self, id: PieceId, built: &Constructible, effects: &Effects, pay: &mut impl FnMut(Payment)) {
-        if built.wall || !self.speaks_for_tile(id) {
+        if built.wall || effects.granted.is_empty() || !self.speaks_for_tile(id) {
             return;
         }
         for &(rule, modifier) in &effects.granted {
@@ -305,7 +237,7 @@ impl Board {
 /// The links that are on, each rule once, with the modifier that switched it on.
 fn live<'a>(
     links: impl Iterator<Item = &'a Link>,
-    rules: &'a super::Named<YieldRule>,
+    rules: &'a Named<YieldRule>,
     activated: &'a [(Name, Name)],
 ) -> impl Iterator<Item = (&'a Link, &'a YieldRule, Option<Name>)> {
     let on = links.filter_map(move |link| {

@@ -24,7 +24,7 @@ pub struct Seed<'a> {
 
 impl Seed<'_> {
     /// Each purpose has its own stream, so that editing a district leaves the terrain as it was.
-    fn stream(self, purpose: &str) -> Rng {
+    pub fn stream(self, purpose: &str) -> Rng {
         Rng::with_seed(xxh3_64_with_seed(format!("{purpose} {}", self.text.trim()).as_bytes(), self.number as u64))
     }
 }

@@ -2,6 +2,7 @@
 
 use std::cmp::Ordering;
 use std::collections::BinaryHeap;
+use std::sync::atomic::{self, AtomicBool};
 use std::time::{Duration, Instant};
 
 /// Values closer than this are equal.
@@ -12,14 +13,17 @@ const REPORT_EVERY: Duration = Duration::from_millis(100);
 
 pub struct Limits<'a> {
     pub deadline: Option<Instant>,
+    /// Another thread sets it to end the search early.
+    pub cancelled: Option<&'a AtomicBool>,
     pub report: &'a dyn Fn(Progress),
 }
 
 impl Limits<'_> {
-    pub const NONE: Limits<'static> = Limits { deadline: None, report: &|_| () };
+    pub const NONE: Limits<'static> = Limits { deadline: None, cancelled: None, report: &|_| () };
 
     pub(super) fn is_over(&self) -> bool {
         self.deadline.is_some_and(|deadline| Instant::now() >= deadline)
+            || self.cancelled.is_some_and(|flag| flag.load(atomic::Ordering::Relaxed))
     }
 }
 

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::play::{Play, known_extras};
-use super::{Growth, Key, Stage, TransitionSpec};
+use super::{Growth, Key, Stage, TransitionSpec, situation};
 use crate::sim::board::{Player, Point, Rules, SettlementId};
 
 impl Play<'_> {
@@ -31,14 +31,24 @@ impl Play<'_> {
         let units = at_last_end.or(previous.units.map(|[_, after]| after)).or(self.scenario.units);
         let units = units.map(|units| [units, units.carried_into(&rules)]);
         let capital = spec.capital.and_then(|at| self.settlement_at(at, previous, key.then("capital")));
+        let situation =
+            spec.situation.as_ref().map(|written| situation::of_player(written, &rules, &key, &mut self.problems));
         let (mut board, changes) = previous.board.advance(rules, player, capital);
+        situation.into_iter().for_each(|situation| board.situation_mut().player = situation);
         for (index, &at) in spec.cities.iter().enumerate() {
             if let Some(id) = self.settlement_at(at, previous, key.then("cities").then(index)) {
                 board.settlement_mut(id).town = false;
             }
         }
         let growth = previous.growth.as_ref().map(Growth::in_next_age);
-        Stage { board, names: previous.names.clone(), changes, units, builds: previous.builds.clone(), growth }
+        Stage {
+            names: previous.names.clone(),
+            changes,
+            units,
+            builds: previous.builds.clone(),
+            growth,
+            ..Stage::new(board)
+        }
     }
 
     fn settlement_at(&mut self, at: Point, stage: &Stage, key: Key) -> Option<SettlementId> {

@@ -6,10 +6,10 @@ use itertools::Itertools;
 
 use super::names::resolve;
 use super::play::{Play, Tried, cell_of};
-use super::{BuildResult, BuildSpec, Key, Problem, Stage};
+use super::{BuildResult, BuildSpec, Entry, Key, Problem, Stage, situation};
 use crate::sim::board::{Name, Order, Reason, Rules, Settlement, SettlementId};
 
-impl<'a> Play<'a> {
+impl Play<'_> {
     pub fn found_settlements(&mut self, stage: &mut Stage) {
         let rules = Arc::clone(stage.board.rules());
         let mut founded = Vec::new();
@@ -41,14 +41,16 @@ impl<'a> Play<'a> {
                 rail_network: spec.rail_network.unwrap_or(true),
                 population: spec.population.map(usize::from),
             };
+            let facts = situation::of_settlement(&spec.situation, &rules, &key, &mut self.problems);
             let placed = stage.board.found(settlement).map_err(|verdict| verdict.reasons).map(|(id, piece)| {
                 stage.board.set_specialists(piece, spec.specialists.into());
+                stage.board.set_situation(id, facts);
                 stage.names.push(spec.name.clone().unwrap_or_else(|| format!("Settlement {}", index + 1)));
                 founded.push((id, spec, key.clone()));
                 piece
             });
             let hall = rules.center_building(spec.capital).map_or("CITY_CENTER".into(), |hall| hall.name);
-            stage.builds.push(BuildResult::new(hall, spec.center, rules.age, placed));
+            stage.builds.push(BuildResult::new(Entry::Settlement(index), hall, spec.center, rules.age, placed));
             self.tried.push(Tried {
                 key,
                 specialists: spec.specialists,
@@ -73,7 +75,8 @@ impl<'a> Play<'a> {
         }
     }
 
-    pub fn build(&mut self, spec: &'a BuildSpec, key: Key, stage: &mut Stage) {
+    pub fn build(&mut self, index: usize, key: Key, stage: &mut Stage) {
+        let spec = &self.scenario.build[index];
         let rules = Arc::clone(stage.board.rules());
         let cell = cell_of(&stage.board, spec.at);
         let refusal = |message: &str| Err(vec![Reason { message: message.to_owned(), row: None, guess: None }]);
@@ -94,7 +97,13 @@ impl<'a> Play<'a> {
                 stage.board.place(&order).map_err(|verdict| verdict.reasons)
             }
         };
-        stage.builds.push(BuildResult::new(kind.unwrap_or("DISTRICT_RURAL".into()), spec.at, rules.age, placed));
+        stage.builds.push(BuildResult::new(
+            Entry::Build(index),
+            kind.unwrap_or("DISTRICT_RURAL".into()),
+            spec.at,
+            rules.age,
+            placed,
+        ));
         self.tried.push(Tried { key, specialists: spec.specialists, expect: &spec.expect, expect_in: &spec.expect_in });
     }
 

@@ -46,12 +46,9 @@ pub(super) fn judge(expect: &Expect, build: &BuildResult, rules: &Rules, key: &K
         Expect::Yields(wanted) => {
             for (written, &expected) in wanted {
                 // The game's text says Influence where its data says Diplomacy.
-                let spelled = if written.eq_ignore_ascii_case("influence") { &"diplomacy".to_owned() } else { written };
-                let name = problems.name(Some(spelled), &rules.yields, "a yield", key.then(written));
-                let Some((name, of)) = name.and_then(|name| Some((name, rules.yield_named(&name)?))) else {
-                    problems.0.last_mut().into_iter().for_each(mention_in_help);
-                    continue;
-                };
+                let spelled = if written.eq_ignore_ascii_case("influence") { "diplomacy" } else { written };
+                let name = problems.key_name(spelled, &rules.yields, "a yield", key.then(written));
+                let Some((name, of)) = name.and_then(|name| Some((name, rules.yield_named(&name)?))) else { continue };
                 let actual = build.yields()[of];
                 if (actual - expected).abs() <= TOLERANCE {
                     continue;
@@ -68,12 +65,5 @@ pub(super) fn judge(expect: &Expect, build: &BuildResult, rules: &Rules, key: &K
                 problems.0.push(problem);
             }
         }
-    }
-}
-
-/// A misspelt key is reported at its value, which is not what should be replaced.
-fn mention_in_help(problem: &mut Problem) {
-    if let Some(meant) = problem.meant.take() {
-        problem.help = Some(format!("Did you mean `{meant}`?"));
     }
 }

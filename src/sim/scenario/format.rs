@@ -5,11 +5,7 @@ use std::collections::BTreeMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::sim::board::{Point, Units};
-
-fn is_default<T: Default + PartialEq>(value: &T) -> bool {
-    *value == T::default()
-}
+use crate::sim::board::{PlayerSituation, Point, SettlementSituation, Units, is_default};
 
 /// A map with settlements and builds, for `civmod eval`. Names are full types or their short forms, in any case.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -37,6 +33,8 @@ pub struct Scenario {
     pub other_settlements: u16,
     /// The units at the end of the first age, to see which are kept.
     pub units: Option<Units>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub situation: PlayerSituation,
     pub map: MapSpec,
     /// Borders grow by culture, and builds claim no tiles. An optional model: Civilization VII does not grow this way.
     pub growth: Option<GrowthSpec>,
@@ -82,6 +80,9 @@ pub struct TileSpec {
     pub route: bool,
     #[serde(default, skip_serializing_if = "is_default")]
     pub distant_lands: bool,
+    /// Another player owns it.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub foreign: bool,
     /// In place of the appeal that its neighbours give it.
     pub appealing: Option<bool>,
     /// The tile becomes this at the start of a later age.
@@ -124,6 +125,8 @@ pub struct SettlementSpec {
     /// On the centre tile.
     #[serde(default, skip_serializing_if = "is_default")]
     pub specialists: u8,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub situation: SettlementSituation,
     /// It is founded in this later age.
     pub age: Option<String>,
     /// About its Palace or City Hall.
@@ -180,6 +183,8 @@ pub struct TransitionSpec {
     pub researched: Option<Vec<String>>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub unresearched: Vec<String>,
+    /// If left out, as in the last age.
+    pub situation: Option<PlayerSituation>,
     /// The centre to which the capital moves.
     pub capital: Option<Point>,
     /// The centres of towns that are made cities in this age.

@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::play::Play;
 use super::{GrowthSpec, Key, Problem, Speed, Stage};
-use crate::sim::board::{Board, Cell, Pace, Predicate, SettlementId};
+use crate::sim::board::{Accounts, Board, Cell, Pace, Predicate, SettlementId};
 use crate::syntax::{nearest, wording};
 
 const SPEEDS: [(&str, f32); 4] = [("quick", 0.67), ("standard", 1.0), ("epic", 1.5), ("marathon", 3.0)];
@@ -132,9 +132,10 @@ impl Play<'_> {
         }
         growth.stores.resize(names.len(), Store::default());
         let paces = names.iter().enumerate().map(|(id, name)| pace(spec, board, id, name)).collect_vec();
+        let accounts = board.accounts();
         for (id, store) in growth.stores.iter_mut().enumerate() {
             // Fractions are lost each turn.
-            store.per_turn = self.culture_of(board, id) as u32;
+            store.per_turn = self.culture_of(board, id, &accounts) as u32;
             store.next_cost = Some(paces[id].cost(board.tiles_claimed(id)));
         }
         for turn in (growth.turn..until).map(|before| before + 1) {
@@ -159,10 +160,11 @@ impl Play<'_> {
         transition.and_then(|spec| spec.turns).unwrap_or(0)
     }
 
-    fn culture_of(&self, board: &Board, id: SettlementId) -> f64 {
+    fn culture_of(&self, board: &Board, id: SettlementId, accounts: &Accounts) -> f64 {
         let center = board.grid().point(board.settlements()[id].center);
         let given = self.scenario.settlement.iter().find(|spec| spec.center == center).and_then(|spec| spec.culture);
-        let own = || board.rules().yield_named("YIELD_CULTURE").map(|culture| board.income(id).net[culture]);
+        let own =
+            || board.rules().yield_named("YIELD_CULTURE").map(|culture| accounts.settlements[id].totals.net[culture]);
         given.or_else(own).unwrap_or_default()
     }
 }

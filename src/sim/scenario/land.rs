@@ -136,6 +136,7 @@ pub(super) fn tile(
         lake: spec.lake,
         route: spec.route,
         distant_lands: spec.distant_lands,
+        foreign: spec.foreign,
         appealing: spec.appealing,
     }
 }

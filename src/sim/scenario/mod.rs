@@ -13,12 +13,13 @@ mod planning;
 mod play;
 mod result;
 mod sites;
+mod situation;
 
 pub use file::{FAILED_RULE, INVALID_RULE, Key, Problem, ScenarioFile, is_scenario_file};
 pub use format::*;
 pub use growth::{Claim, Growth, Store};
-pub use names::{resolve, resolve_option};
+pub use names::{resolve, resolve_buildable, resolve_option};
 pub use planning::{Brief, Planned, Planner};
 pub use play::{RulesFor, play};
-pub use result::{BuildResult, Evaluation, Stage, State};
+pub use result::{BuildResult, Entry, Evaluation, Stage, State};
 pub use sites::{Site, Sites, without_limited};

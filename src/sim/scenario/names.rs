@@ -3,11 +3,13 @@
 use itertools::Itertools;
 
 use super::{Key, Problem};
-use crate::sim::board::Name;
+use crate::sim::board::{Name, Rules};
 use crate::syntax::{nearest, wording};
 
 /// A list of known names is shown only when it is this short.
 const FEW: usize = 8;
+/// Names that start so have prefixes of several words, so only they are found by their ends.
+const LONG_PREFIXES: [&str; 4] = ["NODE_", "PROJECT_", "PLAYER_RELATIONSHIP_", "DIPLOMACY_ACTION_GROUP_"];
 
 /// Takes the full type or its end, in any case and with spaces for underscores. `what` completes "is not …".
 pub fn resolve(written: &str, known: &[Name], what: &str, key: &Key) -> Result<Name, Box<Problem>> {
@@ -16,8 +18,7 @@ pub fn resolve(written: &str, known: &[Name], what: &str, key: &Key) -> Result<N
     }
     let plain = written.split([' ', '-', '\u{a0}', '\t']).filter(|word| !word.is_empty()).join("_").to_uppercase();
     let ending = format!("_{plain}");
-    // Only research and projects have prefixes of several words, so only they are found by their ends.
-    let has_long_prefix = |name: &Name| name.starts_with("NODE_") || name.starts_with("PROJECT_");
+    let has_long_prefix = |name: &Name| LONG_PREFIXES.iter().any(|prefix| name.starts_with(prefix));
     let forms: [&dyn Fn(&Name) -> bool; 3] =
         [&|name| name.eq_ignore_ascii_case(&plain), &|name| name.short().eq_ignore_ascii_case(&plain), &|name| {
             has_long_prefix(name) && name.ends_with(&ending)
@@ -52,6 +53,14 @@ pub fn resolve_option(option: &str, written: &str, known: &[Name], what: &str) -
     })
 }
 
+/// The same for a constructible or a unique quarter. A short name that both have is the constructible's.
+pub fn resolve_buildable(option: &str, written: &str, rules: &Rules, what: &str) -> anyhow::Result<Name> {
+    let constructibles = rules.constructibles.keys().copied().collect_vec();
+    let with_quarters = || constructibles.iter().chain(rules.quarters.keys()).copied().collect_vec();
+    resolve_option(option, written, &constructibles, what)
+        .or_else(|_| resolve_option(option, written, &with_quarters(), what))
+}
+
 /// Gathers problems while a scenario is played.
 #[derive(Default)]
 pub(super) struct Problems(pub Vec<Problem>);
@@ -70,6 +79,15 @@ impl Problems {
     ) -> Option<Name> {
         let written = written?;
         resolve(written, &known.into_iter().copied().collect_vec(), what, &key).map_err(|bad| self.0.push(*bad)).ok()
+    }
+
+    /// For a name that is itself a key. That is reported at its value, which is not what should be replaced.
+    pub fn key_name(&mut self, written: &str, known: &[Name], what: &str, key: Key) -> Option<Name> {
+        let report = |mut problem: Box<Problem>| {
+            problem.help = problem.meant.take().map(|meant| format!("Did you mean `{meant}`?")).or(problem.help);
+            self.0.push(*problem);
+        };
+        resolve(written, known, what, &key).map_err(report).ok()
     }
 
     pub fn names(&mut self, written: &[String], known: impl Fn() -> Vec<Name>, what: &str, key: Key) -> Vec<Name> {

@@ -4,9 +4,11 @@ use anyhow::{Context, Result, bail, ensure};
 use itertools::Itertools;
 
 use super::draft::{Draft, Start};
-use super::{BuildSpec, Evaluation, Expect, FAILED_RULE, RulesFor, Scenario, Stage, play, resolve_option};
+use super::{
+    BuildSpec, Evaluation, Expect, FAILED_RULE, RulesFor, Scenario, Stage, play, resolve_buildable, resolve_option,
+};
 use crate::sim::board::{Name, Point, Rules, Yields, distance, points_within};
-use crate::sim::plan::city::{self, MOST_BUILDS, Task};
+use crate::sim::plan::city::{self, MOST_BUILDS, Plan, Task};
 use crate::sim::plan::{Found, Limits, Progress, TOLERANCE};
 use crate::syntax::modinfo::Ages;
 use crate::syntax::{Severity, wording};
@@ -31,6 +33,8 @@ pub struct Planner<'a> {
 
 pub struct Planned {
     pub progress: Progress,
+    /// The modifiers and builds that kept it from being proven.
+    pub entangled: Vec<Name>,
     pub weights: Yields,
     /// What the scenario was worth as it was written.
     pub before: f64,
@@ -79,10 +83,12 @@ impl Planner<'_> {
             let (kinds, specialists) = start.builds.iter().map(|&(kind, count)| (kind, usize::from(count))).unzip();
             Some(Task { board: stage.board, settlement, kinds, specialists, weights })
         };
-        let Found { layout, mut progress } = city::plan(choices.len(), &task_at, limits)?;
+        let Plan { found: Found { layout, mut progress }, entangled, .. } =
+            city::plan(choices.len(), &task_at, limits)?;
         let before = city::value(board, &weights);
         let mut planned = Planned {
             progress,
+            entangled,
             weights,
             before,
             settlement: name.clone(),
@@ -161,15 +167,15 @@ fn settlement_named(stage: &Stage, written: Option<&str>) -> Result<usize> {
 }
 
 fn kinds_named(written: &[String], rules: &Rules) -> Result<Vec<Name>> {
-    let known = rules.constructibles.keys().copied().collect_vec();
-    let what = format!("a building or wonder of {}", Ages::phrase([rules.age_name().as_str()]));
+    let what = format!("a building, wonder or unique quarter of {}", Ages::phrase([rules.age_name().as_str()]));
     let mut kinds = Vec::new();
     for written in written.iter().filter(|written| !written.trim().is_empty()) {
-        let kind = resolve_option("--build", written, &known, &what)?;
-        if !Task::can_plan(&rules.constructibles[&kind]) {
-            bail!("--build: {kind} cannot be planned; centres, walls and improvements belong in the scenario");
+        for kind in rules.parts_of(resolve_buildable("--build", written, rules, &what)?) {
+            if !rules.constructibles.get(&kind).is_some_and(Task::can_plan) {
+                bail!("--build: {kind} cannot be planned; centres, walls and improvements belong in the scenario");
+            }
+            kinds.push(kind);
         }
-        kinds.push(kind);
     }
     Ok(kinds)
 }

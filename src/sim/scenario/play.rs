@@ -7,7 +7,7 @@ use anyhow::Result;
 use itertools::Itertools;
 
 use super::names::Problems;
-use super::{Evaluation, Expect, FAILED_RULE, Growth, Key, Problem, Scenario, Stage, expect, land};
+use super::{Evaluation, Expect, FAILED_RULE, Growth, Key, Problem, Scenario, Stage, expect, land, situation};
 use crate::sim::board::{Board, Map, Name, Player, Point, Research, Rules};
 use crate::syntax::modinfo::Ages;
 
@@ -39,7 +39,7 @@ pub fn play(scenario: &Scenario, ages: &Ages, rules_for: RulesFor<'_>, until: Op
             if play.age_of(spec.age.as_ref()) == age {
                 let key = Key::top("build").then(index);
                 play.grow_until(spec.turn, &key, &mut stage);
-                play.build(spec, key, &mut stage);
+                play.build(index, key, &mut stage);
             }
         }
         play.grow_until(None, &Key::top("growth"), &mut stage);
@@ -147,12 +147,14 @@ impl<'a> Play<'a> {
             specialist_limit: scenario.specialist_limit.map(usize::from),
             other_settlements: scenario.other_settlements.into(),
         };
+        let situation = situation::of_player(&scenario.situation, &rules, &top, &mut self.problems);
         let mut board = Board::new(rules, player, Map::filled(grid, plain));
+        board.situation_mut().player = situation;
         let growth = scenario.growth.as_ref().map(|_| Growth::default());
         if growth.is_some() {
             board.grow_by_culture();
         }
-        Some(Stage { board, names: Vec::new(), changes: Vec::new(), units: None, builds: Vec::new(), growth })
+        Some(Stage { growth, ..Stage::new(board) })
     }
 
     pub fn civilization(&mut self, written: Option<&String>, rules: &Rules, key: &Key) -> Option<Name> {
@@ -197,11 +199,10 @@ impl<'a> Play<'a> {
 
     /// Scores the finished layout, and gives the number of expectations judged.
     fn finish(&mut self, stage: &mut Stage) -> usize {
-        let (board, mut judged) = (&stage.board, 0);
-        let (age, effects) =
-            (board.rules().age, (0..board.settlements().len()).map(|id| board.effects(id)).collect_vec());
+        stage.accounts = stage.board.accounts();
+        let (board, age, mut judged) = (&stage.board, stage.board.rules().age, 0);
         for (index, build) in stage.builds.iter_mut().enumerate() {
-            build.score(board, &effects);
+            build.score(board, &stage.accounts.effects.settlements);
             let tried = &self.tried[index];
             if build.age == age && build.stands() && build.specialists < usize::from(tried.specialists) {
                 let message =
@@ -222,8 +223,15 @@ impl<'a> Play<'a> {
 }
 
 pub(super) fn known_extras(rules: &Rules) -> Vec<Name> {
-    let holders = rules.modifiers.held.keys().chain(rules.roster.nodes.keys());
-    rules.modifiers.effects.keys().chain(holders).copied().collect()
+    let others = rules.roster.nodes.keys().chain(rules.roster.traditions.keys()).copied();
+    rules
+        .modifiers
+        .names()
+        .iter()
+        .copied()
+        .chain(others)
+        .chain(rules.names_in("Governments", "GovernmentType"))
+        .collect()
 }
 
 fn in_age(what: &str, rules: &Rules) -> String {

@@ -1,10 +1,13 @@
 //! What playing a scenario gives.
 
+use std::sync::OnceLock;
+
 use itertools::Itertools;
 
 use super::{Growth, Problem};
 use crate::sim::board::{
-    Board, Change, Effects, Guess, Name, Part, Payment, PieceId, Point, Reason, SettlementId, Units, Yields,
+    Accounts, Board, Change, Effects, Guess, ModifierStatus, Name, Outcome, Part, Payment, PieceId, Point, Reason,
+    SettlementId, Units, Yields,
 };
 
 #[derive(Default)]
@@ -30,6 +33,9 @@ pub struct Stage {
     pub builds: Vec<BuildResult>,
     /// Only where borders grow by culture.
     pub growth: Option<Growth>,
+    /// What the settlements and the player yield.
+    pub accounts: Accounts,
+    pub(super) statuses: OnceLock<Vec<ModifierStatus>>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -41,8 +47,16 @@ pub enum State {
     Removed,
 }
 
+/// The entry of a scenario that asks for a build, by its index in its list.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Entry {
+    Settlement(usize),
+    Build(usize),
+}
+
 #[derive(Clone)]
 pub struct BuildResult {
+    pub entry: Entry,
     pub kind: Name,
     pub at: Point,
     /// The age in which it was tried.
@@ -57,9 +71,10 @@ pub struct BuildResult {
 }
 
 impl BuildResult {
-    pub(super) fn new(kind: Name, at: Point, age: usize, placed: Result<PieceId, Vec<Reason>>) -> Self {
+    pub(super) fn new(entry: Entry, kind: Name, at: Point, age: usize, placed: Result<PieceId, Vec<Reason>>) -> Self {
         let (piece, reasons) = placed.map_or_else(|reasons| (None, reasons), |piece| (Some(piece), Vec::new()));
         Self {
+            entry,
             kind,
             at,
             age,
@@ -107,6 +122,31 @@ impl BuildResult {
 }
 
 impl Stage {
+    /// Before anything is tried.
+    pub(super) fn new(board: Board) -> Self {
+        let (names, changes, builds, accounts, statuses) = Default::default();
+        Self { board, names, changes, units: None, builds, growth: None, accounts, statuses }
+    }
+
+    /// What became of every modifier in play.
+    pub fn modifiers(&self) -> &[ModifierStatus] {
+        self.statuses.get_or_init(|| self.board.modifier_statuses())
+    }
+
+    /// Those that are about yields and are left out of the figures, each with the reason.
+    pub fn not_applied(&self) -> impl Iterator<Item = (&ModifierStatus, &str)> {
+        self.modifiers().iter().filter_map(|status| match &status.outcome {
+            Outcome::NotApplied(reason) => Some((status, reason.as_str())),
+            _ => None,
+        })
+    }
+
+    /// What modifiers give the settlements and the player as wholes.
+    pub fn payments_to_totals(&self) -> impl Iterator<Item = &Payment> {
+        let of_settlements = self.accounts.settlements.iter().map(|income| &income.totals);
+        of_settlements.chain([&self.accounts.player]).flat_map(|totals| &totals.payments)
+    }
+
     /// How many builds and settlements were refused.
     pub fn refusals(&self) -> usize {
         self.builds.iter().filter(|build| build.piece.is_none()).count()
@@ -115,8 +155,7 @@ impl Stage {
     /// Every guess that something in it rests on.
     pub fn guesses(&self) -> Vec<Guess> {
         let of_builds = self.builds.iter().flat_map(BuildResult::guesses);
-        let is_over_limit = self.board.settlement_count() > self.board.settlement_limit();
-        let others = [self.units.map(|_| Guess::Units), is_over_limit.then_some(Guess::SettlementLimit)];
+        let others = self.payments_to_totals().map(|payment| payment.guess).chain([self.units.map(|_| Guess::Units)]);
         let of_changes = self.changes.iter().map(|change| change.guess);
         of_builds.chain(of_changes.chain(others).flatten()).sorted().dedup().collect()
     }

@@ -1,4 +1,4 @@
-//! Where one more constructible may stand, and what it would yield on each tile.
+//! Where one more constructible or unique quarter may stand, and what it would yield on each tile.
 
 use itertools::Itertools;
 
@@ -18,7 +18,7 @@ pub struct Site {
     pub verdict: Verdict,
     /// Also for a tile that is only out of reach as yet.
     pub yields: Yields,
-    /// The change in the settlement's yields: with what neighbours gain, and less what it replaces.
+    /// The change in the settlement's yields: with what neighbours gain and modifiers give, and less what it replaces.
     pub gain: Yields,
     pub guesses: Vec<Guess>,
 }
@@ -32,24 +32,24 @@ impl Sites {
 
     /// Only on `cells`, and with the board as it stands.
     pub fn among(board: &Board, kind: Name, cells: &[Cell]) -> Self {
-        let total = |board: &Board, settlement| {
-            let (effects, mut sum) = (board.effects(settlement), Yields::default());
-            board.standing_in(settlement).for_each(|(id, _)| sum += board.yields(id, &effects));
-            sum
-        };
-        let before = (0..board.settlements().len()).map(|settlement| total(board, settlement)).collect_vec();
+        let before = board.accounts().settlements;
         let site = |cell| {
-            let order = Order::new(kind, cell, board.settlement_for(cell)?);
-            let verdict = board.judge(&order, true);
+            let (settlement, mut trial) = (board.settlement_for(cell)?, board.clone());
+            let (mut verdict, mut pieces) = (Verdict::default(), Vec::new());
+            for order in board.rules().parts_of(kind).into_iter().map(|part| Order::new(part, cell, settlement)) {
+                let own = trial.judge(&order, true);
+                pieces.extend((!own.unfit).then(|| trial.put(&order, &own)));
+                verdict.add(own);
+            }
             let mut guesses = verdict.reasons.iter().filter_map(|reason| reason.guess).collect_vec();
             let (mut yields, mut gain) = Default::default();
             if !verdict.unfit {
-                let mut trial = board.clone();
-                let piece = trial.put(&order, &verdict);
-                let payments = trial.payments(piece, &trial.effects(order.settlement));
-                let earned = payments.iter().filter(|payment| !payment.part.is_upkeep());
-                guesses.extend(earned.clone().filter_map(|payment| payment.guess));
-                (yields, gain) = (Yields::of(earned), total(&trial, order.settlement).minus(&before[order.settlement]));
+                let effects = trial.all_effects();
+                let payments = pieces.iter().flat_map(|&piece| trial.payments(piece, &effects.settlements[settlement]));
+                let earned = payments.filter(|payment| !payment.part.is_upkeep()).collect_vec();
+                guesses.extend(earned.iter().filter_map(|payment| payment.guess));
+                yields = Yields::of(&earned);
+                gain = trial.income(settlement, &effects).totals.yields.minus(&before[settlement].totals.yields);
             }
             Some(Site { cell, verdict, yields, gain, guesses: guesses.into_iter().sorted().dedup().collect() })
         };
@@ -62,10 +62,12 @@ impl Sites {
 
 /// Where only one may stand, the useful question is where else it could have gone.
 pub fn without_limited(board: &Board, kind: Name) -> (Board, bool) {
-    let needs = board.rules().constructibles.get(&kind).into_iter().flat_map(|built| &built.needs);
-    let is_limited = needs.clone().any(|need| matches!(need.demand, Demand::OnePerSettlement | Demand::AtMost(1)));
-    let standing =
-        board.pieces().iter().positions(|piece| is_limited && piece.stands && piece.kind == kind).collect_vec();
+    let is_limited = |part: &Name| {
+        let mut needs = board.rules().constructibles.get(part).into_iter().flat_map(|built| &built.needs);
+        needs.any(|need| matches!(need.demand, Demand::OnePerSettlement | Demand::AtMost(1)))
+    };
+    let limited = board.rules().parts_of(kind).into_iter().filter(is_limited).collect_vec();
+    let standing = board.pieces().iter().positions(|piece| piece.stands && limited.contains(&piece.kind)).collect_vec();
     let mut board = board.clone();
     standing.iter().for_each(|&id| board.remove(id));
     (board, !standing.is_empty())

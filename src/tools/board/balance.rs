@@ -1,4 +1,4 @@
-//! Measuring a mod's constructibles in each age.
+//! Measuring what a mod adds or changes in each age.
 
 use std::sync::Arc;
 
@@ -7,6 +7,7 @@ use itertools::Itertools;
 
 use super::AgeRules;
 use super::definitions::{self, Stocks, has_errors};
+use crate::game::Data;
 use crate::model::load::{Choices, Workspace};
 use crate::sim::balance::{Survey, Versions};
 use crate::sim::board::Player;
@@ -23,8 +24,29 @@ pub struct Request<'a> {
     pub choices: Choices,
 }
 
+/// What a page says of its run. Pages get published, so it names no folder.
+pub struct Caption {
+    pub title: String,
+    pub subject: String,
+    pub game: String,
+    pub remarks: Vec<String>,
+}
+
+impl Caption {
+    pub fn new(workspace: &Workspace, summary: &Summary) -> Self {
+        let game = match &workspace.game.data {
+            Data::Install(install) => install.build().unwrap_or_else(|| "an installed game".to_owned()),
+            Data::Catalog(catalog) => format!("a catalog made from {}", catalog.version()),
+        };
+        let paths = workspace.subjects.iter().map(|module| wording::display_path(&module.source.path)).collect_vec();
+        let remarks = summary.remarks.iter().filter(|remark| !paths.iter().any(|path| remark.contains(path.as_str())));
+        let title = format!("Balance of {}", names(workspace));
+        Self { title, subject: summary.subject.clone(), game, remarks: remarks.cloned().collect() }
+    }
+}
+
 /// The ids of the mods that are measured.
-pub fn names(workspace: &Workspace) -> String {
+fn names(workspace: &Workspace) -> String {
     wording::list(workspace.distinct_subjects().0.iter().map(|module| &module.id), "and")
 }
 
@@ -84,7 +106,9 @@ fn versions(workspace: &Workspace, shipped: &AgeRules<'_>, modded: &AgeRules<'_>
 fn subject(survey: Option<&Survey>, mods: &str) -> String {
     let Some(survey) = survey else { return format!("Could not measure {mods}") };
     if survey.comparisons.is_empty() {
-        return format!("Nothing to measure in {mods}: no constructible is added, or changed in what a board shows");
+        return format!(
+            "Nothing to measure in {mods}: it adds or changes no constructible, tradition, ability or the like"
+        );
     }
     let outliers = match survey.outliers().count() {
         0 => "no outliers".to_owned(),
@@ -94,7 +118,7 @@ fn subject(survey: Option<&Survey>, mods: &str) -> String {
         0 => String::new(),
         number => format!(" ({number} not judged)"),
     };
-    let measured = wording::count(survey.subjects().count(), "constructible");
+    let measured = wording::count(survey.subjects().count(), "thing");
     let settlements = wording::count(survey.settlements, "settlement");
     format!("Measured {measured} of {mods} in {settlements} with seed {}, and found {outliers}{unjudged}", survey.seed)
 }

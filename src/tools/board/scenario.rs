@@ -53,10 +53,9 @@ pub fn evaluate(
 /// Where one more of what the user named could stand.
 pub fn sites_of(written: &str, stage: &Stage) -> Result<Sites> {
     let rules = stage.board.rules();
-    let what = format!("a building, wonder or improvement of {}", Ages::phrase([rules.age_name().as_str()]));
-    let kind =
-        scenario::resolve_option("--where", written, &rules.constructibles.keys().copied().collect_vec(), &what)?;
-    Ok(Sites::of(&stage.board, kind))
+    let what =
+        format!("a building, wonder, improvement or unique quarter of {}", Ages::phrase([rules.age_name().as_str()]));
+    Ok(Sites::of(&stage.board, scenario::resolve_buildable("--where", written, rules, &what)?))
 }
 
 /// The plan, and the planned scenario played out. `run` gives the search its limits.

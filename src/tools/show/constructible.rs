@@ -112,5 +112,5 @@ fn placement(reader: &Reader<'_>, built: &Constructible) -> Vec<Entry> {
 
 fn rules_of(snapshot: &Snapshot) -> Rules {
     let Setting { ages, age, .. } = &snapshot.configuration.setting;
-    Rules::read_without_modifiers(snapshot.main(), ages, age.and_then(|age| ages.index(&age)).unwrap_or(0))
+    Rules::read(snapshot.main(), ages, age.and_then(|age| ages.index(&age)).unwrap_or(0))
 }

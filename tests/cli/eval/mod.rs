@@ -1,8 +1,11 @@
 //! `civmod eval`, and the rules that use its board.
 
+mod coverage;
 mod files;
+pub mod game_effects;
 mod growth;
 mod lint;
+mod modifiers;
 mod placement;
 mod shipped;
 mod transition;

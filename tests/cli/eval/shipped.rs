@@ -12,7 +12,7 @@ use civmod::syntax::modinfo::Database;
 
 use crate::support::real_data;
 
-fn every_age(game: &Path) -> Vec<(Arc<LoadedDb>, Arc<Rules>)> {
+pub(super) fn every_age(game: &Path) -> Vec<(Arc<LoadedDb>, Arc<Rules>)> {
     let cache = Cache { folder: Path::new(env!("CARGO_TARGET_TMPDIR")).join("cache") };
     let mut ages = Vec::new();
     let game = Arc::new(Game::open(&Choice::parse(game, "".as_ref()), &cache, false).unwrap());
@@ -28,11 +28,8 @@ fn every_age(game: &Path) -> Vec<(Arc<LoadedDb>, Arc<Rules>)> {
 }
 
 /// Tables and columns that have no bearing on placement or yields, or whose meaning is not known.
-const IGNORED: [(&str, &str); 23] = [
-    (
-        "Adjacency_YieldChanges",
-        "Age ProjectMaxYield AdjacentBreathtakingAppeal AdjacentCharmingAppeal AdjacentOtherOwner PersistOnTransfer",
-    ),
+const IGNORED: [(&str, &str); 22] = [
+    ("Adjacency_YieldChanges", "Age ProjectMaxYield PersistOnTransfer"),
     ("Warehouse_YieldChanges", "Age"),
     ("Constructible_Adjacencies", "Name"),
     ("Constructible_ValidResources", "Rate"),
@@ -50,7 +47,7 @@ const IGNORED: [(&str, &str); 23] = [
     ),
     (
         "Improvements",
-        "AdjacentLandTiles AirSlots BarbarianCamp DefenseModifier DiscoveryType DispersalGold Domain GrantFortification Icon \
+        "AirSlots BarbarianCamp DefenseModifier DiscoveryType DispersalGold Domain GrantFortification Icon \
          ImprovementOnRemove RemoveOnEntry ResourceTier WeaponSlots Workable",
     ),
     (
@@ -71,7 +68,6 @@ const IGNORED: [(&str, &str); 23] = [
     ("Constructible_Plunders", "*"),
     ("Constructible_RoleIcons", "*"),
     ("Constructible_FreeRoads", "*"),
-    ("WorkerYields_AgeModifier", "*"),
 ];
 
 #[test]

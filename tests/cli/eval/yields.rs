@@ -90,7 +90,7 @@ fn a_modifier_applies_only_where_its_requirements_are_known_to_hold() {
         |requirement| eval_with("modifiers = ['MINE']\nbuild = [{ type = 'library', at = [5, 4] }]", &sql(requirement));
     let is_listed = |result: &serde_json::Value| result["not_applied"].to_string().contains("\"MINE\"");
     for (requirement, science, listed) in
-        [("CITY_IS_CAPITAL", 8, false), ("CITY_IS_TOWN", 3, false), ("PLAYER_IS_IN_GOLDEN_AGE", 3, true)]
+        [("CITY_IS_CAPITAL", 8, false), ("CITY_IS_TOWN", 3, false), ("PLAYER_HAS_MOST_WONDERS", 3, true)]
     {
         let result = run(requirement);
         assert_eq!((yields(&result, "LIBRARY"), is_listed(&result)), (format!("SCIENCE {science}"), listed));

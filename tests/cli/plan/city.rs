@@ -163,3 +163,29 @@ fn plans_nothing_past_the_last_coordinate() {
         accepted_plan(&format!("settlement = [{{ center = {corner}, capital = true }}]"), &options);
     }
 }
+
+#[test]
+fn forms_a_unique_quarter_for_its_bonus_at_the_value_that_eval_reports() {
+    let scenario = "civilization = 'greece'
+        settlement = [{ center = [4, 4], capital = true }]
+        tile = [{ at = [3, 4], terrain = 'hill' }]
+        situation.suzerains = { cultural = 3 }";
+    let (plan, evaluated) =
+        accepted_plan(scenario, &["--build", "odeon,parthenon,library", "--maximize", "gold,science"]);
+    assert!(evaluated["builds"].to_string().contains("QUARTER_ACROPOLIS"), "{plan:#}");
+    let [gold, science] =
+        ["YIELD_GOLD", "YIELD_SCIENCE"].map(|name| evaluated["player"]["yields"][name].as_f64().unwrap());
+    assert_eq!((plan["value"].as_f64(), &plan["proven"]), (Some(gold + science), &json!(true)));
+}
+
+#[test]
+fn claims_no_proof_where_a_modifier_depends_on_the_whole_layout() {
+    let sandbox = twelve_buildings();
+    sandbox.write("city.toml", format!("leader = 'ashoka'\n{}", sandbox.read("city.toml")));
+    let plan = &sandbox.json(&["plan", "city.toml"])["plan"];
+    assert_eq!((&plan["proven"], &plan["bound"]), (&json!(false), &Value::Null));
+    assert!(
+        plan["unproven_for"][0].as_str().unwrap().contains("ASHOKA")
+            && plan["value"].as_f64() > plan["before"].as_f64()
+    );
+}

@@ -7,11 +7,12 @@ use civmod::game::{Cache, Choice, Game};
 use civmod::model::load::{Choices, Inputs, Purpose, Workspace};
 use civmod::sim::board::{Board, Cell, Name, Rules, Yields};
 use civmod::sim::plan::Limits;
-use civmod::sim::plan::city::{Task, plan};
+use civmod::sim::plan::city::{Plan, Task, plan};
 use civmod::syntax::modinfo::{Database, Scope};
 use fastrand::Rng;
 use itertools::Itertools;
 
+use crate::eval::game_effects::{game_effects, modifier};
 use crate::support::Sandbox;
 
 /// What no shipped row does: three slots, cleared features, penalties, sets of tiles, and rules about the own tile.
@@ -45,8 +46,63 @@ const COMMON: [&[&str]; 3] = [
     &["SCHOOLHOUSE", "MUSEUM", "RAIL_STATION", "CITY_PARK", "GROCER", "STOCK_EXCHANGE"],
 ];
 
+/// Modifiers of each shape that a plan must reckon with: a collection, an effect, arguments and requirements. Those from
+/// `ENTANGLED` on make one tile's worth depend on others.
+const MODIFIERS: [[&str; 4]; 17] = [
+    ["PLAYER_CITIES", "CITY_ADJUST_YIELD", "YieldType=YIELD_SCIENCE,YIELD_GOLD Percent=150", ""],
+    ["OWNER", "PLAYER_ADJUST_YIELD", "YieldType=YIELD_CULTURE,YIELD_FOOD Percent=-160", ""],
+    ["PLAYER_CITIES", "CITY_ADJUST_YIELD_CONVERSION", "FromYieldType=YIELD_GOLD ToYieldType=YIELD_FOOD Percent=70", ""],
+    ["PLAYER_PLOT_YIELDS", "PLOT_ADJUST_YIELD", "YieldType=YIELD_CULTURE Amount=4", "PLOT_IS_QUARTER"],
+    [
+        "PLAYER_PLOT_YIELDS",
+        "PLOT_ADJUST_YIELD",
+        "YieldType=YIELD_GOLD Amount=3",
+        "!PLOT_IS_QUARTER; PLOT_DISTRICT_CLASS DistrictClass=URBAN",
+    ],
+    [
+        "PLAYER_PLOT_YIELDS",
+        "PLOT_ADJUST_YIELD",
+        "YieldType=YIELD_GOLD Amount=5",
+        "PLOT_HAS_CONSTRUCTIBLE Tag=SCIENCE; PLOT_IS_RIVER",
+    ],
+    [
+        "PLAYER_PLOT_YIELDS",
+        "PLOT_ADJUST_YIELD",
+        "YieldType=YIELD_FOOD Amount=3",
+        "PLOT_HAS_YIELD YieldType=YIELD_GOLD; PLOT_ADJACENT_TO_COAST",
+    ],
+    ["PLAYER_PLOT_YIELDS", "PLOT_ADJUST_WORKER_YIELD", "YieldType=YIELD_FOOD Amount=6", "PLOT_ADJACENT_TO_RIVER"],
+    ["PLAYER_CITIES", "CITY_ADJUST_YIELD_PER_POPULATION", "YieldType=YIELD_GOLD Amount=3 Rural=true", ""],
+    ["PLAYER_CITIES", "CITY_GRANT_NATURAL_YIELDS", "TerrainTypes=TERRAIN_HILL", ""],
+    ["PLAYER_CITIES", "CITY_ADJUST_YIELD", "YieldType=YIELD_SCIENCE Percent=90", "CITY_HAS_UNIQUE_QUARTER"],
+    ["PLAYER_CITIES", "CITY_ADJUST_YIELD_PER_SURPLUS_HAPPINESS", "YieldType=YIELD_FOOD Amount=4 Divisor=2", ""],
+    [
+        "PLAYER_PLOT_YIELDS",
+        "PLOT_ADJUST_YIELD",
+        "YieldType=YIELD_GOLD Amount=3",
+        "PLOT_ADJACENT_CONSTRUCTIBLE_TYPE_MATCHES Tag=GOLD",
+    ],
+    ["PLAYER_PLOT_YIELDS", "PLOT_ADJUST_YIELD", "YieldType=YIELD_GOLD,YIELD_SCIENCE Percent=200", "PLOT_IS_QUARTER"],
+    [
+        "PLAYER_CITIES",
+        "CITY_ADJUST_YIELD",
+        "YieldType=YIELD_GOLD Percent=300",
+        "CITY_HAS_TERRAIN TerrainType=TERRAIN_MOUNTAIN",
+    ],
+    ["PLAYER_CITIES", "CITY_ADJUST_YIELD", "YieldType=YIELD_FOOD Amount=9", "CITY_POPULATION MinRuralPopulation=1"],
+    ["PLAYER_CITIES", "CITY_ADJUST_YIELD", "YieldType=YIELD_FOOD Percent=200", "PLOT_IS_QUARTER"],
+];
+const ENTANGLED: usize = 11;
+
+/// Some buildings get modifiers that care where they stand.
+const OF_BUILDINGS: &str = "INSERT INTO ConstructibleModifiers (ConstructibleType, ModifierId)
+    SELECT ConstructibleType, 'ON_HILLS' FROM Constructibles WHERE ConstructibleType IN ('BUILDING_GARDEN', 'BUILDING_KILN', 'BUILDING_GROCER');";
+
 fn rules_by_age(sql: &str) -> Vec<Arc<Rules>> {
-    let sandbox = Sandbox::builtin(&format!("--- data/mod.sql\n{sql}")).with_modinfo();
+    let numbered = MODIFIERS.iter().enumerate().map(|(at, [a, b, c, d])| modifier(&format!("M{at}"), a, b, c, d));
+    let on_hills = modifier("ON_HILLS", "OWNER", "CITY_ADJUST_YIELD", "YieldType=YIELD_GOLD Amount=7", "PLOT_IS_HILLS");
+    let effects = game_effects(&numbered.chain([on_hills]).join(""));
+    let sandbox = Sandbox::builtin(&format!("--- data/effects.xml\n{effects}\n--- data/mod.sql\n{sql}")).with_modinfo();
     let game = Arc::new(Game::open(&Choice::Builtin, &Cache { folder: sandbox.cache.clone() }, false).unwrap());
     let workspace = Workspace::open(game, &Inputs { paths: vec![sandbox.root.clone()], ..Inputs::default() }).unwrap();
     let subjects = workspace.distinct_subjects().0;
@@ -61,7 +117,7 @@ fn rules_by_age(sql: &str) -> Vec<Arc<Rules>> {
     (0..3).map(read).collect()
 }
 
-fn random_task(rng: &mut Rng, players: usize, rules: &[Arc<Rules>]) -> Task {
+fn random_task(rng: &mut Rng, players: usize, modifiers: usize, rules: &[Arc<Rules>]) -> Task {
     let (age, civilization, uniques) = PLAYERS[rng.usize(..players)];
     let lands = [
         "terrain = 'mountain'",
@@ -77,6 +133,8 @@ fn random_task(rng: &mut Rng, players: usize, rules: &[Arc<Rules>]) -> Task {
     ];
     let (center, ages) = ([rng.i32(0..2), 1], &rules[0].ages);
     let mut text = format!("age = '{}'\ncivilization = '{civilization}'\nmap.size = [4, 3]\n", ages.0[age]);
+    let chosen = (0..modifiers).filter(|_| rng.u8(..4) == 0).map(|index| format!("M{index}")).collect_vec();
+    text += &format!("modifiers = {chosen:?}\n");
     text += &format!("[[settlement]]\ncenter = {center:?}\ncapital = {}\nradius = {}\n", rng.u8(..4) > 0, rng.u8(1..3));
     for at in (0..4).cartesian_product(0..3).map(|(x, y)| [x, y]).filter(|at| *at != center) {
         text += &format!("[[tile]]\nat = {at:?}\n{}\n", lands[rng.usize(..lands.len())]);
@@ -136,27 +194,41 @@ fn best_of_all(
     best
 }
 
-fn agrees(sql: &str, players: usize) {
-    let (rules, mut solved) = (rules_by_age(sql), 0);
+/// Gives how many of the plans were proven by the tables alone.
+fn agrees(sql: &str, players: usize, modifiers: usize) -> usize {
+    let (rules, mut solved, mut by_tables) = (rules_by_age(sql), 0, 0);
     for seed in super::seeds(20) {
-        let task = random_task(&mut Rng::with_seed(seed), players, &rules);
-        let found = plan(1, &|_| Some(task.clone()), &Limits::NONE).unwrap().progress;
+        let task = random_task(&mut Rng::with_seed(seed), players, modifiers, &rules);
+        let Plan { found, tried_one_by_one, .. } = plan(1, &|_| Some(task.clone()), &Limits::NONE).unwrap();
+        let found = found.progress;
+        by_tables += usize::from(!tried_one_by_one);
         let expected = best_of_all(&task, &task.board, &mut vec![None; task.kinds.len()], &mut HashSet::new());
         let rounded = |value: Option<f64>| value.map(|value| (value * 1000.0).round());
         assert_eq!((rounded(found.value), found.proven), (rounded(expected), true), "seed {seed}: {:?}", task.kinds);
         solved += usize::from(expected.is_some());
     }
     assert!(solved >= 10, "only {solved} boards had a layout");
+    by_tables
 }
 
 #[test]
 fn equals_exhaustive_search_under_shipped_rules() {
-    agrees("", PLAYERS.len());
+    agrees("", PLAYERS.len(), 0);
 }
 
 #[test]
 fn equals_exhaustive_search_under_odd_rules() {
     let rules = rules_by_age(ODD_RULES);
     assert!(rules[0].adjacencies.contains_key(&Name::from("Paired")));
-    agrees(ODD_RULES, 4);
+    agrees(ODD_RULES, 4, ENTANGLED);
+}
+
+#[test]
+fn equals_exhaustive_search_with_modifiers_that_add_up_tile_by_tile() {
+    assert!(agrees(OF_BUILDINGS, PLAYERS.len(), ENTANGLED) >= 15);
+}
+
+#[test]
+fn equals_exhaustive_search_with_modifiers_that_do_not() {
+    agrees(OF_BUILDINGS, PLAYERS.len(), MODIFIERS.len());
 }

@@ -21,6 +21,7 @@ pub enum Sign {
     /// A district, by its fill and outline.
     District(&'static str, &'static str),
     Quarter,
+    UniqueQuarter,
     Border,
     Site,
     LaterSite,
@@ -33,6 +34,7 @@ pub const CENTER_SIGN: Sign = Sign::District("#f1e6fb", "#6b2fa3");
 pub const URBAN_SIGN: Sign = Sign::District("#f4f4f6", "#6d7178");
 pub const BORDER: &str = "stroke:#6b2fa3;stroke-width:3.5;stroke-linecap:round";
 pub const OBSOLETE: &str = "fill:#6d7178;font-style:italic";
+pub const UNIQUE_QUARTER: &str = "fill:#6b2fa3;font-weight:bold;text-decoration:underline";
 pub const REFUSED: &str = "fill:#c01818;font-weight:bold;stroke:white;stroke-width:2.5;paint-order:stroke";
 
 impl Sign {
@@ -53,6 +55,7 @@ impl Sign {
             Self::LaterSite => canvas.hex(at, radius, "fill:none;stroke:#0b7a34;stroke-width:1.5;stroke-dasharray:4 4"),
             Self::Chip(color) => canvas.chip(at, color, ""),
             Self::Obsolete => canvas.label((at.0, at.1 + 4.0), 11.0, 40.0, OBSOLETE, "Name"),
+            Self::UniqueQuarter => canvas.label((at.0, at.1 + 4.0), 11.0, 40.0, UNIQUE_QUARTER, "Name"),
             Self::Refused => canvas.label((at.0, at.1 + 4.0), 11.0, 40.0, REFUSED, "×"),
         }
     }

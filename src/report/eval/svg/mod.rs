@@ -22,6 +22,7 @@ use crate::report::html::document;
 use crate::sim::board::Cell;
 use crate::sim::scenario::{Sites, Stage};
 use crate::syntax::modinfo::Ages;
+use crate::syntax::wording::count;
 
 const MARGIN: f64 = 24.0;
 const LINE: f64 = 19.0;
@@ -83,16 +84,33 @@ fn cells_of(stage: &Stage) -> Vec<Cell> {
 }
 
 fn heading(stage: &Stage, sites: Option<&Sites>) -> Vec<String> {
-    let (board, rules) = (&stage.board, stage.board.rules());
+    let rules = stage.board.rules();
     let age = Ages::short(&rules.age_name());
+    let left_out = Some(stage.not_applied().count()).filter(|&number| number > 0);
+    let left_out = left_out.map(|number| {
+        format!("The figures leave out {}, which civmod eval lists as not applied.", count(number, "modifier"))
+    });
     if let Some(sites) = sites {
         let title = format!("Where {} may stand in {age}", sites.kind.title());
-        return vec![title, "The figures are what it would yield there, before upkeep.".to_owned()];
+        return [title, "The figures are what it would yield there, before upkeep.".to_owned()]
+            .into_iter()
+            .chain(left_out)
+            .collect();
     }
     let net = |(id, name): (usize, &String)| {
         let name: String = name.chars().take(24).collect();
-        format!("{name}, net: {}", yields_text(&board.income(id).net, rules))
+        format!("{name}, net: {}", yields_text(&stage.accounts.settlements[id].totals.net, rules))
     };
     let note = "The figures are each tile's yields before upkeep. Point at a tile for details.".to_owned();
-    [age].into_iter().chain(stage.names.iter().enumerate().map(net)).chain([note]).collect()
+    let unseen = stage
+        .payments_to_totals()
+        .next()
+        .map(|_| "What modifiers give a whole settlement or the player is on no tile.".to_owned());
+    [age]
+        .into_iter()
+        .chain(stage.names.iter().enumerate().map(net))
+        .chain([note])
+        .chain(unseen)
+        .chain(left_out)
+        .collect()
 }

@@ -4,7 +4,7 @@ use itertools::Itertools;
 use maud::{Markup, html};
 
 use super::canvas::{CHIP_WIDTH, Canvas, RADIUS, Spot};
-use super::legend::{CENTER_SIGN, Legend, OBSOLETE, REFUSED, Sign, URBAN_SIGN, ground, yield_color};
+use super::legend::{CENTER_SIGN, Legend, OBSOLETE, REFUSED, Sign, UNIQUE_QUARTER, URBAN_SIGN, ground, yield_color};
 use crate::report::eval::{figure, yield_initial, yield_title, yields_text};
 use crate::sim::board::{Cell, Predicate, Tile, Yields};
 use crate::sim::scenario::{BuildResult, Site, Stage, State};
@@ -99,6 +99,10 @@ impl<'a> Drawing<'a> {
     fn names(&mut self, builds: &[&BuildResult]) {
         let tile = self.stage.board.tile(self.cell);
         let mut lines: Vec<(String, &str)> = Vec::new();
+        if let Some(quarter) = self.stage.board.unique_quarter(self.cell) {
+            self.legend.add(Sign::UniqueQuarter, "Unique quarter");
+            lines.push((quarter.title(), UNIQUE_QUARTER));
+        }
         for build in builds {
             let name = build.kind.title();
             lines.push(match build.state {
@@ -121,7 +125,10 @@ impl<'a> Drawing<'a> {
             let star = if self.stage.board.meets(Predicate::NaturalWonder, self.cell) { "★ " } else { "" };
             lines.push((format!("{star}{}", feature.title()), "fill:#17502a"));
         }
-        lines.truncate(MOST_LINES);
+        if lines.len() > MOST_LINES {
+            let more = format!("and {} more", lines.len() + 1 - MOST_LINES);
+            lines.splice(MOST_LINES - 1.., [(more, OBSOLETE)]);
+        }
         let step = (36.0 / lines.len() as f64).min(13.0);
         let first = 2.0 - step * (lines.len() as f64 - 1.0) / 2.0;
         for (index, (text, style)) in lines.iter().enumerate() {
@@ -146,6 +153,7 @@ impl<'a> Drawing<'a> {
     fn details(&self, builds: &[&'a BuildResult], site: Option<&Site>) -> String {
         let board = &self.stage.board;
         let mut lines = vec![format!("{:?} {}", board.grid().point(self.cell), land_text(board.tile(self.cell)))];
+        lines.extend(board.unique_quarter(self.cell).map(String::from));
         for build in builds {
             lines.push(format!("{}: {}", build.kind, yields_text(&build.yields(), board.rules())));
             lines.extend(build.reasons.iter().map(|why| format!("  {}", why.message)));

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::reader::{Columns, Record};
+use super::reader::{Columns, Record, number};
 use super::{Class, Reader, RowRef, Rules};
 use crate::sim::board::{Guess, Name, Yield};
 
@@ -26,8 +26,9 @@ pub struct Economy {
     /// By terrain, biome and feature.
     pub tile_yields: FxHashMap<(Name, Name, Option<Name>), Vec<Amount>>,
     pub resource_yields: FxHashMap<Name, Vec<Amount>>,
-    /// What one specialist gives. The negative amounts are upkeep.
-    pub specialist: Vec<Amount>,
+    /// What one specialist gives, and costs.
+    pub specialist_yields: Vec<Amount>,
+    pub specialist_upkeep: Vec<Amount>,
     pub specialist_share: Figure,
     pub specialist_limit: Figure,
     /// How far from its centre a settlement reaches.
@@ -35,6 +36,7 @@ pub struct Economy {
     /// Centres must be farther apart than this.
     pub spacing: Figure,
     pub appeal_needed: Figure,
+    pub breathtaking_appeal: Figure,
     /// The Happiness that a settlement loses without fresh water.
     pub no_fresh_water: Figure,
     pub percent_per_unhappiness: Figure,
@@ -44,6 +46,7 @@ pub struct Economy {
     pub units_per_commander: Figure,
 }
 
+const LATER_SPECIALIST_TABLE: &str = "WorkerYields_AgeModifier";
 const MAX_RANGE: f64 = 20.0;
 
 impl Economy {
@@ -54,17 +57,37 @@ impl Economy {
             Figure { value: value.unwrap_or(usual), row: record.map(|record| record.row) }
         };
         let parameter = |name, usual| figure("GlobalParameters", &["Name", "Value"], name, usual);
-        let specialist = reader.rows("WorkerYields", &["YieldType", "Amount"]);
+        // The engine's own parameters are known for an older game than the one that has this table.
+        let is_newer_game = !rules.overlay.base.all(LATER_SPECIALIST_TABLE).is_empty();
+        let patched = |name, usual, later| {
+            let found = parameter(name, usual);
+            let is_the_engines =
+                || found.row.and_then(|row| rules.origin(row)).is_none_or(|it| it.file.name.is_empty());
+            if is_newer_game && found.value == usual && is_the_engines() {
+                Figure { value: later, row: None }
+            } else {
+                found
+            }
+        };
+        let specialist =
+            ["WorkerYields", LATER_SPECIALIST_TABLE].map(|table| reader.rows(table, &["YieldType", "Amount"]));
+        let specialist = specialist.iter().flatten().filter_map(|record| amount(rules, record, "Amount"));
+        let (specialist_upkeep, specialist_yields): (Vec<_>, _) = specialist.partition(|each| each.amount < 0.0);
         let mut economy = Self {
-            specialist: specialist.iter().filter_map(|record| amount(rules, record, "Amount")).collect(),
-            specialist_share: parameter("WORKER_ADJACENCY_SCALAR", 0.5),
+            specialist_yields,
+            specialist_upkeep: specialist_upkeep
+                .into_iter()
+                .map(|each| Amount { amount: -each.amount, ..each })
+                .collect(),
+            specialist_share: patched("WORKER_ADJACENCY_SCALAR", 0.5, 1.0),
             specialist_limit: parameter("CITY_WORKER_STARTING_CAP", 0.0),
             range: parameter("CITY_MAX_BUY_PLOT_RANGE", 3.0),
             spacing: parameter("CITY_MIN_RANGE", 3.0),
             appeal_needed: parameter("APPEAL_FOR_HAPPINESS_TILE_YIELD", 3.0),
+            breathtaking_appeal: parameter("APPEAL_FOR_DOUBLE_HAPPINESS_TILE_YIELD", 5.0),
             no_fresh_water: figure("UnhappinessEffects", &["ID", "Amount"], "StandardCityNoFreshWater", 0.0),
-            percent_per_unhappiness: parameter("CITY_YIELD_PENALTY_PERCENT_PER_HAPPINESS_DEFICIT", -2.0),
-            percent_floor: parameter("CITY_YIELD_PENALTY_PERCENT_PER_HAPPINESS_CAP", -100.0),
+            percent_per_unhappiness: patched("CITY_YIELD_PENALTY_PERCENT_PER_HAPPINESS_DEFICIT", -2.0, -5.0),
+            percent_floor: patched("CITY_YIELD_PENALTY_PERCENT_PER_HAPPINESS_CAP", -100.0, -80.0),
             defenders: figure("Ages", &["AgeType", "NumDefenders"], &rules.age_name(), 0.0),
             units_per_commander: parameter("ARMY_MAX_NUM_COMBAT_UNITS", 4.0),
             ..Self::default()
@@ -88,10 +111,6 @@ impl Economy {
         }
         economy
     }
-}
-
-pub(super) fn number(text: &str) -> Option<f64> {
-    text.trim().parse().ok().filter(|number: &f64| number.is_finite())
 }
 
 fn amount(rules: &Rules, record: &Record, column: &str) -> Option<Amount> {

@@ -3,7 +3,7 @@
 mod constructible;
 mod economy;
 mod geography;
-mod modifier;
+pub mod modifiers;
 mod need;
 mod reader;
 mod roster;
@@ -12,13 +12,15 @@ mod yield_rule;
 pub use constructible::{Class, Constructible, District, read_constructibles, read_districts};
 pub use economy::{Amount, Economy, Figure};
 pub use geography::{Automatic, Geography};
-pub use modifier::{Condition, Effect, Grant, Modifiers, Reach, Requirement};
 pub use need::{Demand, Need};
 pub use reader::{Reader, RowRef};
-pub use roster::{Roster, Unlock};
+pub use roster::{Roster, Tradition, Unlock};
 pub use yield_rule::{Link, YieldRule, read_adjacency};
 
-use super::yields::MAX_YIELDS;
+use itertools::Itertools;
+
+use self::modifiers::ModifierBook;
+use super::amounts::MAX_YIELDS;
 use super::{Name, Named, Yield};
 use crate::db::{Origin, Overlay};
 use crate::model::load::LoadedDb;
@@ -41,7 +43,7 @@ pub struct Rules {
     pub quarters: Named<[Name; 2]>,
     pub economy: Economy,
     pub roster: Roster,
-    pub modifiers: Modifiers,
+    pub modifiers: ModifierBook,
     /// Every table and column that was asked for.
     pub columns_read: Vec<(&'static str, reader::Columns)>,
     overlay: Overlay,
@@ -50,15 +52,6 @@ pub struct Rules {
 impl Rules {
     /// `loaded` is the gameplay database of `age`.
     pub fn read(loaded: &LoadedDb, ages: &Ages, age: usize) -> Self {
-        Self::read_with(loaded, ages, age, Modifiers::read)
-    }
-
-    /// For describing rules rather than playing by them. Modifiers are most of the reading.
-    pub fn read_without_modifiers(loaded: &LoadedDb, ages: &Ages, age: usize) -> Self {
-        Self::read_with(loaded, ages, age, |_| Modifiers::default())
-    }
-
-    fn read_with(loaded: &LoadedDb, ages: &Ages, age: usize, modifiers: fn(&Reader<'_>) -> Modifiers) -> Self {
         let reader = Reader::new(loaded);
         let quarters = reader.rows("UniqueQuarters", &["UniqueQuarterType", "BuildingType1", "BuildingType2"]);
         let quarters = quarters
@@ -70,6 +63,7 @@ impl Rules {
         yields.truncate(MAX_YIELDS);
         let mut rules = Self {
             age,
+            modifiers: ModifierBook::new(loaded.overlay.clone(), yields.clone(), (age, ages.0[age].as_str().into())),
             ages: ages.clone(),
             yields,
             geography: Geography::read(&reader),
@@ -81,7 +75,6 @@ impl Rules {
             quarters: quarters.collect(),
             economy: Economy::default(),
             roster: Roster::read(&reader, &ages.0[age]),
-            modifiers: modifiers(&reader),
             columns_read: Vec::new(),
             overlay: loaded.overlay.clone(),
         };
@@ -92,12 +85,31 @@ impl Rules {
         rules
     }
 
+    /// A unique quarter's two buildings, or else the constructible itself.
+    pub fn parts_of(&self, kind: Name) -> Vec<Name> {
+        self.quarters.get(&kind).map_or(vec![kind], |pair| pair.to_vec())
+    }
+
     pub fn age_name(&self) -> Name {
         self.ages.0[self.age].as_str().into()
     }
 
     pub fn yield_named(&self, name: &str) -> Option<Yield> {
         self.yields.iter().position(|known| known.as_str() == name)
+    }
+
+    /// The names in a column of a table that the rules do not hold.
+    pub fn names_in(&self, table: &str, column: &str) -> Vec<Name> {
+        let is_known = self.overlay.image.schema().column(table, column).is_some();
+        let mut names = if is_known { self.overlay.image.distinct(table, column) } else { Vec::new() };
+        names.sort();
+        names.into_iter().map(Name::from).collect()
+    }
+
+    /// The types that have a tag.
+    pub fn tagged(&self, tag: &str) -> Vec<Name> {
+        let rows = self.overlay.image.find("TypeTags", "Tag", tag);
+        rows.iter().filter_map(|row| row.text("Type")).sorted().map(Name::from).collect()
     }
 
     pub fn origin(&self, row: RowRef) -> Option<Origin> {

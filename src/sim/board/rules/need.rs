@@ -31,6 +31,8 @@ pub enum Demand {
     NaturalYield(Name),
     /// On a landmass of at most this many tiles.
     Island(usize),
+    /// At least this many neighbours are land.
+    LandAround(usize),
     /// No forks in a line of these.
     InLine,
     Age(Name),
@@ -81,6 +83,7 @@ pub(super) const BUILDING_COLUMNS: Columns = &[
 
 pub(super) const IMPROVEMENT_COLUMNS: Columns = &[
     "ConstructibleType",
+    "AdjacentLandTiles",
     "AdjacentSeaResource",
     "BuildInLine",
     "BuildOnFrontier",
@@ -158,7 +161,7 @@ pub(super) fn of_constructible(record: &Record, is_warehouse: bool) -> Vec<Need>
     use Predicate::*;
     let mut needs = Needs(record, Vec::new());
     if !is_warehouse {
-        needs.name("Age", Some(Guess::OwnAgeOnly), Demand::Age);
+        needs.name("Age", None, Demand::Age);
     }
     let coast = || Terrain(COAST.into());
     match record.text("RiverPlacement") {
@@ -208,9 +211,10 @@ pub(super) fn of_improvement(record: &Record, name: Name) -> Vec<Need> {
     needs.off("TownBuildable", Demand::City);
     needs.off("SameAdjacentValid", Demand::NotBeside(vec![Predicate::Constructible(name)]));
     needs.flag("AdjacentSeaResource", UNUSED, beside(Predicate::SeaResource));
+    needs.number("AdjacentLandTiles", UNUSED, Demand::LandAround);
     needs.flag("BuildInLine", None, Demand::InLine);
     needs.flag("BuildOnFrontier", None, Demand::NotBeside(vec![Predicate::Urban]));
-    needs.flag("MustBeAppealing", Some(Guess::Appeal), Demand::Appeal);
+    needs.flag("MustBeAppealing", None, Demand::Appeal);
     needs.flag("OnePerSettlement", None, Demand::OnePerSettlement);
     needs.name("ConstructibleBaseYieldRequired", None, Demand::NaturalYield);
     needs.number("MinimumPopulation", None, Demand::Population);
@@ -294,6 +298,7 @@ impl fmt::Display for Demand {
             Self::Appeal => write!(out, "needs an appealing tile"),
             Self::NaturalYield(name) => write!(out, "needs a tile that yields {name}"),
             Self::Island(tiles) => write!(out, "needs a settlement on an island of at most {tiles} tiles"),
+            Self::LandAround(least) => write!(out, "must be next to at least {least} land tiles"),
             Self::InLine => write!(out, "must be built in a line, without forks"),
             Self::Age(age) => write!(out, "can be built only in {age}"),
             Self::Trait(name) => write!(out, "needs a civilization or leader with {name}"),

@@ -160,3 +160,7 @@ impl Record {
         if value.is_null() { String::new() } else { value.to_string() }
     }
 }
+
+pub(super) fn number(text: &str) -> Option<f64> {
+    text.trim().parse().ok().filter(|number: &f64| number.is_finite())
+}

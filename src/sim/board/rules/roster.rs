@@ -18,7 +18,7 @@ pub struct Roster {
     pub unlocks: Vec<Unlock>,
     /// Town focuses are among these.
     pub projects: Vec<Name>,
-    pub traditions: Vec<Name>,
+    pub traditions: Named<Tradition>,
 }
 
 pub struct Civilization {
@@ -26,15 +26,35 @@ pub struct Civilization {
     pub civic_tree: Option<Name>,
 }
 
+pub struct Tradition {
+    /// The civilization's trait. A social policy has none.
+    pub of_trait: Option<Name>,
+    pub age: Option<Name>,
+}
+
 pub struct Unlock {
     pub row: RowRef,
     pub node: Name,
     pub target: Name,
+    pub is_modifier: bool,
     pub with_trait: Option<Name>,
     pub without_trait: Option<Name>,
 }
 
 impl Roster {
+    /// The traits of a player with no civilization or leader named.
+    pub fn usual_traits(&self) -> impl Iterator<Item = Name> {
+        let of_leaders = self.leaders.get(&Name::from("LEADER_DEFAULT")).into_iter().flatten();
+        self.usual_civilization_traits.iter().chain(of_leaders).copied()
+    }
+
+    /// The further traits of a civilization and a leader.
+    pub fn own_traits(&self, civilization: Option<Name>, leader: Option<Name>) -> impl Iterator<Item = Name> {
+        let of_civilization = civilization.and_then(|name| self.civilizations.get(&name)).map(|own| &own.traits);
+        let own = of_civilization.into_iter().chain(leader.and_then(|name| self.leaders.get(&name))).flatten();
+        own.copied().filter(|name| !self.usual_traits().contains(name))
+    }
+
     pub(super) fn read(reader: &Reader<'_>, age: &str) -> Self {
         let mut traits = reader.pairs("CivilizationTraits", &["CivilizationType", "TraitType"]).into_group_map();
         let civilizations = reader.rows("Civilizations", &["CivilizationType", "UniqueCultureProgressionTree"]);
@@ -48,11 +68,16 @@ impl Roster {
         let trees = ["MainTechProgressionTreeType", "MainCultureProgressionTreeType"];
         let ages =
             reader.rows_of("Ages", &["AgeType", "MainTechProgressionTreeType", "MainCultureProgressionTreeType"], age);
-        let columns = &["ProgressionTreeNodeType", "TargetType", "RequiredTraitType", "NotTraitType"];
+        let columns = &["ProgressionTreeNodeType", "TargetType", "TargetKind", "RequiredTraitType", "NotTraitType"];
         let unlocks = reader.rows("ProgressionTreeNodeUnlocks", columns).into_iter().filter_map(|record| {
             let (node, target) = record.pair()?;
             let (with_trait, without_trait) = (record.name("RequiredTraitType"), record.name("NotTraitType"));
-            Some(Unlock { row: record.row, node, target, with_trait, without_trait })
+            let is_modifier = record.text("TargetKind") == Some("KIND_MODIFIER");
+            Some(Unlock { row: record.row, node, target, is_modifier, with_trait, without_trait })
+        });
+        let traditions = reader.rows("Traditions", &["TraditionType", "TraitType", "AgeType"]).into_iter();
+        let traditions = traditions.filter_map(|record| {
+            Some((record.key()?, Tradition { of_trait: record.name("TraitType"), age: record.name("AgeType") }))
         });
         Self {
             usual_civilization_traits: usual.map(|(name, _)| *name).sorted().collect(),
@@ -61,11 +86,7 @@ impl Roster {
             main_trees: ages.iter().flat_map(|age| trees.map(|column| age.name(column))).flatten().collect(),
             nodes: reader.pairs("ProgressionTreeNodes", &["ProgressionTreeNodeType", "ProgressionTree"]).collect(),
             unlocks: unlocks.collect(),
-            traditions: reader
-                .rows("Traditions", &["TraditionType"])
-                .iter()
-                .filter_map(|record| record.key())
-                .collect(),
+            traditions: traditions.collect(),
             projects: reader.rows("Projects", &["ProjectType"]).iter().filter_map(|record| record.key()).collect(),
         }
     }

@@ -42,6 +42,8 @@ const ADJACENCY_COLUMNS: Columns = &[
     "TilesRequired",
     "Self",
     "AdjacentBiome",
+    "AdjacentBreathtakingAppeal",
+    "AdjacentCharmingAppeal",
     "AdjacentConstructible",
     "AdjacentConstructibleClass",
     "AdjacentConstructibleTag",
@@ -51,6 +53,7 @@ const ADJACENCY_COLUMNS: Columns = &[
     "AdjacentLake",
     "AdjacentNaturalWonder",
     "AdjacentNavigableRiver",
+    "AdjacentOtherOwner",
     "AdjacentQuarter",
     "AdjacentResource",
     "AdjacentResourceClass",
@@ -135,6 +138,9 @@ fn adjacency(record: &Record) -> Option<YieldRule> {
         record.name("AdjacentResourceClass").map(ResourceClass),
         record.name("AdjacentTerrain").map(Terrain),
         named_quarter.or(flag("AdjacentUniqueQuarter", UniqueQuarter(None))),
+        flag("AdjacentBreathtakingAppeal", Breathtaking),
+        flag("AdjacentCharmingAppeal", Charming),
+        flag("AdjacentOtherOwner", Foreign),
         flag("AdjacentLake", Lake),
         flag("AdjacentNaturalWonder", NaturalWonder),
         flag("AdjacentNavigableRiver", NavigableRiver),
@@ -149,7 +155,9 @@ fn adjacency(record: &Record) -> Option<YieldRule> {
     rule.guess = rule.guess.or(match rule.predicates.first() {
         _ if rule.own_tile => Some(Guess::UnusedColumn),
         _ if rule.tiles_required > 1 => Some(Guess::TilesRequired),
-        Some(ResourceClass(_) | SeaResource | Resource(_) | OfClass(_)) => Some(Guess::UnusedColumn),
+        Some(ResourceClass(_) | SeaResource | Resource(_) | OfClass(_) | Charming | Breathtaking | Foreign) => {
+            Some(Guess::UnusedColumn)
+        }
         Some(River) => Some(Guess::Rivers),
         _ => None,
     });

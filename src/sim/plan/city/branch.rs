@@ -52,7 +52,7 @@ impl Branching<'_> {
             && cut_off == 0
             && best.is_beaten_by(self.value(fills))
         {
-            refused = self.offer(task, best).err();
+            refused = self.offer(task, self.value(fills), best).err();
         }
         if let Some(parts) = self.settle_leader().or_else(|| self.connect(cut_off)) {
             return Some(parts);
@@ -71,12 +71,14 @@ impl Branching<'_> {
     }
 
     /// Has the board build the relaxed layout, or gives an item that it refuses.
-    fn offer(&self, task: usize, best: &mut Best<Layout>) -> Result<(), usize> {
+    fn offer(&self, task: usize, estimate: f64, best: &mut Best<Layout>) -> Result<(), usize> {
         let own = &self.model.task;
         let cells = self.relaxed.sites.iter().map(|&site| self.model.sites[site].cell).collect_vec();
         let (board, order) = own.build(&cells)?;
         let builds = || order.iter().map(|&item| (item, board.grid().point(cells[item]))).collect();
-        best.offer(own.value(&board), || Layout { task, builds: builds() });
+        // The bounds hold for the tables' own value, so where that is an estimate, it is what the search maximises.
+        let value = if self.model.entangled.is_empty() { own.value(&board) } else { estimate };
+        best.offer(value, || Layout { task, builds: builds() });
         Ok(())
     }
 

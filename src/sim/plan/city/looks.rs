@@ -3,8 +3,9 @@
 use itertools::Itertools;
 
 use super::Task;
+use crate::sim::board::rules::modifiers::{Measure, Quantity};
 use crate::sim::board::rules::{Class, Constructible, Demand};
-use crate::sim::board::{Effects, Name, Predicate};
+use crate::sim::board::{Effects, Name, Predicate, Yields};
 
 /// So many builds that are paid for neighbouring buildings get a look each. More would only multiply the cases.
 const MOST_SINGLED_OUT: usize = 3;
@@ -23,13 +24,19 @@ pub(super) struct Looks {
 }
 
 impl Looks {
-    /// `quarters` are the unique quarters whose forming changes `effects`.
-    pub fn of(task: &Task, effects: &[Effects], quarters: &[Name]) -> Self {
+    /// `effects` and `weights` are by settlement, and `quarters` are the unique ones that the plan may form.
+    pub fn of(
+        task: &Task,
+        effects: &[Effects],
+        weights: &[Yields],
+        quarters: &[Name],
+        plot_measures: &[Measure],
+    ) -> Self {
         let (board, rules, cells) = (&task.board, task.board.rules(), task.cells());
         let items = 0..task.kinds.len();
         let asked_by = |built: &Constructible, cell, settlement: usize| {
             let paying = board.adjacency_rules(built, cell, &effects[settlement]).map(|(_, rule, _)| rule);
-            let counted = paying.filter(|rule| rule.pays.is_some_and(|of| task.weights[of] != 0.0));
+            let counted = paying.filter(|rule| rule.pays.is_some_and(|of| weights[settlement][of] != 0.0));
             counted.map(|rule| rule.predicates.clone()).collect_vec()
         };
         let asked_anywhere =
@@ -56,8 +63,9 @@ impl Looks {
         }
 
         let of_warehouses = rules.warehouses.values().flat_map(|rule| &rule.predicates);
-        let watched = gauges.iter().flatten().chain(of_warehouses).copied().collect_vec();
-        let asks_for_quarter = watched.iter().any(|predicate| matches!(predicate, Predicate::UniqueQuarter(_)));
+        let of_modifiers =
+            plot_measures.iter().flat_map(|it| if let Quantity::Tiles(any) = &it.quantity { &any[..] } else { &[] });
+        let watched = gauges.iter().flatten().chain(of_warehouses).chain(of_modifiers).copied().collect_vec();
         let is_about_buildings = |predicate: &Predicate| match predicate {
             Predicate::District(name) => rules.districts.get(name).is_some_and(|district| district.always_urban),
             other => *other != Predicate::OfClass(Class::Wonder) && board.is_about_builds(*other),
@@ -66,17 +74,23 @@ impl Looks {
         let sociable = Some(sociable.collect_vec()).filter(|few| few.len() <= MOST_SINGLED_OUT).unwrap_or_default();
         let key = |item: usize| {
             let built = task.built(item);
-            let is_half_a_quarter = rules
-                .quarters
-                .iter()
-                .any(|(name, pair)| pair.contains(&built.name) && (asks_for_quarter || quarters.contains(name)));
+            let is_half_a_quarter = quarters.iter().any(|name| rules.quarters[name].contains(&built.name));
+            let mut own_modifiers = rules.modifiers.table("ConstructibleModifiers").applicable(built.name).iter();
             let is_named = watched.contains(&Predicate::Constructible(built.name))
                 || is_half_a_quarter
+                || own_modifiers.any(|modifier| modifier.depends_on_place())
                 || sociable.contains(&item)
                 || task.is_demanding(item);
             let tags = built.tags.iter().filter(|&&tag| built.has_tag(tag) && watched.contains(&Predicate::Tag(tag)));
             let shape = (built.class == Class::Wonder, built.full_tile, built.obsolete, task.specialists[item]);
-            (is_named.then_some(built.name), shape, tags.sorted().collect_vec())
+            let answers = plot_measures.iter().map(|measure| match &measure.quantity {
+                Quantity::Built(selector) => u64::from(selector.matches(built)),
+                Quantity::PlotYield(of) => {
+                    built.yields.iter().find(|base| base.of == *of).map_or(0, |base| base.amount.to_bits())
+                }
+                _ => 0,
+            });
+            (is_named.then_some(built.name), shape, (tags.sorted().collect_vec(), answers.collect_vec()))
         };
         let keys = items.map(key).collect_vec();
         let look =

@@ -2,7 +2,7 @@
 
 use super::Task;
 use super::looks::Look;
-use crate::sim::board::{Cell, PieceId};
+use crate::sim::board::{Cell, Name, PieceId};
 
 /// A set of sites, or of one site's fills.
 pub(super) type Set = u128;
@@ -22,6 +22,8 @@ pub(super) fn members(mut set: Set) -> impl Iterator<Item = usize> + Clone {
 pub(super) struct Model {
     pub task: Task,
     pub looks: Vec<Look>,
+    /// The modifiers and builds whose yields do not add up tile by tile. With any, the tables are only an estimate.
+    pub entangled: Vec<Name>,
     /// The tiles in range, from the centre outward.
     pub sites: Vec<Site>,
     /// By item and site. `None` where it cannot stand.

@@ -6,61 +6,65 @@ use itertools::Itertools;
 use super::Task;
 use super::looks::Looks;
 use super::model::{Earnings, Fill, Model, Resident, Set, Site, Term, members, set_of};
-use super::task::effects_of;
-use crate::sim::board::rules::{Class, Constructible, Demand};
-use crate::sim::board::{Board, Cell, Effects, Name, Part, Payment, Predicate, SettlementId, Verdict};
+use super::parked::Parked;
+use crate::sim::board::rules::{Constructible, Demand};
+use crate::sim::board::{Board, Cell, Effects, Name, Payment, Predicate, SettlementId, Yields};
+
+const MOST_QUARTERS: usize = 6;
 
 impl Model {
     /// One for each choice of which unique quarters to form, since their modifiers change the rules.
-    pub fn all(task: Task) -> Result<Vec<Self>> {
-        let rules = task.board.rules();
-        let matters = |name: Name| {
-            rules.modifiers.held_by(name).iter().any(|&modifier| !rules.modifiers.grants_of(modifier).is_empty())
-        };
+    pub fn all(task: &Task) -> Result<Vec<Self>> {
         let is_planned = |kind: &Name| task.kinds.contains(kind);
         let stands = |kind: &Name| task.board.standing_in(task.settlement).any(|(_, built)| built.name == *kind);
         let is_open = |pair: &[Name; 2]| pair.iter().any(is_planned) && pair.iter().all(|k| is_planned(k) || stands(k));
-        let open = rules.quarters.iter().filter(|(name, pair)| is_open(pair) && matters(**name));
-        let open = open.map(|(name, _)| *name).collect_vec();
-        ensure!(open.len() <= 6, "a plan may complete at most 6 unique quarters");
-        open.iter().copied().powerset().map(|formed| Survey::new(&task, &open, formed).model()).collect()
+        let open =
+            task.board.rules().quarters.iter().filter(|(_, pair)| is_open(pair)).map(|(name, _)| *name).collect_vec();
+        ensure!(open.len() <= MOST_QUARTERS, "a plan may complete at most {MOST_QUARTERS} unique quarters");
+        let choices = open.iter().copied().powerset().collect_vec();
+        // The search takes them in order, and a layout that forms its quarters is likely the better.
+        choices.into_iter().rev().map(|formed| Survey::new(task, &open, formed).model()).collect()
     }
 }
 
 struct Survey<'a> {
     task: &'a Task,
-    /// As they will be once everything stands.
+    parked: Parked<'a>,
+    /// By settlement, as they will be once everything stands.
     effects: Vec<Effects>,
+    /// By settlement: what one of each yield is worth there, after percentages.
+    weights: Vec<Yields>,
     looks: Looks,
     open: &'a [Name],
     formed: Vec<Name>,
-    /// Kinds that are not built over, because the modifiers in play depend on them.
-    kept: Vec<Name>,
+    entangled: Vec<Name>,
 }
 
 impl<'a> Survey<'a> {
     fn new(task: &'a Task, open: &'a [Name], formed: Vec<Name>) -> Self {
-        let finished = finished_board(task, &formed);
-        let effects = effects_of(&finished);
-        let may_go = task.board.standing_in(task.settlement).map(|(_, built)| built);
-        let may_go = may_go.filter(|built| built.obsolete || built.class == Class::Improvement);
-        let is_needed = |kind: &Name| {
-            let mut without = finished.clone();
-            task.board.pieces().iter().positions(|piece| piece.kind == *kind).for_each(|id| without.remove(id));
-            effects_of(&without) != effects
+        let parked = Parked::new(task, &formed);
+        let effects = parked.completed(parked.start.clone(), &[]).all_effects();
+        let weights_in = |settlement| {
+            let mut weights = Yields::default();
+            for of in 0..task.board.rules().yields.len() {
+                let mut one = Yields::default();
+                one[of] = 1.0;
+                weights[of] = effects.after_percentages(settlement, one).weighted(&task.weights);
+            }
+            weights
         };
-        let kept = may_go.map(|built| built.name).unique().filter(is_needed).collect();
-        Self { task, looks: Looks::of(task, &effects, open), effects, open, formed, kept }
+        let weights = (0..effects.settlements.len()).map(weights_in).collect_vec();
+        let (effects, (entangled, plot_measures)) = (effects.settlements, parked.foresee(open));
+        let looks = Looks::of(task, &effects, &weights, open, &plot_measures);
+        Self { task, parked, effects, weights, looks, open, formed, entangled }
     }
 
     fn model(self) -> Result<Model> {
         let (task, board, cells) = (self.task, &self.task.board, self.task.cells());
         ensure!(cells.len() <= Set::BITS as usize, "a plan may cover at most {} tiles", Set::BITS);
-        let (before, items) = (self.background(board), 0..task.kinds.len());
+        let (before, items) = (self.background(self.parked.start.clone(), &[]), 0..task.kinds.len());
         let mut sites: Vec<Site> = cells.iter().map(|&cell| self.site(cell, &cells, before)).try_collect()?;
-        let base = items.clone().flat_map(|item| &task.built(item).yields);
-        let mut constant = before + base.map(|base| base.amount * task.weights[base.of]).sum::<f64>();
-        let mut residents = Vec::new();
+        let (mut constant, mut residents) = (before, Vec::new());
         for (id, piece) in board.pieces().iter().enumerate() {
             let Some(built) = board.constructible(id).filter(|built| !built.obsolete) else { continue };
             let Earnings { steady, terms, .. } = self.earnings(built, piece.cell, piece.settlement, &sites);
@@ -88,6 +92,7 @@ impl<'a> Survey<'a> {
             wonders: own(&|cell| board.district(cell).is_some_and(|district| district.urban_if_connected)),
             owned: own(&|_| true),
             looks: self.looks.all,
+            entangled: self.entangled,
             sites,
             offers,
             residents,
@@ -99,7 +104,7 @@ impl<'a> Survey<'a> {
     fn site(&self, cell: Cell, cells: &[Cell], before: f64) -> Result<Site> {
         let (task, looks) = (self.task, &self.looks.all);
         let mut fills = Vec::new();
-        let mut pending = std::collections::VecDeque::from([(task.board.clone(), Vec::<(usize, usize)>::new())]);
+        let mut pending = std::collections::VecDeque::from([(self.parked.start.clone(), Vec::<(usize, usize)>::new())]);
         while let Some((board, added)) = pending.pop_front() {
             for (index, look) in looks.iter().enumerate().skip(added.last().map_or(0, |(look, _)| *look)) {
                 let unused = look.items.iter().filter(|&&item| !added.contains(&(index, item)));
@@ -113,7 +118,11 @@ impl<'a> Survey<'a> {
             if self.is_wanted(&board, cell, &added) {
                 fills.push(Fill {
                     looks: added.iter().map(|(look, _)| *look).collect(),
-                    worth: if added.is_empty() { 0.0 } else { self.background(&board) - before },
+                    worth: if added.is_empty() {
+                        0.0
+                    } else {
+                        self.background(board.clone(), &added.iter().map(|(_, item)| *item).collect_vec()) - before
+                    },
                     counts: self.looks.gauges.iter().map(|gauge| board.count_all(gauge, cell) as f64).collect(),
                     boost: self.boost(&board, cell),
                     standing: board.standing_on(cell).map(|(id, _)| id).collect(),
@@ -133,41 +142,35 @@ impl<'a> Survey<'a> {
 
     /// Whether a filled tile agrees with the effects that this model assumes.
     fn is_wanted(&self, board: &Board, cell: Cell, added: &[(usize, usize)]) -> bool {
-        let mut kept = self.task.board.standing_on(cell).filter(|(_, built)| self.kept.contains(&built.name));
         let agrees = |name: &Name| {
             let has_half = added.iter().any(|(_, item)| board.rules().quarters[name].contains(&self.task.kinds[*item]));
             !has_half || (board.unique_quarter(cell) == Some(*name)) == self.formed.contains(name)
         };
-        kept.all(|(id, _)| board.pieces()[id].stands) && self.open.iter().all(agrees)
+        self.open.iter().all(agrees)
     }
 
-    fn weigh(&self, payment: &Payment) -> f64 {
-        payment.amount * self.task.weights[payment.of]
+    fn weigh(&self, payment: &Payment, settlement: SettlementId) -> f64 {
+        payment.amount * self.weights[settlement][payment.of]
     }
 
     fn boost(&self, board: &Board, cell: Cell) -> f64 {
         1.0 + board.specialist_share(cell, &self.effects[board.owner(cell).unwrap_or(self.task.settlement)])
     }
 
-    /// All but adjacency and the new builds' base yields, with every planned warehouse paid. It adds up tile by tile.
-    fn background(&self, board: &Board) -> f64 {
-        let (task, mut sum) = (self.task, 0.0);
+    /// The value of all but adjacency, with the items other than `placed` parked. It adds up tile by tile.
+    fn background(&self, board: Board, placed: &[usize]) -> f64 {
+        let board = self.parked.completed(board, placed);
+        let accounts = board.accounts();
+        let mut value = accounts.player.yields.weighted(&self.task.weights);
         for (id, piece) in board.pieces().iter().enumerate() {
-            let is_new = id >= task.board.pieces().len();
-            board.pay(id, &self.effects[piece.settlement], &mut |payment| match payment.part {
-                Part::Upkeep | Part::SpecialistUpkeep => {}
-                Part::Base if is_new => {}
-                Part::Warehouse if is_new && payment.from.is_some() => {}
-                // This cancels the specialists' share of it, which is paid next.
-                Part::Adjacency => sum -= self.weigh(&payment) * (self.boost(board, piece.cell) - 1.0),
-                _ => sum += self.weigh(&payment),
+            let Some(built) = board.constructible(id).filter(|built| !built.obsolete) else { continue };
+            let effects = &accounts.effects.settlements[piece.settlement];
+            let boost = 1.0 + board.specialist_share(piece.cell, effects);
+            board.pay_adjacency(built, piece.cell, effects, &mut |payment| {
+                value -= boost * self.weigh(&payment, piece.settlement)
             });
         }
-        for built in (0..task.kinds.len()).map(|item| task.built(item)).filter(|built| !built.obsolete) {
-            let effects = &self.effects[task.settlement];
-            board.pay_warehouse(built, task.settlement, effects, &mut |payment| sum += self.weigh(&payment));
-        }
-        sum
+        value
     }
 
     fn offer(&self, item: usize, cell: Cell, sites: &[Site]) -> Option<Earnings> {
@@ -189,9 +192,9 @@ impl<'a> Survey<'a> {
 
     fn earnings(&self, built: &Constructible, cell: Cell, settlement: SettlementId, sites: &[Site]) -> Earnings {
         let (board, effects, mut earnings) = (&self.task.board, &self.effects[settlement], Earnings::default());
-        board.pay_adjacency(built, cell, effects, &mut |payment| earnings.steady += self.weigh(&payment));
+        board.pay_adjacency(built, cell, effects, &mut |payment| earnings.steady += self.weigh(&payment, settlement));
         for (_, rule, _) in board.adjacency_rules(built, cell, effects) {
-            let amount = rule.pays.map_or(0.0, |of| rule.amount * self.task.weights[of]);
+            let amount = rule.pays.map_or(0.0, |of| rule.amount * self.weights[settlement][of]);
             let tiles = board.grid().neighbours(cell).filter(|_| !rule.own_tile).chain(rule.own_tile.then_some(cell));
             if let Some(term) = self.term(&rule.predicates, tiles, sites).filter(|_| amount != 0.0) {
                 let term = Term { amount, per: rule.tiles_required as f64, ..term };
@@ -215,18 +218,4 @@ impl<'a> Survey<'a> {
         }
         (term.sites != 0).then_some(term)
     }
-}
-
-/// Every build put down anywhere, with just the `formed` unique quarters: enough to tell which modifiers will apply.
-fn finished_board(task: &Task, formed: &[Name]) -> Board {
-    let mut board = task.board.clone();
-    for (item, kind) in task.kinds.iter().enumerate() {
-        let pair = formed.iter().map(|name| task.board.rules().quarters[name]).find(|pair| pair.contains(kind));
-        let is_partner = |other: Name| other != *kind && pair.is_some_and(|pair| pair.contains(&other));
-        let partner = board.standing_in(task.settlement).find(|(_, built)| is_partner(built.name));
-        let vacant = || board.grid().cells().find(|&cell| board.standing_on(cell).next().is_none());
-        let cell = partner.map(|(id, _)| board.pieces()[id].cell).or_else(vacant).unwrap_or(task.center());
-        board.put(&task.order(item, cell), &Verdict::default());
-    }
-    board
 }

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use crate::sim::board::rules::{Class, Constructible, Demand};
-use crate::sim::board::{Board, Cell, Effects, Name, Order, SettlementId, Verdict, Yields};
+use crate::sim::board::{Board, Cell, Name, Order, Point, SettlementId, Verdict, Yields};
 
 pub const MOST_BUILDS: usize = 40;
 
@@ -89,14 +89,16 @@ impl Task {
     }
 }
 
-/// The weighted yields of every settlement, before upkeep.
+/// The player's weighted yields, before upkeep and unhappiness.
 pub fn value(board: &Board, weights: &Yields) -> f64 {
-    let mut yields = Yields::default();
-    (0..board.settlements().len()).for_each(|settlement| yields += board.income(settlement).yields);
-    yields.nonzero().map(|(of, amount)| amount * weights[of]).sum()
+    board.accounts().player.yields.weighted(weights)
 }
 
-/// By settlement.
-pub(super) fn effects_of(board: &Board) -> Vec<Effects> {
-    (0..board.settlements().len()).map(|settlement| board.effects(settlement)).collect()
+/// A place for each build of one task.
+#[derive(Clone, Debug)]
+pub struct Layout {
+    /// Which of the tasks it answers.
+    pub task: usize,
+    /// The task's items, in an order in which they can be built.
+    pub builds: Vec<(usize, Point)>,
 }

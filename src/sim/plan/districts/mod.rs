@@ -43,7 +43,7 @@ pub fn plan(task: &Task<'_>, limits: &Limits<'_>) -> Found<Layout> {
 fn city_by_city(task: &Task<'_>, limits: &Limits<'_>) -> Option<Layout> {
     let (land, mut all) = (task.land, Layout::default());
     // What it would report holds for one city only.
-    let limits = Limits { deadline: limits.deadline.map(halfway_to), ..Limits::NONE };
+    let limits = Limits { deadline: limits.deadline.map(halfway_to), cancelled: limits.cancelled, ..Limits::NONE };
     for city in 0..task.cities {
         let alone = Task { cities: 1, centers: task.centers.get(city).copied().into_iter().collect(), ..*task };
         let is_apart = |cell| all.centers.iter().all(|&by| distance(by, land.grid.point(cell)) > 2 * RULES.range);

@@ -1,0 +1,145 @@
+//! What became of the modifiers in play, for the terminal and as JSON.
+
+use std::io::{self, Write};
+
+use itertools::Itertools;
+use serde_json::{Value, json};
+
+use super::json::{cited, yields};
+use super::{cite, yields_text};
+use crate::report::Grid;
+use crate::sim::board::{ModifierStatus, Name, Named, Outcome, Yields};
+use crate::sim::scenario::Stage;
+use crate::syntax::wording::{count, list};
+
+/// How much of the account is written.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Detail {
+    /// Totals alone, and no sources.
+    Brief,
+    Usual,
+    /// A row for every modifier in play too.
+    Modifiers,
+}
+
+/// In the order in which they are counted in a summary.
+const STATUSES: [&str; 4] = ["applied", "unmet", "not-about-yields", "not-applied"];
+
+fn status(outcome: &Outcome) -> &'static str {
+    STATUSES[match outcome {
+        Outcome::Applied => 0,
+        Outcome::Unmet(_) | Outcome::Waiting(_) => 1,
+        Outcome::NotAboutYields => 2,
+        Outcome::NotApplied(_) => 3,
+    }]
+}
+
+fn key(entry: &ModifierStatus) -> Option<&'static str> {
+    if let Outcome::Waiting(key) = entry.outcome { Some(key) } else { None }
+}
+
+fn reason(outcome: &Outcome) -> Option<String> {
+    match outcome {
+        Outcome::Unmet(reason) | Outcome::NotApplied(reason) => Some(reason.clone()),
+        Outcome::Waiting(key) => Some(format!("the scenario leaves {key} at its default")),
+        Outcome::Applied | Outcome::NotAboutYields => None,
+    }
+}
+
+/// What each modifier pays in all. Upkeep counts against it.
+fn paid(stage: &Stage) -> Named<Yields> {
+    let mut paid = Named::<Yields>::default();
+    for payment in stage.builds.iter().flat_map(|build| &build.payments).chain(stage.payments_to_totals()) {
+        if let Some(modifier) = payment.modifier {
+            paid.entry(modifier).or_default()[payment.of] +=
+                if payment.part.is_upkeep() { -payment.amount } else { payment.amount };
+        }
+    }
+    paid
+}
+
+/// The fields `modifiers` and `not_applied`.
+pub(super) fn json(stage: &Stage) -> [Value; 2] {
+    let (rules, paid) = (stage.board.rules(), paid(stage));
+    let entry = |entry: &ModifierStatus| {
+        let fields = json!({
+            "modifier": entry.modifier.as_str(),
+            "effect": entry.effect.as_str(),
+            "holder": entry.holder.map(Name::as_str),
+            "status": status(&entry.outcome),
+            "reason": reason(&entry.outcome),
+            "key": key(entry),
+            "background": entry.is_background,
+            "yields": yields(&paid.get(&entry.modifier).copied().unwrap_or_default(), rules),
+        });
+        cited(fields, entry.row, None, rules)
+    };
+    [stage.modifiers().iter().map(entry).collect(), stage.not_applied().map(|(status, _)| entry(status)).collect()]
+}
+
+pub(super) fn write(out: &mut dyn Write, stage: &Stage, detail: Detail) -> io::Result<()> {
+    let (rules, all) = (stage.board.rules(), stage.modifiers());
+    if all.is_empty() {
+        return Ok(());
+    }
+    let counts = all.iter().counts_by(|entry| status(&entry.outcome));
+    let counts =
+        STATUSES.iter().filter_map(|status| Some(format!("{} {}", counts.get(status)?, status.replace('-', " "))));
+    writeln!(out, "Modifiers: {}.\n", list(counts, "and"))?;
+    let mut section = |heading: &str, rows: Vec<Vec<String>>| {
+        if rows.is_empty() {
+            return Ok(());
+        }
+        let mut grid = Grid::default();
+        rows.into_iter().for_each(|row| grid.row(row));
+        writeln!(out, "{heading}")?;
+        grid.write(out, 2)?;
+        writeln!(out)
+    };
+    match detail {
+        Detail::Brief => Ok(()),
+        Detail::Usual => {
+            let left_out = stage
+                .not_applied()
+                .map(|(it, reason)| vec![it.modifier.to_string(), reason.to_owned(), cite(rules, it.row)]);
+            section("Not applied:", left_out.collect())?;
+            section("These pay nothing until the scenario sets a key:", waiting_rows(stage))
+        }
+        Detail::Modifiers => {
+            let paid = paid(stage);
+            let row = |entry: &ModifierStatus| {
+                let result = paid
+                    .get(&entry.modifier)
+                    .map(|yields| yields_text(yields, rules))
+                    .or_else(|| reason(&entry.outcome));
+                let holder = entry.holder.map(String::from).unwrap_or_default();
+                vec![
+                    entry.modifier.to_string(),
+                    holder,
+                    result.unwrap_or(entry.effect.to_string()),
+                    cite(rules, entry.row),
+                ]
+            };
+            STATUSES.iter().try_for_each(|wanted| {
+                let heading = format!("{}{}:", wanted[..1].to_uppercase(), wanted[1..].replace('-', " "));
+                section(&heading, all.iter().filter(|entry| status(&entry.outcome) == *wanted).map(row).collect())
+            })
+        }
+    }
+}
+
+/// A row for each that the scenario or a mod brings, and one for each key that the game's own wait on.
+fn waiting_rows(stage: &Stage) -> Vec<Vec<String>> {
+    let waiting =
+        stage.modifiers().iter().filter_map(|entry| Some((key(entry)?, entry))).sorted_by_key(|(key, _)| *key);
+    let (background, own): (Vec<_>, Vec<_>) = waiting.partition(|(_, entry)| entry.is_background);
+    let own = own
+        .iter()
+        .map(|(key, entry)| vec![(*key).to_owned(), entry.modifier.to_string(), cite(stage.board.rules(), entry.row)]);
+    let grouped = background.iter().map(|(key, _)| *key).dedup_with_count();
+    own.chain(
+        grouped
+            .map(|(number, key)| vec![key.to_owned(), format!("{} that every player has", count(number, "modifier"))]),
+    )
+    .collect()
+}
