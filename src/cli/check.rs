@@ -10,6 +10,7 @@ use super::options::{Global, Mods};
 use super::output::{Output, Verdict, complain};
 use crate::report::{self, Format, printable};
 use crate::rules::check::Options;
+use crate::syntax::ensure_unpacked;
 use crate::tools::Summary;
 use crate::tools::check::{CheckRequest, changed_mods};
 use crate::tools::fix::Repairs;
@@ -58,6 +59,10 @@ pub fn run(args: &Args, global: &Global, output: &mut Output) -> Result<Verdict>
         let summary = Summary { subject: "No mod changed".to_owned(), game: "none".to_owned(), ..Summary::default() };
         let is_for_scripts = matches!(args.format, Format::Json | Format::Sarif);
         return if is_for_scripts { output.findings(args.format, &summary) } else { Ok(Verdict::Passed) };
+    }
+    if args.fix && !args.diff || args.update_baseline && args.baseline.is_none() {
+        let writer = if args.fix { "`--fix`" } else { "`--update-baseline`" };
+        inputs.paths.iter().try_for_each(|path| ensure_unpacked(path, writer))?;
     }
     let (notes, baseline, update_baseline) = (args.notes, args.baseline.as_deref(), args.update_baseline);
     let request = CheckRequest {

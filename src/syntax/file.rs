@@ -97,13 +97,7 @@ impl Source {
     }
 
     pub fn read(path: &Path) -> io::Result<Arc<Self>> {
-        let (mut file, mut bytes) = (open(path)?, Vec::new());
-        if file.metadata()?.len() > MAX_FILE_BYTES {
-            let limit = MAX_FILE_BYTES >> 20;
-            return Err(io::Error::other(format!("it is larger than the limit of {limit} MB")));
-        }
-        file.read_to_end(&mut bytes)?;
-        Ok(Self::decode(path.to_owned(), &bytes))
+        Ok(Self::decode(path.to_owned(), &read_whole(path)?))
     }
 
     pub fn decode(path: PathBuf, bytes: &[u8]) -> Arc<Self> {
@@ -191,6 +185,20 @@ impl Location {
     pub fn key(&self) -> (&std::ffi::OsStr, Span) {
         (self.source.path.as_os_str(), self.span)
     }
+}
+
+pub(super) fn read_whole(path: &Path) -> io::Result<Vec<u8>> {
+    let (mut file, mut bytes) = (open(path)?, Vec::new());
+    ensure_within_limit(file.metadata()?.len())?;
+    file.read_to_end(&mut bytes)?;
+    Ok(bytes)
+}
+
+pub(super) fn ensure_within_limit(size: u64) -> io::Result<()> {
+    if size > MAX_FILE_BYTES {
+        return Err(io::Error::other(format!("it is larger than the limit of {} MB", MAX_FILE_BYTES >> 20)));
+    }
+    Ok(())
 }
 
 /// Opens an ordinary file, and so never waits on a pipe or a device.

@@ -1,5 +1,6 @@
 //! Files, text and spans, and the one diagnostic type. Knows nothing of the game.
 
+mod archive;
 mod diagnostic;
 pub mod encoding;
 mod file;
@@ -17,6 +18,7 @@ pub mod wording;
 mod write;
 pub mod xml;
 
+pub use archive::{archive_around, ensure_unpacked};
 pub use diagnostic::{Diagnostic, Edit, Fix, Related, Severity};
 pub use file::{Location, MAX_FILE_BYTES, Source, Span, Token};
 pub use files::{Files, Unreadable};

@@ -17,7 +17,7 @@ pub use splice::splice;
 use crate::rules::config::{Baseline, FILE_NAME};
 use crate::sim::scenario::ScenarioFile;
 use crate::syntax::wording::display_path;
-use crate::syntax::{MAX_FILE_BYTES, Source, has_extension, write_atomically};
+use crate::syntax::{MAX_FILE_BYTES, Source, ensure_unpacked, has_extension, write_atomically};
 
 /// The game or civmod would read a file with one of these as part of a mod.
 const MOD_EXTENSIONS: [&str; 6] = ["modinfo", "xml", "sql", "js", "css", "toml"];
@@ -34,6 +34,8 @@ pub struct FileKind {
 
 /// The first line of a scenario from `generate`.
 pub const GENERATED_HEADER: &str = "# Made by `civmod generate`, on synthetic terrain.";
+/// The last bytes of an archive from `pack`.
+pub const ARCHIVE_COMMENT: &str = "Packed by civmod";
 const PAGE_MARK: &str = "content=\"default-src 'none'; ";
 
 impl FileKind {
@@ -69,6 +71,11 @@ impl FileKind {
                 || is_marked(old, "{\n  \"changes\": [", &["\n  \"summary\": {"])
                 || last_paragraph.is_some_and(|last| is_marked(last.as_bytes(), "Changes ", &["\nGame data: "]))
         },
+    };
+    pub const ARCHIVE: Self = Self {
+        name: "an archive from `civmod pack`",
+        extension: "zip",
+        is_one: |old| old.starts_with(b"PK") && old.ends_with(ARCHIVE_COMMENT.as_bytes()),
     };
     pub const SCENARIO: Self = Self {
         name: "a scenario",
@@ -108,6 +115,7 @@ impl OutputFile {
         let (shown, target) = (display_path(path), dunce::canonicalize(path).unwrap_or_else(|_| path.to_owned()));
         let is_input = inputs.iter().any(|input| dunce::canonicalize(input).is_ok_and(|input| input == target));
         ensure!(!is_input, "{shown} is what the output is made from; name another file");
+        path.parent().into_iter().try_for_each(|folder| ensure_unpacked(folder, "civmod"))?;
         let name = target.file_name().unwrap_or_default();
         let is_reserved = MOD_EXTENSIONS.iter().any(|&other| other != kind.extension && has_extension(&target, other))
             || [FILE_NAME, Baseline::FILE_NAME].iter().any(|setting| name.eq_ignore_ascii_case(setting));

@@ -1,5 +1,6 @@
 //! Tests of the real binary. They are one program so that it links once.
 
+mod archives;
 mod balance;
 mod cache;
 mod catalog;

@@ -2,11 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, anyhow};
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
-use crate::syntax::{Files, Source, Unreadable, has_extension, is_near, xml};
+use crate::syntax::wording::display_path;
+use crate::syntax::{Files, Source, Unreadable, archive_around, has_extension, is_near, xml};
 
 /// What some paths hold.
 #[derive(Default)]
@@ -22,6 +23,7 @@ pub(super) struct Found {
 pub(super) fn discover(files: &Files, paths: &[PathBuf]) -> Result<Found> {
     let mut found = Found::default();
     for given in paths {
+        files.open_archive(given)?;
         let cannot_open = || format!("cannot open {}", given.display());
         let path = absolute(files, given).with_context(cannot_open)?;
         let mut below = if files.is_folder(&path) {
@@ -41,10 +43,7 @@ pub(super) fn discover(files: &Files, paths: &[PathBuf]) -> Result<Found> {
         }
         below.loose.retain(|file| below.modinfos.is_empty() && is_data_file(file));
         if below.modinfos.is_empty() && below.loose.is_empty() && below.unreadable.is_empty() {
-            if ["zip", "7z", "rar"].iter().any(|extension| has_extension(given, extension)) {
-                bail!("{} is an archive: unpack it first", given.display());
-            }
-            bail!("{} is not a mod: found no .modinfo, XML or SQL file", given.display());
+            return Err(not_a_mod(files, given, &path));
         }
         found.modinfos.extend(below.modinfos);
         found.loose.extend(below.loose);
@@ -57,6 +56,18 @@ pub(super) fn discover(files: &Files, paths: &[PathBuf]) -> Result<Found> {
     })
 }
 
+fn not_a_mod(files: &Files, given: &Path, path: &Path) -> anyhow::Error {
+    if ["7z", "rar", "gz", "tar"].iter().any(|extension| has_extension(given, extension)) {
+        return anyhow!("{} is an archive of another kind than zip: unpack it first", given.display());
+    }
+    let hint = match entries(files, path).find(|inner| has_extension(inner, "zip")) {
+        Some(_) if archive_around(path).is_some() => ". It holds another archive, so unpack it first".to_owned(),
+        Some(zip) => format!(". To read an archive, name it: {}", display_path(&zip)),
+        None => String::new(),
+    };
+    anyhow!("{} is not a mod: found no .modinfo, XML or SQL file{hint}", given.display())
+}
+
 pub fn is_data_file(path: &Path) -> bool {
     has_extension(path, "xml") || has_extension(path, "sql")
 }
@@ -66,7 +77,8 @@ pub fn modinfos_under(folder: &Path) -> Vec<PathBuf> {
     search(&Files::default(), folder).modinfos
 }
 
-/// The modinfos on disk in the nearest folder above `path` that has any, looking no higher than its repository.
+/// The modinfos on disk in the nearest folder above `path` that has any, looking no higher than its repository
+/// or archive.
 pub fn owning_modinfos(path: &Path) -> Vec<PathBuf> {
     owners(&Files::default(), path)
 }
@@ -102,7 +114,9 @@ fn search(files: &Files, folder: &Path) -> Found {
 }
 
 fn owners(files: &Files, path: &Path) -> Vec<PathBuf> {
-    let folders = path.ancestors().take_while_inclusive(|folder| !folder.join(".git").exists());
+    let archive = archive_around(path);
+    let is_top = |folder: &Path| archive == Some(folder) || folder.join(".git").exists();
+    let folders = path.ancestors().take_while_inclusive(|folder| !is_top(folder));
     folders.map(|folder| modinfos_in(files, folder)).find(|modinfos| !modinfos.is_empty()).unwrap_or_default()
 }
 
@@ -134,7 +148,7 @@ fn reads_as_modinfo(files: &Files, path: &Path) -> bool {
 /// Resolves the folder but not a file's own link, which may lead out of its mod.
 fn absolute(files: &Files, path: &Path) -> std::io::Result<PathBuf> {
     match (path.parent(), path.file_name()) {
-        (Some(folder), Some(name)) if path.is_symlink() && files.is_file(path) => {
+        (Some(folder), Some(name)) if path.is_symlink() && files.is_file(path) && archive_around(path).is_none() => {
             Ok(files.resolve(&Path::new(".").join(folder))?.join(name))
         }
         _ => files.resolve(path),

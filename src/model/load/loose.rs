@@ -1,6 +1,7 @@
 //! Files with no modinfo, made into a mod that loads each into the database that fits it best.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use anyhow::{Context, Result};
 
@@ -13,7 +14,7 @@ use crate::syntax::{Files, Folder, Source, Span, Token};
 pub(super) const ID: &str = "loose-files";
 
 /// `named` are the paths that the user typed. Other XML that is not game data is passed over.
-pub(super) fn module(game: &Game, files: &Files, paths: &[PathBuf], named: &[PathBuf]) -> Result<Module> {
+pub(super) fn module(game: &Game, files: &Arc<Files>, paths: &[PathBuf], named: &[PathBuf]) -> Result<Module> {
     let root = paths[0]
         .ancestors()
         .skip(1)
@@ -21,7 +22,8 @@ pub(super) fn module(game: &Game, files: &Files, paths: &[PathBuf], named: &[Pat
         .context("loose files must be on one drive")?;
     let requests = Database::ALL.map(|database| game.unmodded(database, game.plainest_age(database)));
     let bases = game.bases(&requests)?;
-    let mut module = Module { loose: true, ..Module::empty(ID, Source::new(root, ""), Folder::new(root)) };
+    let mut module =
+        Module { loose: true, ..Module::empty(ID, Source::new(root, ""), Folder::new(root).through(files)) };
     for path in paths {
         let data_file = DataFile::parse(files.read(path).with_context(|| format!("cannot read {}", path.display()))?);
         let is_named = || named.iter().any(|named| named.is_file() && named.file_name() == path.file_name());

@@ -12,7 +12,7 @@ use crate::model::load::{Inputs, Workspace, owning_modinfos};
 use crate::rules::config::Config;
 use crate::rules::{self, Outcome, check};
 use crate::syntax::modinfo::{AgeId, Ages, Module};
-use crate::syntax::{Files, Severity, wording};
+use crate::syntax::{Files, Severity, archive_around, wording};
 use crate::tools::fix::Repairs;
 use crate::tools::watch::Watched;
 use crate::tools::{Summary, parse_age_or_all};
@@ -78,7 +78,9 @@ impl CheckRequest<'_> {
         if self.repair {
             summary.remarks.splice(..0, [format!("Made {repairs}.")].into_iter().chain(repairs.remarks()));
         } else if fixable > 0 {
-            summary.remarks.insert(0, format!("`--fix` repairs {fixable} of them, and `--diff` shows how."));
+            let is_zipped = self.inputs.paths.iter().any(|path| archive_around(path).is_some());
+            let when = if is_zipped { " once the archive is unpacked" } else { "" };
+            summary.remarks.insert(0, format!("`--fix` repairs {fixable} of them{when}, and `--diff` shows how."));
         }
         Ok((summary, repairs, workspaces))
     }

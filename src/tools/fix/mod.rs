@@ -126,15 +126,16 @@ impl Repairs {
     fn apply(&mut self, edits: &[&Edit], workspace: &Workspace) -> Result<Files> {
         let mut files = Files::clone(&workspace.files);
         for (path, edits) in edits.iter().copied().into_group_map_by(|edit| edit.location.path().to_owned()) {
-            let after = self.apply_in(&path, edits).with_context(|| format!("cannot repair {}", path.display()))?;
+            let after =
+                self.apply_in(&path, edits, &files).with_context(|| format!("cannot repair {}", path.display()))?;
             files.unsaved.insert(path, after);
         }
         Ok(files)
     }
 
-    fn apply_in(&mut self, path: &PathBuf, mut edits: Vec<&Edit>) -> Result<Arc<Source>> {
+    fn apply_in(&mut self, path: &PathBuf, mut edits: Vec<&Edit>, files: &Files) -> Result<Arc<Source>> {
         if !self.files.contains_key(path) {
-            let original = fs::read(path)?;
+            let original = files.saved_bytes(path)?;
             let before = Source::decode(path.clone(), &original);
             self.files.insert(
                 path.clone(),
