@@ -13,6 +13,7 @@ pub mod html;
 mod json;
 mod markdown;
 mod origin;
+pub mod pack;
 mod patch;
 pub mod plan;
 pub mod query;

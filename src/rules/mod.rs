@@ -28,5 +28,6 @@ pub use crate::model::names::{ModRow, ModRow as Sighting};
 pub use absence::rests_on_older_data;
 pub use context::Context;
 pub use findings::{Findings, Outcome, Withheld, merge_causes};
+pub use modinfo::unlisted_file::is_spare_path;
 pub use rule::{Check, Rule};
 pub use run::{Selection, age_for, check, check_snapshots, load_errors};

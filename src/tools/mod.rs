@@ -10,6 +10,7 @@ pub mod fix;
 pub mod grammar;
 pub mod init;
 pub mod output_file;
+pub mod pack;
 pub mod query;
 pub mod show;
 mod situations;

@@ -115,7 +115,7 @@ impl Config {
 }
 
 /// As in `.gitignore`: a bare name matches at any depth, and a folder covers what is in it.
-fn globs(pattern: &str) -> [String; 2] {
+pub fn globs(pattern: &str) -> [String; 2] {
     let pattern = pattern.replace('\\', "/");
     let pattern = pattern.trim_end_matches('/');
     let depth = if pattern.contains('/') { "" } else { "**/" };
