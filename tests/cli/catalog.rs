@@ -1,13 +1,12 @@
+mod newer_game;
+
 use std::fs;
 
 use crate::support::{Run, Sandbox, repository};
 
 /// The files against a catalog of the miniature game.
 fn catalogued(files: &str) -> Sandbox {
-    let mut sandbox = Sandbox::new(files).with_modinfo();
-    assert_eq!(sandbox.run(&["game", "catalog", "-o", "game.catalog"]).status, 0);
-    sandbox.game = "game.catalog".into();
-    sandbox
+    Sandbox::new(files).with_modinfo().catalogued()
 }
 
 #[test]

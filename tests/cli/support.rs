@@ -3,6 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::sync::LazyLock;
 
 use serde_json::Value;
 
@@ -15,6 +16,31 @@ pub fn real_data() -> PathBuf {
     std::env::var_os("CIVMOD_TEST_DATA")
         .and_then(|it| dunce::canonicalize(it).ok())
         .expect("CIVMOD_TEST_DATA names a folder")
+}
+
+/// The miniature game with `fixtures/game-patch` laid over it.
+pub fn newer_game() -> PathBuf {
+    static GAME: LazyLock<PathBuf> = LazyLock::new(|| {
+        let game = Path::new(env!("CARGO_TARGET_TMPDIR")).join("newer-game");
+        fs::remove_dir_all(&game).ok();
+        ["fixtures/game", "fixtures/game-patch"].iter().for_each(|layer| copy_folder(&repository(layer), &game));
+        game
+    });
+    GAME.clone()
+}
+
+/// The miniature game that tests use unless they choose: the newer one with `CIVMOD_TEST_GAME=newer`.
+fn default_game() -> PathBuf {
+    let is_newer = std::env::var_os("CIVMOD_TEST_GAME").is_some_and(|game| game == "newer");
+    if is_newer { newer_game() } else { repository("fixtures/game") }
+}
+
+fn copy_folder(from: &Path, to: &Path) {
+    for file in walkdir::WalkDir::new(from).into_iter().flatten().filter(|entry| entry.file_type().is_file()) {
+        let path = to.join(file.path().strip_prefix(from).unwrap());
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(path, fs::read(file.path()).unwrap()).unwrap();
+    }
 }
 
 pub struct Sandbox {
@@ -38,7 +64,7 @@ impl Sandbox {
         let root = dunce::canonicalize(folder.path()).unwrap();
         // Searches upward for a modinfo or a config stop here.
         fs::create_dir(root.join(".git")).unwrap();
-        let sandbox = Self { game: repository("fixtures/game"), cache: root.join(".cache"), root, _folder: folder };
+        let sandbox = Self { game: default_game(), cache: root.join(".cache"), root, _folder: folder };
         sandbox.write_all(files);
         sandbox
     }
@@ -53,9 +79,25 @@ impl Sandbox {
         Self { game: game.into(), cache: Path::new(env!("CARGO_TARGET_TMPDIR")).join("cache"), ..self }
     }
 
+    /// Always uses the miniature game before its patch.
+    pub fn older(self) -> Self {
+        Self { game: repository("fixtures/game"), ..self }
+    }
+
+    /// Always uses the patched miniature game.
+    pub fn newer(self) -> Self {
+        Self { game: newer_game(), ..self }
+    }
+
+    /// Makes `game.catalog` from its game, and uses that instead.
+    pub fn catalogued(self) -> Self {
+        assert_eq!(self.run(&["game", "catalog", "-o", "game.catalog"]).status, 0);
+        Self { game: "game.catalog".into(), ..self }
+    }
+
     /// Runs on a copy of the miniature game in `.game`, which the test may change.
     pub fn with_own_game(self) -> Self {
-        self.copy("fixtures/game", ".game");
+        copy_folder(&self.game, &self.root.join(".game"));
         Self { game: self.root.join(".game"), ..self }
     }
 
@@ -78,11 +120,7 @@ impl Sandbox {
 
     /// Copies a folder of the repository in.
     pub fn copy(&self, from: &str, to: &str) {
-        let from = repository(from);
-        for file in walkdir::WalkDir::new(&from).into_iter().flatten().filter(|entry| entry.file_type().is_file()) {
-            let relative = Path::new(to).join(file.path().strip_prefix(&from).unwrap());
-            self.write(relative.to_str().unwrap(), fs::read(file.path()).unwrap());
-        }
+        copy_folder(&repository(from), &self.root.join(to));
     }
 
     /// Adds a modinfo that always loads every file: `text/` and `icons/` by their actions, `config/` in the shell.

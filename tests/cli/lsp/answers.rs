@@ -26,7 +26,7 @@ fn completes_the_values_of_a_reference_with_the_mods_own_first() {
     let unit = editor.ask("completion", XML, "<Database><Units><Delete UnitType='sling|'/>");
     assert_eq!([&list["items"][0]["detail"], &unit["items"][0]["detail"]], ["Constructibles", "Units, in Antiquity"]);
     assert_eq!(editor.labels(XML, &row("Constructibles", "Coastal='|'")), ["true", "false"]);
-    assert_eq!(editor.labels(XML, &row("Constructibles", "Name='loc|'")), ["LOC_MILL", "LOC_BUILDING_WELL"]);
+    assert_eq!(editor.labels(XML, &row("Constructibles", "Name='loc|'"))[..2], ["LOC_MILL", "LOC_BUILDING_WELL"]);
     let insert = "INSERT INTO Constructible_YieldChanges VALUES ('BUILDING_MILL', ";
     assert_eq!(editor.labels(SQL, &format!("{insert}'gol|")), ["YIELD_GOLD"]);
     assert_eq!(editor.ask("completion", SQL, &format!("{insert}|"))["items"][0]["textEdit"]["newText"], "'YIELD_FOOD'");
