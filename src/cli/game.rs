@@ -10,7 +10,7 @@ use serde_json::json;
 
 use super::options::Global;
 use super::output::{Output, TextOrJson, Verdict};
-use crate::game::{Cache, Data, Game, Machine, catalog};
+use crate::game::{Cache, Data, Game, catalog};
 use crate::rules::config::Config;
 use crate::syntax::modinfo::Ages;
 use crate::syntax::wording;
@@ -79,7 +79,7 @@ fn show(game: &Game) -> Result<(Vec<String>, serde_json::Value)> {
         }
     };
     let dlc = game.modules.iter().filter(|module| module.dlc).map(|module| module.id.as_str()).collect_vec();
-    let folders = Machine::this().mod_folders(install).iter().map(|folder| folder.display().to_string()).collect_vec();
+    let folders = game.mod_folders().iter().map(|folder| folder.display().to_string()).collect_vec();
     let (cache, or_none) =
         (Cache::from_environment(), |list: String| if list.is_empty() { "none found".to_owned() } else { list });
     let mut lines = vec![

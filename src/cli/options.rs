@@ -6,7 +6,7 @@ use std::sync::Arc;
 use anyhow::{Context, Result};
 use itertools::Itertools;
 
-use crate::game::{Cache, Choice, Game};
+use crate::game::{Cache, Choice, Game, UserFolder};
 use crate::model::load::{Choices, Inputs, Workspace, modinfos_under, owning_modinfos};
 use crate::rules::config::Config;
 
@@ -15,6 +15,9 @@ pub struct Global {
     /// The game's folder, a catalog file, or `builtin` [default: civmod.toml's, else the install found, else builtin]
     #[arg(long, global = true, env = "CIVMOD_GAME", value_name = "DIR|CATALOG|builtin")]
     game: Option<std::ffi::OsString>,
+    /// The game's folder for your Mods and Logs [default: the one found]
+    #[arg(long, global = true, env = "CIVMOD_USER_DIR", value_name = "DIR")]
+    user_dir: Option<std::ffi::OsString>,
 }
 
 #[derive(clap::Args)]
@@ -69,7 +72,9 @@ impl Global {
     }
 
     pub fn open_game(&self, config: &Config) -> Result<Arc<Game>> {
-        let open = |choice: Choice| Game::open(&choice, &Cache::from_environment(), true).map(Arc::new);
+        let user = self.user_dir.as_ref().filter(|folder| !folder.is_empty());
+        let user = user.map(|folder| UserFolder::near(Path::new(folder))).transpose()?;
+        let open = |choice: Choice| Game::open_for(user, &choice, &Cache::from_environment(), true).map(Arc::new);
         match (self.game.as_ref().filter(|game| !game.is_empty()), &config.game) {
             (Some(game), _) => open(Choice::parse(game, Path::new(""))),
             (None, Some(game)) => open(Choice::parse(game, &config.folder)).with_context(|| {

@@ -1,12 +1,13 @@
 //! A game that is open: its data, its modules, and what has been built or learnt from them so far.
 
+use std::path::PathBuf;
 use std::sync::{Arc, Mutex, OnceLock};
 
 use rustc_hash::FxHashMap;
 
 use super::catalog::Catalog;
 use super::saves::Saves;
-use super::{Conventions, GameScripts, Install, cache};
+use super::{Conventions, GameScripts, Install, Machine, UserFolder, cache};
 use crate::db::{Draft, Image};
 use crate::syntax::modinfo::{AgeId, Ages, Database, Lineup, Module, Scope, Setting};
 
@@ -19,6 +20,8 @@ pub struct Game {
     pub cache: Arc<cache::Entry>,
     /// Whether a first build draws a progress bar on a terminal.
     pub show_progress: bool,
+    /// The folder that the user named, or else those on this machine, once they are looked for.
+    pub(super) users: OnceLock<Vec<UserFolder>>,
     pub(super) images: Mutex<FxHashMap<u64, Image>>,
     pub(super) unmodded_keys: Mutex<FxHashMap<(Database, Option<AgeId>), u64>>,
     pub(super) saves: Saves,
@@ -45,6 +48,24 @@ impl Game {
 
     pub fn catalog(&self) -> Option<&Catalog> {
         if let Data::Catalog(catalog) = &self.data { Some(catalog) } else { None }
+    }
+
+    pub fn install(&self) -> Option<&Install> {
+        if let Data::Install(install) = &self.data { Some(install) } else { None }
+    }
+
+    /// The folder that the user named, or else the one on this machine in which the game last ran.
+    pub fn user_folder(&self) -> Option<&UserFolder> {
+        self.user_folders().first()
+    }
+
+    /// The Mods and Workshop folders that exist.
+    pub fn mod_folders(&self) -> Vec<PathBuf> {
+        Machine::this().mod_folders(self.user_folders(), self.install())
+    }
+
+    fn user_folders(&self) -> &[UserFolder] {
+        self.users.get_or_init(|| Machine::this().user_folders(self.install()))
     }
 
     /// What is in use, for a summary line.

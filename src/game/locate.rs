@@ -1,5 +1,6 @@
 //! Where Steam and Epic put the game, and where the game keeps mods.
 
+use std::cmp::Reverse;
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -7,6 +8,7 @@ use itertools::Itertools;
 use serde::Deserialize;
 use steamlocate::SteamDir;
 
+use super::UserFolder;
 use super::install::{FOLDER_NAME, Install, STEAM_APP};
 use crate::syntax::has_extension;
 
@@ -63,30 +65,33 @@ impl Machine {
         in_steam.chain(self.epic_installs()).find_map(|folder| Install::root_in(&folder))
     }
 
-    /// The Mods and Workshop folders that exist. `install` adds its own Steam library.
-    pub fn mod_folders(&self, install: Option<&Install>) -> Vec<PathBuf> {
-        let libraries =
-            self.steam_libraries().into_iter().chain(install.and_then(Install::steam_library).map(Path::to_owned));
+    /// The user's folders that exist, the one last played in first. `install` adds its own Steam library.
+    pub fn user_folders(&self, install: Option<&Install>) -> Vec<UserFolder> {
         let windows_user = |local_data: &Path| {
             [FOLDER_NAME.to_owned(), format!("{FOLDER_NAME} (Epic)")]
                 .map(|name| local_data.join("Firaxis Games").join(name))
         };
-        let mut users = match self.system {
+        let native = match self.system {
             System::Windows => windows_user(&self.local_data).to_vec(),
             System::MacOs => vec![self.local_data.join("Civilization VII")],
             System::Linux => {
                 [self.home.clone(), self.flatpak()].map(|home| home.join("My Games").join(FOLDER_NAME)).to_vec()
             }
         };
-        let mut workshops = Vec::new();
-        for library in libraries {
-            users.extend(windows_user(
-                &library.join(format!("steamapps/compatdata/{STEAM_APP}/pfx/drive_c/users/steamuser/AppData/Local")),
-            ));
-            workshops.push(library.join(format!("steamapps/workshop/content/{STEAM_APP}")));
-        }
-        let folders = users.into_iter().map(|user| user.join("Mods")).chain(workshops);
-        folders.filter_map(|folder| dunce::canonicalize(folder).ok()).unique().collect()
+        let in_proton = format!("steamapps/compatdata/{STEAM_APP}/pfx/drive_c/users/steamuser/AppData/Local");
+        let proton = self.libraries_with(install).flat_map(|library| windows_user(&library.join(&in_proton)));
+        let folders = existing(native.into_iter().chain(proton)).map(|root| UserFolder { root });
+        folders.sorted_by_cached_key(|folder| Reverse(folder.last_used())).collect()
+    }
+
+    /// The Mods folders of `users` and the Workshop's folders, as far as they exist.
+    pub fn mod_folders(&self, users: &[UserFolder], install: Option<&Install>) -> Vec<PathBuf> {
+        let workshop = |library: PathBuf| library.join(format!("steamapps/workshop/content/{STEAM_APP}"));
+        existing(users.iter().map(UserFolder::mods).chain(self.libraries_with(install).map(workshop))).collect()
+    }
+
+    fn libraries_with(&self, install: Option<&Install>) -> impl Iterator<Item = PathBuf> {
+        self.steam_libraries().into_iter().chain(install.and_then(Install::steam_library).map(Path::to_owned))
     }
 
     fn flatpak(&self) -> PathBuf {
@@ -128,6 +133,10 @@ impl Machine {
             .map(|manifest| manifest.install_location)
             .collect()
     }
+}
+
+fn existing(folders: impl Iterator<Item = PathBuf>) -> impl Iterator<Item = PathBuf> {
+    folders.filter_map(|folder| dunce::canonicalize(folder).ok()).unique()
 }
 
 #[cfg(test)]
@@ -210,7 +219,7 @@ mod tests {
             let game = tree.game(&format!("D/steamapps/common/GAME{bundle}"));
             assert_eq!(machine.find_install().as_ref(), Some(&game), "{steam}");
             let mods = [tree.folder(&format!("{user}/Mods")), tree.folder("D/steamapps/workshop/content/1295660")];
-            assert_eq!(machine.mod_folders(None), mods, "{steam}");
+            assert_eq!(machine.mod_folders(&machine.user_folders(None), None), mods, "{steam}");
         }
     }
 

@@ -19,6 +19,7 @@ mod scripts;
 mod shipped;
 mod soundness;
 mod translations;
+mod user;
 
 pub use cache::Cache;
 pub use conventions::{Conventions, Figures, KindCounts, Signature, Usage, Vocabulary, is_name, words_of};
@@ -32,3 +33,4 @@ pub use open::{Choice, age_types};
 pub use request::BaseRequest;
 pub use scripts::{GameExport, GameFile, GameFileId, GameScripts};
 pub use translations::Translations;
+pub use user::UserFolder;

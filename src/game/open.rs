@@ -8,7 +8,7 @@ use itertools::Itertools;
 
 use super::catalog::Catalog;
 use super::saves::Saves;
-use super::{Cache, Data, Game, Install, Machine, cache, shipped};
+use super::{Cache, Data, Game, Install, Machine, UserFolder, cache, shipped};
 use crate::db::Image;
 use crate::syntax::modinfo::{Ages, Database};
 
@@ -32,6 +32,11 @@ impl Choice {
 
 impl Game {
     pub fn open(choice: &Choice, cache: &Cache, show_progress: bool) -> Result<Self> {
+        Self::open_for(None, choice, cache, show_progress)
+    }
+
+    /// With `user` in place of the user's folders on this machine.
+    pub fn open_for(user: Option<UserFolder>, choice: &Choice, cache: &Cache, show_progress: bool) -> Result<Self> {
         let data = match choice {
             Choice::Builtin => Data::Catalog(Catalog::builtin()?.into()),
             Choice::Detect => match Machine::this().find_install() {
@@ -53,6 +58,7 @@ impl Game {
             ages: Ages::default(),
             cache: Arc::new(entry),
             show_progress,
+            users: user.map(|user| OnceLock::from(vec![user])).unwrap_or_default(),
             images: Mutex::default(),
             saves: Saves::default(),
             gameplay_start: OnceLock::new(),

@@ -12,7 +12,7 @@ use rustc_hash::FxHashMap;
 use super::discover::{discover, installed_in};
 use super::loose;
 use crate::db::{Input, OriginFile};
-use crate::game::{Data, Game, Machine};
+use crate::game::Game;
 use crate::syntax::modinfo::{INVALID_RULE, Item, Module};
 use crate::syntax::ops::DataFile;
 use crate::syntax::{Diagnostic, Files, Folder, Lookup, ModId, Severity, Source, Span, Unreadable, has_extension};
@@ -95,7 +95,7 @@ impl Workspace {
     }
 
     pub fn mod_folders(&self) -> Vec<PathBuf> {
-        Machine::this().mod_folders(if let Data::Install(install) = &self.game.data { Some(install) } else { None })
+        self.game.mod_folders()
     }
 
     /// The subjects that can load together, and each one that lost to another with its id.
