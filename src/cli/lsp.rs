@@ -21,6 +21,9 @@ pub struct Args {
     /// Some editors pass this. There is no other transport.
     #[arg(long, hide = true)]
     stdio: bool,
+    /// Some editors pass this. The server ends when its input does.
+    #[arg(long = "clientProcessId", hide = true, value_name = "PID")]
+    client_process_id: Option<u32>,
 }
 
 pub fn run(args: &Args, global: &Global) -> Result<Verdict> {

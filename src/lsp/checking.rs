@@ -8,27 +8,14 @@ use lsp_types::{MessageType, PublishDiagnosticsParams, ShowMessageParams};
 
 use super::diagnostics;
 use super::project::Project;
-use super::server::{Server, contain};
+use super::server::{Checked, Server, contain};
 use crate::report::printable;
 use crate::rules::check;
-use crate::syntax::{Diagnostic, has_extension};
+use crate::syntax::has_extension;
 use crate::tools::watch::Watched;
 
 /// A check that takes longer than this waits for a pause in the typing, so that it does not hold up completion.
 const SLOW_CHECK: Duration = Duration::from_millis(200);
-
-/// The last check of a project.
-#[derive(Default)]
-pub(super) struct Checked {
-    pub findings: Vec<Diagnostic>,
-    /// How many ages its game has.
-    pub ages: usize,
-    pub is_current: bool,
-    pub is_slow: bool,
-    watched: Watched,
-    /// Which game data was used, or why there was no check.
-    status: String,
-}
 
 impl Server<'_> {
     pub(super) fn changed(&mut self, path: &Path) {

@@ -8,31 +8,15 @@ use lsp_types::{
 
 use super::context::{Cell, CursorContext, Form, Role};
 use super::documents::range;
+use super::hover;
 use super::knowledge::{Layer, View};
+use super::offers::{self, Candidate, MAX_ITEMS};
 use super::server::Client;
 use super::values::Argument;
-use super::{hover, offers};
 use crate::syntax::has_extension;
 use crate::syntax::ops::sql::string;
 use crate::syntax::wording::excerpt;
 use crate::tools::grammar::column_facts;
-
-/// Enough for every effect. Of longer lists, such as the text keys, typing more brings the rest.
-pub const MAX_ITEMS: usize = 1000;
-
-pub struct Candidate {
-    pub label: String,
-    pub kind: Kind,
-    pub detail: Option<String>,
-    /// Required, or the mod's own.
-    pub first: bool,
-}
-
-impl Candidate {
-    pub fn new(label: impl Into<String>, kind: Kind) -> Self {
-        Self { label: label.into(), kind, detail: None, first: false }
-    }
-}
 
 pub struct Request<'a> {
     pub context: &'a CursorContext,

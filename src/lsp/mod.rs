@@ -17,11 +17,12 @@ mod values;
 use std::sync::Arc;
 
 use anyhow::Result;
-pub use server::serve;
 
 use crate::game::Game;
 use crate::model::load::Inputs;
 use crate::rules::config::Config;
+
+pub use server::serve;
 
 /// What the command line decides.
 pub struct Host<'a> {

@@ -5,7 +5,6 @@ use std::collections::BTreeMap;
 use itertools::Itertools;
 use lsp_types::CompletionItemKind as Kind;
 
-use super::completion::{Candidate, MAX_ITEMS};
 use super::context::Cell;
 use super::knowledge::{Layer, View};
 use super::values::Key;
@@ -115,4 +114,21 @@ fn wanted_tags(view: &View<'_>) -> Vec<Candidate> {
     let candidate =
         |tag| Candidate { detail: Some("has no text yet".to_owned()), first: true, ..Candidate::new(tag, Kind::Value) };
     used.filter(|tag| !is_defined(tag)).map(candidate).collect()
+}
+
+/// Enough for every effect. Of longer lists, such as the text keys, typing more brings the rest.
+pub const MAX_ITEMS: usize = 1000;
+
+pub struct Candidate {
+    pub label: String,
+    pub kind: Kind,
+    pub detail: Option<String>,
+    /// Required, or the mod's own.
+    pub first: bool,
+}
+
+impl Candidate {
+    pub fn new(label: impl Into<String>, kind: Kind) -> Self {
+        Self { label: label.into(), kind, detail: None, first: false }
+    }
 }

@@ -15,12 +15,12 @@ use lsp_types::{
 };
 use serde_json::{Value, json};
 
-use super::checking::Checked;
 use super::documents::Documents;
 use super::knowledge::Knowledge;
 use super::project::{Opener, Project};
 use super::{Host, diagnostics};
-use crate::tools::watch::Watcher;
+use crate::syntax::Diagnostic;
+use crate::tools::watch::{Watched, Watcher};
 
 /// How long a slow check waits for more typing.
 const TYPING_PAUSE: Duration = Duration::from_millis(150);
@@ -201,4 +201,17 @@ impl<'a> Server<'a> {
     pub(super) fn notify(&self, method: &str, params: impl serde::Serialize) {
         self.connection.sender.send(Notification::new(method.to_owned(), params).into()).ok();
     }
+}
+
+/// The last check of a project.
+#[derive(Default)]
+pub(super) struct Checked {
+    pub findings: Vec<Diagnostic>,
+    /// How many ages its game has.
+    pub ages: usize,
+    pub is_current: bool,
+    pub is_slow: bool,
+    pub watched: Watched,
+    /// Which game data was used, or why there was no check.
+    pub status: String,
 }

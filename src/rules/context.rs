@@ -43,7 +43,7 @@ impl<'a> Context<'a> {
     }
 
     pub(super) fn modifiers_in_play(&self) -> &[InPlay<'a>] {
-        self.in_play.get_or_init(|| InPlay::all(self))
+        self.in_play.get_or_init(|| InPlay::all(self, &|loaded| self.modifiers(loaded)))
     }
 
     /// The game's words and names, which a mod with only text or icons needs too. `None` if a catalog lacks them.

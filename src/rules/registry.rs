@@ -11,7 +11,7 @@ macro_rules! rules {
 }
 
 /// In the order of the rule reference.
-pub(super) static FAMILIES: &[&[&Rule]] = &[
+static FAMILIES: &[&[&Rule]] = &[
     super::files::RULES,
     super::rows::RULES,
     super::modinfo::RULES,
@@ -26,3 +26,31 @@ pub(super) static FAMILIES: &[&[&Rule]] = &[
     super::board::RULES,
     super::conflicts::RULES,
 ];
+
+impl Rule {
+    pub fn all() -> impl Iterator<Item = &'static Self> + Clone {
+        FAMILIES.iter().copied().flatten().copied()
+    }
+
+    /// Whether it reports a file that cannot be found or read, which no other game data would change.
+    pub fn is_about_files(&self) -> bool {
+        super::files::RULES.iter().any(|rule| rule.name == self.name)
+    }
+
+    /// Whether it reports what keeps a mod from loading.
+    pub(super) fn is_about_loading(&self) -> bool {
+        self.is_about_files() || super::rows::RULES.iter().any(|rule| rule.name == self.name)
+    }
+
+    pub fn named(name: &str) -> Option<&'static Self> {
+        Self::all().find(|rule| rule.name == name)
+    }
+
+    /// What to say of a name that is no rule's.
+    pub fn unknown(name: &str) -> String {
+        let meant = crate::syntax::nearest(name, Self::all().map(|rule| rule.name));
+        let hint =
+            meant.map_or_else(|| "`civmod explain` lists them.".to_owned(), |meant| format!("Did you mean `{meant}`?"));
+        format!("there is no rule `{name}`. {hint}")
+    }
+}

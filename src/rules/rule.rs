@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::conflicts::Examine;
-use super::{Context, Findings, files, registry, rows};
+use super::{Context, Findings};
 use crate::model::load::{LoadedDb, Snapshot};
 use crate::syntax::modinfo::Module;
 use crate::syntax::{Diagnostic, Location, Severity};
@@ -38,32 +38,6 @@ pub enum Check {
 }
 
 impl Rule {
-    pub fn all() -> impl Iterator<Item = &'static Self> + Clone {
-        registry::FAMILIES.iter().copied().flatten().copied()
-    }
-
-    /// Whether it reports a file that cannot be found or read, which no other game data would change.
-    pub fn is_about_files(&self) -> bool {
-        files::RULES.iter().any(|rule| rule.name == self.name)
-    }
-
-    /// Whether it reports what keeps a mod from loading.
-    pub(super) fn is_about_loading(&self) -> bool {
-        self.is_about_files() || rows::RULES.iter().any(|rule| rule.name == self.name)
-    }
-
-    pub fn named(name: &str) -> Option<&'static Self> {
-        Self::all().find(|rule| rule.name == name)
-    }
-
-    /// What to say of a name that is no rule's.
-    pub fn unknown(name: &str) -> String {
-        let meant = crate::syntax::nearest(name, Self::all().map(|rule| rule.name));
-        let hint =
-            meant.map_or_else(|| "`civmod explain` lists them.".to_owned(), |meant| format!("Did you mean `{meant}`?"));
-        format!("there is no rule `{name}`. {hint}")
-    }
-
     pub fn at(&self, location: Location, message: impl Into<String>) -> Diagnostic {
         Diagnostic::new(self.name, self.severity, location, message)
     }

@@ -1,6 +1,7 @@
 //! The context of the cursor in SQL, told from the tokens around it, since half a statement does not parse.
 
-use super::{Cell, CursorContext, Form, Role, Tables, is_name_letter, run_at, value_at};
+use super::word::{is_name_letter, run_at, value_at};
+use super::{Cell, CursorContext, Form, Role, Tables};
 use crate::syntax::Span;
 use crate::syntax::ops::sql::{Kind, Lexeme, introduces_table, lex};
 

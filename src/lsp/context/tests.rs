@@ -1,5 +1,5 @@
 use super::*;
-use crate::db::Column;
+use crate::db::{Column, Table};
 
 fn tables(name: &str) -> Option<Arc<Table>> {
     let columns = match name {

@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use super::{Cell, CursorContext, Form, Role, run_at, value_at};
+use super::word::{run_at, value_at};
+use super::{Cell, CursorContext, Form, Role};
 use crate::syntax::xml::Element;
 use crate::syntax::xml::cursor::{self, Cursor, Part};
 use crate::syntax::{Source, Span};

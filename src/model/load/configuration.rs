@@ -51,7 +51,6 @@ impl Configuration {
 
 impl Workspace {
     /// The shell with the game's modules, `subjects` and the companions that they do not treat as optional.
-
     pub(super) fn main_menu(&self, subjects: &[Arc<Module>], optional_companions: bool) -> Configuration {
         let is_optional = |id: &str| {
             subjects.iter().flat_map(|module| &module.criteria).any(|criteria| criteria.wanted_mods().contains(id))

@@ -2,7 +2,6 @@ use itertools::Itertools;
 
 use super::evidence;
 use super::in_play::InPlay;
-use super::modifier_owner::unsuited_start;
 use crate::game::{Collection, ObjectKind, Signature};
 use crate::model::modifiers::Side;
 use crate::rules::{Check, Context, Findings, Rule};
@@ -124,4 +123,12 @@ fn repeated_for_player(context: &Context<'_>, in_play: &InPlay<'_>) -> Option<Di
         || subjects == ObjectKind::City;
     let finding = finding.help("`COLLECTION_OWNER` applies it once.").cause(format!("{effect} {collection}"));
     Some(if may_be_meant { finding.at_most(Severity::Note) } else { finding })
+}
+
+/// The kind of owner that a modifier's collection starts from, if its own is not of that kind.
+pub(super) fn unsuited_start(context: &Context<'_>, in_play: &InPlay<'_>) -> Option<ObjectKind> {
+    let (owner, collection) = (in_play.owner?, in_play.modifier.collection());
+    let is_usual = context.conventions.owners.get(collection.0).is_some_and(|owners| owners.is_usual(owner));
+    let is_engines = || in_play.loaded.overlay.base.has("Types", "Type", collection.0);
+    collection.starts_from().filter(|&start| !owner.is_within(start) && !is_usual && is_engines())
 }

@@ -8,7 +8,7 @@ use crate::db::Row;
 use crate::game::{AttachmentTable, Collection, ObjectKind};
 use crate::model::load::LoadedDb;
 use crate::model::modifiers::{ATTACH, AttachedBy, Attachment, Modifier, Modifiers, Requirement, Side};
-use crate::rules::Context;
+use crate::model::names::NameIndex;
 use crate::syntax::{Diagnostic, Location};
 
 /// One modifier under one kind of owner.
@@ -23,25 +23,28 @@ pub struct InPlay<'a> {
     has_other_owners: bool,
 }
 
+/// Gives the modifiers of a gameplay database.
+type ModifiersOf<'c, 'a> = &'c dyn Fn(&LoadedDb) -> Arc<Modifiers<'a>>;
+
 /// Where the mods wrote a value, if they did.
 pub fn written_at(loaded: &LoadedDb, row: &Row, column: &str) -> Option<Location> {
     loaded.as_own(row).filter(|own| own.writer(column).is_some()).map(|own| own.at(column))
 }
 
 impl<'a> InPlay<'a> {
-    pub fn all(context: &Context<'a>) -> Vec<Self> {
-        let mut walk = Walk { context, found: Vec::new(), owners: FxHashMap::default() };
+    pub fn all(names: &NameIndex<'a>, modifiers: ModifiersOf<'_, 'a>) -> Vec<Self> {
+        let mut walk = Walk { modifiers, found: Vec::new(), owners: FxHashMap::default() };
         for table in AttachmentTable::ALL {
-            for row in context.rows(table.name) {
-                let modifier = row.text(table.modifier_column).and_then(|id| context.modifiers(row.loaded).get(id));
+            for row in names.rows(table.name) {
+                let modifier = row.text(table.modifier_column).and_then(|id| modifiers(row.loaded).get(id));
                 let Some(modifier) = modifier else { continue };
                 let owner = table.owner(row.text(AttachmentTable::TARGET_COLUMN));
                 let attachment = Attachment { row: row.row.row.clone(), by: AttachedBy::Table(table) };
                 walk.follow(row.loaded, modifier, owner, Some(attachment));
             }
         }
-        let defined = context.rows("Modifiers").map(|row| (row.loaded, row.row.row.clone()));
-        let retyped = context.rows("DynamicModifiers").filter(|row| !row.is_new()).flat_map(|row| {
+        let defined = names.rows("Modifiers").map(|row| (row.loaded, row.row.row.clone()));
+        let retyped = names.rows("DynamicModifiers").filter(|row| !row.is_new()).flat_map(|row| {
             let users = row.loaded.find("Modifiers", "ModifierType", row.get("ModifierType").clone());
             users.into_iter().map(|user| (row.loaded, user))
         });
@@ -110,7 +113,7 @@ impl<'a> InPlay<'a> {
 }
 
 struct Walk<'c, 'a> {
-    context: &'c Context<'a>,
+    modifiers: ModifiersOf<'c, 'a>,
     found: Vec<InPlay<'a>>,
     /// By database and modifier, the owners that were followed.
     owners: FxHashMap<(u64, i64), FxHashSet<Option<ObjectKind>>>,
@@ -119,7 +122,7 @@ struct Walk<'c, 'a> {
 impl<'a> Walk<'_, 'a> {
     /// For a modifier that no attachment of the mods' leads to.
     fn follow_from_owners(&mut self, loaded: &'a LoadedDb, row: &Row) {
-        let modifiers = self.context.modifiers(loaded);
+        let modifiers = (self.modifiers)(loaded);
         let Some(modifier) = row.text("ModifierId").and_then(|id| modifiers.get(id)) else { return };
         let owners = modifiers.owners(&modifier);
         if owners.is_empty() {
@@ -137,7 +140,7 @@ impl<'a> Walk<'_, 'a> {
         owner: Option<ObjectKind>,
         by: Option<Attachment>,
     ) {
-        let (modifiers, mut waiting) = (self.context.modifiers(loaded), vec![(first, owner, by)]);
+        let (modifiers, mut waiting) = ((self.modifiers)(loaded), vec![(first, owner, by)]);
         while let Some((modifier, owner, attachment)) = waiting.pop() {
             if !self.owners.entry((loaded.id(), modifier.row.rowid)).or_default().insert(owner) {
                 continue;

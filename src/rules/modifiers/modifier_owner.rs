@@ -1,4 +1,4 @@
-use super::effect_subject::{better_collection, has_place};
+use super::effect_subject::{better_collection, has_place, unsuited_start};
 use super::evidence;
 use super::in_play::{InPlay, written_at};
 use crate::game::ObjectKind;
@@ -41,14 +41,6 @@ fn check(context: &Context<'_>, findings: &mut Findings) {
         findings.extend(empty_collection(context, in_play));
         findings.extend(crash(in_play));
     }
-}
-
-/// The kind of owner that a modifier's collection starts from, if its own is not of that kind.
-pub(super) fn unsuited_start(context: &Context<'_>, in_play: &InPlay<'_>) -> Option<ObjectKind> {
-    let (owner, collection) = (in_play.owner?, in_play.modifier.collection());
-    let is_usual = context.conventions.owners.get(collection.0).is_some_and(|owners| owners.is_usual(owner));
-    let is_engines = || in_play.loaded.overlay.base.has("Types", "Type", collection.0);
-    collection.starts_from().filter(|&start| !owner.is_within(start) && !is_usual && is_engines())
 }
 
 fn empty_collection(context: &Context<'_>, in_play: &InPlay<'_>) -> Option<Diagnostic> {

@@ -1,7 +1,6 @@
-use super::effect_subject::{has_place, mismatch};
+use super::effect_subject::{has_place, mismatch, unsuited_start};
 use super::evidence;
 use super::in_play::{InPlay, written_at};
-use super::modifier_owner::unsuited_start;
 use crate::db::Row;
 use crate::game::{Collection, ObjectKind};
 use crate::model::modifiers::{Requirement, Side};

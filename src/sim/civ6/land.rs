@@ -4,16 +4,13 @@ use anyhow::{Context, Result, bail, ensure};
 use itertools::Itertools;
 use serde::Deserialize;
 
-use super::rules::Test;
+use super::rules::{Signs, Test};
 use super::{CENTER, Kind, RULES, Source};
 use crate::sim::board::{Cell, Grid, Name, Point};
 use crate::syntax::wording;
 
 /// Larger than any map of the game's.
 pub(super) const MAX_COORDINATE: i32 = 255;
-
-/// The tests that a tile passes, a bit for each of `Rules::tests`.
-pub type Signs = u32;
 
 /// A tile as a file has it.
 #[derive(Default, Deserialize)]

@@ -9,5 +9,6 @@ mod rules;
 
 pub use files::{Scenario, Solution, is_civ6_file};
 pub use judge::{Judged, Judgement, Layout, judge};
-pub use land::{Land, Signs, Tile};
+pub use land::{Land, Tile};
+pub use rules::Signs;
 pub use rules::{CENTER, Kind, Limit, RULES, Source};

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
+use anyhow::Result;
 use itertools::Itertools;
 use serde::Deserialize;
 
@@ -96,7 +97,7 @@ pub struct Source {
     pub own_tile: bool,
     /// The bit of `from`.
     #[serde(skip)]
-    pub sign: super::Signs,
+    pub sign: Signs,
 }
 
 fn one() -> u32 {
@@ -171,3 +172,6 @@ impl Rules {
         self.aliases.get(name).map_or(name, String::as_str).to_owned()
     }
 }
+
+/// The tests that a tile passes, a bit for each of `Rules::tests`.
+pub type Signs = u32;

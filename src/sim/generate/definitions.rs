@@ -1,14 +1,11 @@
 //! What definition files say, before any game is asked what their ids mean.
 
-use std::sync::Arc;
-
 use indexmap::IndexMap;
 use itertools::Itertools;
 
+use super::json::INVALID_RULE;
 use super::tracery::{Grammar, Template};
-use crate::syntax::{Diagnostic, Location, Source, nearest, wording};
-
-pub const INVALID_RULE: &str = "invalid-definition";
+use crate::syntax::{Diagnostic, Location, nearest, wording};
 
 pub fn is_definitions_file(name: &str) -> bool {
     name.to_ascii_lowercase().ends_with(".settlements.json")
@@ -94,24 +91,6 @@ pub(super) fn has_tag(tags: &[String], wanted: &str) -> bool {
 }
 
 impl Definitions {
-    /// Files are read together, so one may name what another defines.
-    pub fn read(sources: &[Arc<Source>]) -> (Self, Vec<Diagnostic>) {
-        let (definitions, mut found, is_whole) = super::read::read(sources);
-        // What an unreadable file would have defined is not reported as missing.
-        if is_whole {
-            definitions.check_districts(&mut found);
-            let of_districts = definitions.districts.values().flat_map(|own| [&own.name, &own.description]);
-            let templates = definitions.settlements.values().map(|own| &own.name).chain(of_districts);
-            definitions.grammar.check(templates, &mut found);
-        }
-        (definitions, found)
-    }
-
-    /// Ordinary cities of any age. They ask for the game's tags, so they name no building.
-    pub fn builtin() -> Self {
-        Self::read(&[Source::new("builtin.settlements.json", Self::BUILTIN)]).0
-    }
-
     pub const BUILTIN: &str = include_str!("builtin.settlements.json");
 
     /// The indices of the districts that a reference may stand for.
@@ -124,7 +103,7 @@ impl Definitions {
         }
     }
 
-    fn check_districts(&self, found: &mut Vec<Diagnostic>) {
+    pub(super) fn check_districts(&self, found: &mut Vec<Diagnostic>) {
         let references = self.settlements.values().flat_map(|settlement| &settlement.districts);
         for reference in references.filter(|reference| self.districts_for(reference).is_empty()) {
             let at = reference.at.clone();
@@ -146,6 +125,7 @@ impl Definitions {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::syntax::Source;
 
     #[test]
     fn the_built_in_definitions_are_clean() {

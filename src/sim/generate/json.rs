@@ -7,7 +7,6 @@ use jsonc_parser::common::Ranged;
 use jsonc_parser::tokens::Token;
 use jsonc_parser::{CollectOptions, ParseOptions, Scanner, ScannerOptions, parse_to_ast};
 
-use super::INVALID_RULE;
 use crate::syntax::{Diagnostic, Location, Source, Span, has_extension, nearest, wording};
 
 const MAX_BYTES: usize = 1 << 20;
@@ -146,3 +145,5 @@ fn number_in(value: &Value<'_>) -> Option<f64> {
     let quoted = value.as_string_lit().map(|text| text.value.trim());
     value.as_number_lit().map(|number| number.value).or(quoted)?.parse().ok()
 }
+
+pub const INVALID_RULE: &str = "invalid-definition";

@@ -13,7 +13,8 @@ mod stock;
 mod terrain;
 mod tracery;
 
-pub use definitions::{Definitions, INVALID_RULE, Role, SettlementDefinition, is_definitions_file};
+pub use definitions::{Definitions, Role, SettlementDefinition, is_definitions_file};
+pub use json::INVALID_RULE;
 pub use recipe::{Recipe, Thing};
 pub use scenario::scenario_of;
 pub use settle::{Generated, GeneratedDistrict, Member, Seed, layout, settle};

@@ -38,7 +38,7 @@ enum Kind {
 }
 
 /// Also says whether every file could be read to its end.
-pub(super) fn read(sources: &[Arc<Source>]) -> (Definitions, Vec<Diagnostic>, bool) {
+fn read(sources: &[Arc<Source>]) -> (Definitions, Vec<Diagnostic>, bool) {
     let (mut definitions, mut found, mut is_whole) = (Definitions::default(), Vec::new(), true);
     let mut first_at: FxHashMap<(Kind, String), Location> = FxHashMap::default();
     for source in sources {
@@ -206,5 +206,25 @@ impl Values<'_> {
             return None;
         }
         Some(Reference { pick: Pick::Id(id), at: self.at(value) })
+    }
+}
+
+impl Definitions {
+    /// Files are read together, so one may name what another defines.
+    pub fn read(sources: &[Arc<Source>]) -> (Self, Vec<Diagnostic>) {
+        let (definitions, mut found, is_whole) = read(sources);
+        // What an unreadable file would have defined is not reported as missing.
+        if is_whole {
+            definitions.check_districts(&mut found);
+            let of_districts = definitions.districts.values().flat_map(|own| [&own.name, &own.description]);
+            let templates = definitions.settlements.values().map(|own| &own.name).chain(of_districts);
+            definitions.grammar.check(templates, &mut found);
+        }
+        (definitions, found)
+    }
+
+    /// Ordinary cities of any age. They ask for the game's tags, so they name no building.
+    pub fn builtin() -> Self {
+        Self::read(&[Source::new("builtin.settlements.json", Self::BUILTIN)]).0
     }
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use arcstr::Substr;
 use itertools::Itertools;
 
-use super::{Change, Conflict, Field, Op, Value};
+use super::Value;
 use crate::syntax::{Span, Token};
 
 /// One SQL statement or XML operation as plain facts. Spans are the file's, inside any quotes.
@@ -197,41 +197,6 @@ impl Verb {
 }
 
 impl StatementFacts {
-    /// The facts of an XML operation or a literal row.
-    pub(super) fn of_fields(op: &Op) -> Self {
-        let tables: Arc<[Token]> = Arc::new([op.table.clone()]);
-        let condition = |name: &Token, test, value| {
-            let column = ColumnName { name: name.clone(), qualifier: Substr::default(), tables: Arc::clone(&tables) };
-            Condition { column, test, values: vec![value], clause: Clause::Required }
-        };
-        let literal = |field: &Field| Literal { value: field.value.clone(), span: field.span, may_be_column: false };
-        let assignment = |(position, field): (usize, &Field)| {
-            let value = Operand::Literal(literal(field));
-            Assignment { column: field.name.clone(), position, value, reads: Vec::new() }
-        };
-        let equality = |field: &Field| condition(&field.name, Test::OneOf, Operand::Literal(literal(field)));
-        let (filter, conditions) = match &op.change {
-            Change::DeleteDangling { column } => {
-                (Filter::Other, vec![condition(column, Test::NoneOf, Operand::Computed)])
-            }
-            _ if op.filter().is_empty() => (Filter::Absent, Vec::new()),
-            _ => (Filter::Equalities, op.filter().iter().map(equality).collect()),
-        };
-        let mut literals: Vec<Literal> = op.fields().iter().chain(op.filter()).map(literal).collect();
-        literals.sort_by_key(|literal| literal.span);
-        Self {
-            verb: op.verb(),
-            conflict: op.conflict(),
-            target: op.table.clone(),
-            columns: conditions.iter().map(|condition| condition.column.clone()).collect(),
-            assignments: op.fields().iter().enumerate().map(assignment).collect(),
-            conditions,
-            filter,
-            literals,
-            ..Self::default()
-        }
-    }
-
     pub fn trigger(&self) -> Option<&TriggerFacts> {
         self.definition.as_ref()?.trigger.as_ref()
     }
@@ -320,4 +285,13 @@ impl Operand {
             _ => None,
         }
     }
+}
+
+/// What a write does about a row that is already there.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Conflict {
+    #[default]
+    Abort,
+    Replace,
+    Ignore,
 }

@@ -1,6 +1,7 @@
 //! XML as the game reads it: forgiving of slips, and recovered after real mistakes.
 
 pub mod cursor;
+mod document;
 pub mod insert;
 mod nesting;
 mod reader;
@@ -9,68 +10,9 @@ mod tests;
 
 use std::sync::Arc;
 
-use serde::{Deserialize, Serialize};
+use super::Source;
 
-use super::{Diagnostic, Source, Span, Token};
-
-/// The game cannot read the file.
-pub const SYNTAX_RULE: &str = "xml-syntax";
-/// The game reads the file, perhaps not as meant.
-pub const SLIP_RULE: &str = "xml-slip";
-
-#[derive(Debug, Default)]
-pub struct Document {
-    /// The top-level elements. A well-formed file has one.
-    pub roots: Vec<Element>,
-    pub problems: Vec<Diagnostic>,
-    /// Text that a mistake kept from being read.
-    pub unread: Vec<Span>,
-}
-
-#[derive(Debug, Default, Serialize, Deserialize)]
-pub struct Element {
-    pub name: Token,
-    pub attributes: Vec<Attribute>,
-    pub children: Vec<Element>,
-    /// The element's own text, trimmed.
-    pub text: Token,
-    /// From the opening tag to the end of the closing one.
-    pub span: Span,
-    /// The opening tag could not be read whole.
-    pub broken: bool,
-}
-
-#[derive(Debug, Serialize, Deserialize)]
-pub struct Attribute {
-    pub name: Token,
-    /// Trimmed.
-    pub value: Token,
-}
-
-impl Element {
-    pub fn is(&self, name: &str) -> bool {
-        self.name.eq_ignore_ascii_case(name)
-    }
-
-    pub fn attribute(&self, name: &str) -> Option<&Token> {
-        self.attributes
-            .iter()
-            .find(|attribute| attribute.name.eq_ignore_ascii_case(name))
-            .map(|attribute| &attribute.value)
-    }
-
-    pub fn flag(&self, name: &str) -> bool {
-        self.attribute(name).is_some_and(Token::is_true)
-    }
-
-    pub fn children<'a>(&'a self, name: &'a str) -> impl Iterator<Item = &'a Element> {
-        self.children.iter().filter(move |child| child.is(name))
-    }
-
-    pub fn child(&self, name: &str) -> Option<&Element> {
-        self.children.iter().find(|child| child.is(name))
-    }
-}
+pub use document::{Attribute, Document, Element, SLIP_RULE, SYNTAX_RULE};
 
 pub fn parse(source: &Arc<Source>) -> Document {
     // The game lets any closing tag close the innermost element. Only when that does not

@@ -2,7 +2,6 @@
 
 use std::sync::Arc;
 
-use super::reader::unescape;
 use super::{Document, Element, SLIP_RULE, SYNTAX_RULE};
 use crate::syntax::wording::excerpt;
 use crate::syntax::{Diagnostic, Severity, Source, Span, Token};
@@ -277,4 +276,20 @@ impl<'a> Tree<'a> {
 
 fn forgiven(finding: Diagnostic) -> Diagnostic {
     Diagnostic { rule: SLIP_RULE, ..finding.at_most(Severity::Warning) }
+}
+
+/// Resolves the predefined and numeric references. Any other `&` stays, so declared entities never expand.
+pub(super) fn unescape(raw: &str) -> String {
+    let mut pieces = raw.split('&');
+    let mut text = pieces.next().unwrap_or_default().to_owned();
+    for piece in pieces {
+        let reference = piece.split_once(';').and_then(|(name, rest)| {
+            Some((quick_xml::escape::unescape(&format!("&{name};")).ok()?.into_owned(), rest))
+        });
+        match reference {
+            Some((resolved, rest)) => text.extend([resolved.as_str(), rest]),
+            None => text.extend(["&", piece]),
+        }
+    }
+    text
 }

@@ -6,7 +6,7 @@ use quick_xml::errors::SyntaxError;
 use quick_xml::events::attributes::AttrError;
 use quick_xml::events::{BytesStart, Event};
 
-use super::nesting::{Closing, Tree};
+use super::nesting::{Closing, Tree, unescape};
 use super::{Attribute, Document, Element, SLIP_RULE, SYNTAX_RULE};
 use crate::syntax::wording::excerpt;
 use crate::syntax::{Diagnostic, Source, Span, Token};
@@ -248,20 +248,4 @@ pub(super) fn is_name_letter(letter: char) -> bool {
 fn is_name(text: &str) -> bool {
     !text.is_empty()
         && (text.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_') || text.chars().all(is_name_letter))
-}
-
-/// Resolves the predefined and numeric references. Any other `&` stays, so declared entities never expand.
-pub(super) fn unescape(raw: &str) -> String {
-    let mut pieces = raw.split('&');
-    let mut text = pieces.next().unwrap_or_default().to_owned();
-    for piece in pieces {
-        let reference = piece.split_once(';').and_then(|(name, rest)| {
-            Some((quick_xml::escape::unescape(&format!("&{name};")).ok()?.into_owned(), rest))
-        });
-        match reference {
-            Some((resolved, rest)) => text.extend([resolved.as_str(), rest]),
-            None => text.extend(["&", piece]),
-        }
-    }
-    text
 }

@@ -28,7 +28,13 @@ pub struct Editor {
 
 impl Editor {
     pub fn new(sandbox: Sandbox) -> Self {
-        let mut server = sandbox.command(&["lsp"]).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+        // As Visual Studio Code starts a server.
+        let mut server = sandbox
+            .command(&["lsp", "--stdio", "--clientProcessId=4242"])
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .spawn()
+            .unwrap();
         let (mut output, (sender, messages)) = (BufReader::new(server.stdout.take().unwrap()), channel());
         std::thread::spawn(move || {
             while let Ok(Some(message)) = Message::read(&mut output) {

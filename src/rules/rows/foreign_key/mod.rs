@@ -1,11 +1,13 @@
+mod keys;
 mod listing;
 mod orphans;
 
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
+use self::keys::{ceiling, key_values, parent_key};
 use super::NEEDS_NEWER_GAME;
-use crate::db::{ForeignKey, Row, Table, is_placeholder};
+use crate::db::{ForeignKey, Row};
 use crate::game::catalog::LaterAdditions;
 use crate::model::load::{Batch, LoadedDb, OwnRow, Snapshot};
 use crate::model::names::{Elsewhere, Namespace, Place, Resolution, Site, Suggestion};
@@ -113,25 +115,6 @@ fn check(context: &Context<'_>, snapshot: &Snapshot, loaded: &LoadedDb, findings
     orphans::check(context, snapshot, loaded, findings);
 }
 
-/// Whether the game validates the smaller databases is not known.
-fn ceiling(loaded: &LoadedDb) -> Severity {
-    if loaded.database.only_scope().is_some() { Severity::Error } else { Severity::Warning }
-}
-
-/// A parent's key as a name: its last value, among the rows that have the others.
-fn parent_key<'n>(
-    loaded: &LoadedDb,
-    parent: &'n Table,
-    columns: &'n [String],
-    values: &[Value],
-) -> (Namespace<'n>, String) {
-    let last = columns.len() - 1;
-    let names = Namespace::of(loaded.database, &parent.name, &columns[last]);
-    let names =
-        columns[..last].iter().zip(values).fold(names, |names, (column, value)| names.within(column, value.clone()));
-    (names, values[last].to_string())
-}
-
 /// When several rows agree on a name and only the mod's definition differs, the slip is in the definition.
 fn blame_definition(
     context: &Context<'_>,
@@ -153,13 +136,6 @@ fn blame_definition(
     let moved =
         Diagnostic { location, message, ..finding.clone() }.related(finding.location.clone(), "referred to here");
     Some(moved.suggest(defined, Some(name)).at_most(ceiling(loaded)))
-}
-
-fn key_values(row: &Row, columns: &[String]) -> Option<Vec<Value>> {
-    columns
-        .iter()
-        .map(|column| Some(row.get(column).clone()).filter(|value| !value.is_null() && !is_placeholder(value)))
-        .collect()
 }
 
 fn own_dangling<'a>(context: &Context<'_>, loaded: &'a LoadedDb) -> Vec<Dangling<'a>> {

@@ -3,7 +3,8 @@
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
-use super::{RULE, ceiling, key_values, parent_key};
+use super::RULE;
+use super::keys::{ceiling, key_values, parent_key};
 use crate::db::{Row, Table};
 use crate::model::load::{LoadedDb, Snapshot};
 use crate::rules::{Context, Findings};

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 
-use super::{RULE, is_key};
+use super::RULE;
 use crate::game::ENGLISH;
 use crate::model::names::Namespace;
 use crate::rules::{Context, Findings};
@@ -77,4 +77,8 @@ pub(super) fn check_properties(context: &Context<'_>, module: &Arc<Module>, find
             .suggest(key, nearest(key, tags));
         findings.push(finding.help("Define it in a file listed under the modinfo's `<LocalizedText>`."));
     }
+}
+
+pub(super) fn is_key(text: &str) -> bool {
+    text.starts_with("LOC_") && text.chars().all(|letter| letter.is_ascii_alphanumeric() || letter == '_')
 }

@@ -5,6 +5,7 @@ mod shown;
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use self::browser::is_key;
 use crate::game::ENGLISH;
 use crate::model::load::{Batch, LoadedDb, OwnRow, Snapshot};
 use crate::model::names::{Elsewhere, Namespace, Place, Resolution, Site, Suggestion, embedded_keys};
@@ -94,10 +95,6 @@ struct Use<'a> {
 /// Keys that differ only in a closing number or a gender, as city and citizen names do, are missing for one reason.
 fn series(key: &str) -> String {
     key.trim_end_matches(|letter: char| letter.is_ascii_digit()).replace("FEMALE", "MALE")
-}
-
-fn is_key(text: &str) -> bool {
-    text.starts_with("LOC_") && text.chars().all(|letter| letter.is_ascii_alphanumeric() || letter == '_')
 }
 
 fn report(context: &Context<'_>, usage: Use<'_>, findings: &mut Findings) {

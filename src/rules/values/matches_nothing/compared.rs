@@ -5,7 +5,8 @@ use std::cell::LazyCell;
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
-use super::{NEEDS_LIKE, RULE, conditions, may_mean_others, text_of, truth_of};
+use super::equalities::{NEEDS_LIKE, conditions, may_mean_others, text_of};
+use super::{RULE, truth_of};
 use crate::db::{OpId, Table};
 use crate::model::load::{LoadedDb, Snapshot};
 use crate::model::names::{Doubt, Namespace, Resolution, Site, is_likely_typo};

@@ -4,7 +4,7 @@ use std::cell::OnceCell;
 
 use rustc_hash::FxHashSet;
 
-use super::{Equality, has_match};
+use super::equalities::{Equality, has_match};
 use crate::db::{OpId, Table};
 use crate::model::load::{Configuration, LoadedDb, Snapshot};
 use crate::rules::Context;

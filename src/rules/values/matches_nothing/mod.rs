@@ -1,17 +1,17 @@
 mod compared;
+mod equalities;
 mod excuses;
 
+use self::equalities::{Equality, NEEDS_LIKE, conditions, has_match, may_mean_others};
 use self::excuses::Excuses;
 use super::truth_of;
-use crate::db::{Image, OpId, Table};
 use crate::game::ENGLISH;
 use crate::model::load::{LoadedDb, Snapshot};
 use crate::model::names::{Namespace, Site};
 use crate::rules::{Check, Context, Findings, Rule, Withheld};
+use crate::syntax::Severity;
 use crate::syntax::modinfo::Database;
-use crate::syntax::ops::facts::{Literal, Operand};
-use crate::syntax::ops::{StatementFacts, Value, Verb};
-use crate::syntax::{Severity, Span};
+use crate::syntax::ops::Verb;
 
 pub static RULE: Rule = Rule {
     name: "matches-nothing",
@@ -40,8 +40,6 @@ pub static RULE: Rule = Rule {
 "#,
     check: Check::Database(check),
 };
-
-const NEEDS_LIKE: &str = "A pattern needs `LIKE` in SQL, not `=`.";
 
 fn check(context: &Context<'_>, snapshot: &Snapshot, loaded: &LoadedDb, findings: &mut Findings) {
     let explained = compared::check(context, snapshot, loaded, findings);
@@ -113,36 +111,4 @@ fn check(context: &Context<'_>, snapshot: &Snapshot, loaded: &LoadedDb, findings
             findings.push_if_everywhere(if is_sure { finding } else { finding.at_most(Severity::Note) });
         }
     }
-}
-
-/// Whether the operation may be written for another mod's rows, or a newer game's.
-fn may_mean_others(context: &Context<'_>, loaded: &LoadedDb, id: OpId) -> bool {
-    let references = &loaded.step(id).module().references;
-    references.iter().any(|id| context.game.module(id).is_none()) || context.targets_newer_game()
-}
-
-/// The literal that an operand is. A name in double quotes is one only if no table here has such a column.
-fn text_of<'a>(loaded: &LoadedDb, facts: &StatementFacts, operand: &'a Operand) -> Option<&'a Literal> {
-    let is_column = |name: &str| facts.tables().any(|table| loaded.schema().column(table, name).is_some());
-    operand.literal().filter(|literal| !(literal.may_be_column && literal.value.as_text().is_some_and(is_column)))
-}
-
-/// A column, the text that it must equal, and where that is written.
-type Equality = (String, String, Span);
-
-/// Empty unless the whole condition is equalities joined by AND.
-fn conditions(loaded: &LoadedDb, id: OpId) -> Vec<Equality> {
-    let facts = loaded.journal().op(id).facts();
-    let equalities = facts.equalities().map(|(column, operand)| {
-        let is_own = column.tables.first().is_some_and(|table| table.span == facts.target.span);
-        let literal = text_of(loaded, &facts, operand).filter(|literal| is_own && !literal.value.is_null())?;
-        Some((column.name.to_string(), literal.value.to_string(), literal.span))
-    });
-    equalities.collect::<Option<_>>().unwrap_or_default()
-}
-
-fn has_match(image: &Image, table: &Table, conditions: &[Equality]) -> bool {
-    let (columns, values): (Vec<&String>, Vec<Value>) =
-        conditions.iter().map(|(column, value, _)| (column, value.as_str().into())).unzip();
-    !conditions.is_empty() && image.has_all(&table.name, &columns, &values)
 }

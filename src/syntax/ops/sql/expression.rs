@@ -6,7 +6,7 @@ use super::control::Control;
 use super::scope::Scope;
 use super::tree::items;
 use super::walk::{Surroundings, Walk};
-use super::{Kind, rows};
+use super::{Kind, literal};
 use crate::syntax::ops::Value;
 use crate::syntax::ops::facts::{Clause, ColumnName, Condition, Filter, Literal, Operand, Test};
 
@@ -170,8 +170,11 @@ impl<'a> Walk<'a> {
         };
         let lexeme = self.tree.lexeme(piece)?;
         // The lexer ends a number at the sign of its exponent.
-        let value =
-            if lexeme.kind == Kind::Number { rows::number(piece) } else { rows::value(&lexeme, self.tree.text.whole) }?;
+        let value = if lexeme.kind == Kind::Number {
+            literal::number(piece)
+        } else {
+            literal::value(&lexeme, self.tree.text.whole)
+        }?;
         let mut span = self.tree.text.token(&lexeme).span;
         if lexeme.kind == Kind::Number && self.tree.text.shown_at.is_none() {
             span.end = span.start + piece.len() as u32;
@@ -185,7 +188,7 @@ impl<'a> Walk<'a> {
         literal.span.start = literal.span.start.checked_sub(1)?;
         let written = self.tree.text.whole.get(literal.span.range()).filter(|written| written.starts_with('-'))?;
         let is_number = matches!(literal.value, Value::Integer(_) | Value::Real(_));
-        Some(Literal { value: rows::number(written).filter(|_| is_number)?, ..literal })
+        Some(Literal { value: literal::number(written).filter(|_| is_number)?, ..literal })
     }
 }
 

@@ -4,52 +4,34 @@ mod broken;
 mod control;
 mod expression;
 mod lexer;
+mod literal;
 mod newer;
 mod parse;
+mod quoting;
 mod rows;
 mod scope;
 mod statement;
+mod transactions;
 mod tree;
 mod walk;
 
 use arcstr::{ArcStr, Substr};
-pub use broken::introduces_table;
-pub use control::SWITCHES;
 use itertools::Itertools;
-pub use lexer::{Kind, Lexeme, lex};
-pub use statement::Statement;
 
-use self::control::Transactions;
 use self::parse::parse;
+use self::transactions::Transactions;
 use self::tree::StatementText;
-pub use super::Verb;
 use super::{Change, DataFile, Op, StatementFacts};
 use crate::syntax::{Diagnostic, Span, Token};
 
-pub const SYNTAX_RULE: &str = "sql-syntax";
-pub const UNSUPPORTED_RULE: &str = "unsupported-sql";
-pub const UNSAFE_RULE: &str = "unsafe-sql";
-
-/// An identifier, quoted so that SQLite never takes it for a string.
-pub fn quote(name: &str) -> String {
-    let mut quoted = String::with_capacity(name.len() + 2);
-    push_quoted(&mut quoted, name);
-    quoted
-}
-
-pub fn push_quoted(sql: &mut String, name: &str) {
-    sql.push('`');
-    if name.contains('`') {
-        sql.push_str(&name.replace('`', "``"))
-    } else {
-        sql.push_str(name)
-    }
-    sql.push('`');
-}
-
-pub fn string(text: &str) -> String {
-    format!("'{}'", text.replace('\'', "''"))
-}
+pub use super::Verb;
+pub use broken::introduces_table;
+pub use control::{SWITCHES, UNSAFE_RULE};
+pub use lexer::{Kind, Lexeme, lex};
+pub use newer::UNSUPPORTED_RULE;
+pub use quoting::{push_quoted, quote, string};
+pub use rows::SYNTAX_RULE;
+pub use statement::Statement;
 
 /// The facts of one statement that stands in no data file. Spans are offsets in `sql`.
 pub fn facts_of(sql: &str) -> StatementFacts {
@@ -104,7 +86,7 @@ fn read_statement(data_file: &mut DataFile, lexemes: &[Lexeme<'_>], transactions
         return transactions.follow(data_file, control, head);
     }
     for feature in parsed.newer {
-        data_file.problems.push(feature.report(data_file, head));
+        data_file.problems.push(feature.report(&data_file.source, head));
     }
     let statement = Statement::written(without_rollback(whole.substr(span.range()), lexemes), span.start, parsed.facts);
     data_file.ops.push(Op { table: Token::default(), head, span, change: Change::Statement(statement), followers: 0 });

@@ -1,12 +1,13 @@
 //! SQL that civmod's SQLite runs and the game's 3.40 refuses.
 
+use std::sync::Arc;
+
 use itertools::Itertools;
 use syntaqlite_syntax::nodes::{self, BinaryOp, Expr, LiteralType, Node};
 
+use super::Lexeme;
 use super::tree::{StatementText, Tree};
-use super::{Lexeme, UNSUPPORTED_RULE};
-use crate::syntax::ops::DataFile;
-use crate::syntax::{Diagnostic, Span};
+use crate::syntax::{Diagnostic, Source, Span};
 
 /// Each function with the SQLite version that added it, and what to write instead.
 const FUNCTIONS: [(&str, &str, &str); 12] = [
@@ -55,9 +56,9 @@ impl NewerFeature {
         Some(Self { span: at.map(|lexeme| lexeme.span()), what: what.into(), version, help })
     }
 
-    pub fn report(self, data_file: &DataFile, head: Span) -> Diagnostic {
+    pub fn report(self, source: &Arc<Source>, head: Span) -> Diagnostic {
         let message = format!("{} needs SQLite {}, and the game has 3.40", self.what, self.version);
-        Diagnostic::error(UNSUPPORTED_RULE, data_file.at(self.span.unwrap_or(head)), message).help(self.help)
+        Diagnostic::error(UNSUPPORTED_RULE, source.at(self.span.unwrap_or(head)), message).help(self.help)
     }
 }
 
@@ -153,3 +154,5 @@ fn alteration(text: StatementText<'_>, error_at: usize) -> Option<NewerFeature> 
     };
     NewerFeature::new(Some(stop), what, "3.53", "Create a new table and copy the rows.")
 }
+
+pub const UNSUPPORTED_RULE: &str = "unsupported-sql";

@@ -1,10 +1,9 @@
 //! `INSERT … VALUES` with only literals, read as one operation per tuple.
 //! Each row then has its own line, and a bad one does not take the others with it.
 
-use arcstr::ArcStr;
-
-use super::{Kind, Lexeme, SYNTAX_RULE};
-use crate::syntax::ops::{Change, Conflict, DataFile, Field, Op, Value};
+use super::literal::{number, value};
+use super::{Kind, Lexeme};
+use crate::syntax::ops::{Change, Conflict, DataFile, Field, Op};
 use crate::syntax::wording::count;
 use crate::syntax::{Diagnostic, Source, Span, Token};
 
@@ -121,17 +120,4 @@ impl<'a> Parser<'a> {
     }
 }
 
-/// The value that a lexeme spells, given the text that it is placed in.
-pub(super) fn value(lexeme: &Lexeme<'_>, whole: &ArcStr) -> Option<Value> {
-    match lexeme.kind {
-        Kind::Number => number(lexeme.text),
-        Kind::String => Some(Value::Text(lexeme.token(whole).text)),
-        Kind::Word if lexeme.is("NULL") => Some(Value::Null),
-        Kind::Word if lexeme.is_any(&["TRUE", "FALSE"]) => Some(Value::Integer(lexeme.is("TRUE").into())),
-        _ => None,
-    }
-}
-
-pub(super) fn number(text: &str) -> Option<Value> {
-    text.parse().map(Value::Integer).or_else(|_| text.parse().map(Value::Real)).ok()
-}
+pub const SYNTAX_RULE: &str = "sql-syntax";
