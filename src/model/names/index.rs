@@ -8,13 +8,12 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::mod_rows::{ModRow, ModRows};
 use super::namespace::Namespace;
-use super::unloaded::UnlistedFile;
 use crate::db::Row;
 use crate::game::{Conventions, Game};
 use crate::model::load::{LoadedDb, Snapshot, Workspace};
 use crate::model::scripts::Scripts;
 use crate::syntax::modinfo::{Ages, Database, Module};
-use crate::syntax::{ModId, Names};
+use crate::syntax::{ModId, Names, Source};
 
 /// Mods loaded on a game in every configuration, searchable by name. Each part is built when first asked for.
 pub struct NameIndex<'a> {
@@ -224,4 +223,12 @@ impl<'a> NameIndex<'a> {
             .map(|(_, age)| self.game.base(names.database, age))
             .any(|base| base.map_or(true, |base| names.has(&base, name)))
     }
+}
+
+/// A data file in a mod's folder that no item names.
+#[derive(Clone)]
+pub struct UnlistedFile {
+    /// The path within the mod.
+    pub name: String,
+    pub source: Arc<Source>,
 }

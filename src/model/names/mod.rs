@@ -12,10 +12,10 @@ mod unloaded;
 mod usage;
 
 pub use index::NameIndex;
+pub use index::UnlistedFile;
 pub use mod_rows::{ModRow, embedded_keys};
 pub use namespace::{Namespace, naming_column};
 pub use resolution::{Doubt, Elsewhere, Place, Resolution, Site};
 pub use search::{Reference, references_to, rows_with, spells};
 pub use spelling::{Correction, Slip, Speller};
 pub use suggestion::{Likeness, Suggestion, is_likely_typo};
-pub use unloaded::UnlistedFile;

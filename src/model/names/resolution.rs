@@ -3,11 +3,10 @@
 use arcstr::ArcStr;
 use itertools::Itertools;
 
-use super::index::NameIndex;
+use super::index::{NameIndex, UnlistedFile};
 use super::mod_rows::ModRow;
 use super::namespace::Namespace;
 use super::suggestion::{Likeness, Suggestion};
-use super::unloaded::UnlistedFile;
 use crate::db::OpId;
 use crate::game::catalog::LaterAdditions;
 use crate::model::load::{Configuration, LoadedDb, Snapshot};

@@ -4,24 +4,16 @@ use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::index::NameIndex;
+use super::index::{NameIndex, UnlistedFile};
 use super::namespace::Namespace;
 use crate::model::load::{Snapshot, is_data_file};
 use crate::syntax::modinfo::{ActionKind, Condition, Criterion, Group, Module, Setting};
 use crate::syntax::ops::{DataFile, Format};
-use crate::syntax::{Lookup, Source, is_near};
+use crate::syntax::{Lookup, is_near};
 
 /// Beyond these, files are not searched for a name.
 const MAX_UNLISTED: usize = 200;
 const MAX_MISSPELT: usize = 100;
-
-/// A data file in a mod's folder that no item names.
-#[derive(Clone)]
-pub struct UnlistedFile {
-    /// The path within the mod.
-    pub name: String,
-    pub source: Arc<Source>,
-}
 
 impl NameIndex<'_> {
     /// The relative paths of a mod's files.

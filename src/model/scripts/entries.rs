@@ -4,22 +4,12 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 
+use super::serving::Listing;
 use super::{ModFile, Server};
 use crate::model::load::{Configuration, Snapshot, Workspace};
 use crate::syntax::modinfo::{ActionKind, Database, Item, Module};
 use crate::syntax::script::{Goal, Language};
 use crate::syntax::{Location, Span, Token};
-
-/// One item of an action for scripts or imports.
-#[derive(Clone)]
-pub struct Listing {
-    pub file: ModFile,
-    pub location: Location,
-    pub action: Token,
-    /// The action runs it, and does not only serve it.
-    pub is_run: bool,
-    is_classic: bool,
-}
 
 /// The script that the game loads first, and that fails if anything it imports fails.
 #[derive(Clone)]

@@ -11,17 +11,19 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
-pub use entries::{Entry, Listing, Start, has_scripts, map_scripts};
 use itertools::Itertools;
-pub use load::{LoadedScript, ScriptLoad};
-pub use moved::{Home, Move};
 use rustc_hash::FxHashMap;
-pub use serving::{ModFile, Server, Target, Unjudged};
 
 use super::load::{Snapshot, Workspace};
 use crate::syntax::Location;
 use crate::syntax::modinfo::Module;
 use crate::syntax::script::{WordUse, url};
+
+pub use entries::{Entry, Start, has_scripts, map_scripts};
+pub use load::{LoadedScript, ScriptLoad};
+pub use moved::{Home, Move};
+pub use serving::Listing;
+pub use serving::{ModFile, Server, Target, Unjudged};
 
 /// The scripts of some mods, in each way that they load.
 #[derive(Default)]

@@ -11,12 +11,11 @@ use arcstr::ArcStr;
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
-use super::Listing;
 use crate::game::{GameFileId, GameScripts};
 use crate::model::load::{Configuration, Workspace};
-use crate::syntax::Lookup;
 use crate::syntax::modinfo::{Module, Scope};
 use crate::syntax::script::{Language, url};
+use crate::syntax::{Location, Lookup, Token};
 
 /// A file in a mod's folder.
 #[derive(Clone, PartialEq)]
@@ -211,4 +210,15 @@ impl Server {
             self.modules.extend(workspace.find_mod(id).cloned());
         }
     }
+}
+
+/// One item of an action for scripts or imports.
+#[derive(Clone)]
+pub struct Listing {
+    pub file: ModFile,
+    pub location: Location,
+    pub action: Token,
+    /// The action runs it, and does not only serve it.
+    pub is_run: bool,
+    pub(super) is_classic: bool,
 }
