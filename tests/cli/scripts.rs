@@ -387,6 +387,76 @@ fn scripts_past_the_limits_get_a_clear_answer() {
 }
 
 #[test]
+fn a_slash_or_comment_hides_no_nesting() {
+    let starts =
+        ["a++/", "if(a)/\"/;", "a.in/", "{}/\"/;", "a={}/", "let a\n/'/;", "1./", "//\u{2028}", "<!--`\n", "#!`\n"];
+    let hidden = starts.map(|start| format!("{start}{}/", "(".repeat(100_000)));
+    let chain = format!("{}a;else ", "if(a)".repeat(300)).repeat(300);
+    for text in hidden.into_iter().chain([chain]) {
+        let sandbox = script("");
+        sandbox.write("ui/main.js", &text);
+        assert_eq!(sandbox.rules(), ["unchecked-script"], "{}", &text[..20]);
+    }
+}
+
+#[test]
+fn slashes_that_could_be_read_two_ways_are_no_limit() {
+    let lines = "if (a) { a = a++ / 2 / 3 } /[a-z]/.test(a); a = a\n / 2 / 4;\n".repeat(5);
+    assert_eq!(found(&script(&format!("let a;\n{lines}a = b;"))), ["undeclared-name ui/main.js:12"]);
+}
+
+#[test]
+fn imports_may_go_in_circles_and_not_out_of_the_mod() {
+    let sandbox = running(
+        "--- ui/main.js
+import { a, none } from './a.js';
+import '../../../outside.js';
+import './%2e%2e/%2e%2e/outside.js';
+export * from './a.js';
+--- ui/a.js
+export * from './main.js';
+export * from './a.js';
+export const a = 1;",
+    );
+    assert_eq!(found(&sandbox), ["missing-export ui/main.js:1", "missing-import ui/main.js:2"]);
+}
+
+#[test]
+fn a_style_is_loaded_without_a_scheme_and_by_a_script_that_may_load() {
+    let files = "--- ui/main.js
+Controls.define('a-b', { styles: ['//game/example/ui/a.css'] });
+--- ui/offered.js
+export const load = () => Controls.loadStyle('/example/ui/b.css');
+--- ui/a.css
+a { color: red }
+--- ui/b.css
+b { color: red }";
+    let actions =
+        listing("UIScripts", &["ui/main.js"]) + &listing("ImportFiles", &["ui/a.css", "ui/b.css", "ui/offered.js"]);
+    assert_eq!(found(&with_actions(files, &actions)), NONE);
+}
+
+#[test]
+fn one_mods_replacement_breaks_anothers_import() {
+    let sandbox = Sandbox::new("--- a/maps/globals.js\nexport const g_Rows = 1, g_Columns = 2;").with_own_game();
+    sandbox.write_all(GAME);
+    for (id, action) in [("a", listing("ImportFiles", &["maps/globals.js"])), ("b", listing("UIScripts", &["main.js"]))]
+    {
+        sandbox.write(&format!("{id}/m.modinfo"), modinfo(id, "", &[group("game", "always", &action)]));
+    }
+    let together = |clause: &str| {
+        sandbox.write("b/main.js", format!("import {clause} from '/base-standard/maps/globals.js'; all.g_Unused;"));
+        let found = sandbox.json(&["conflicts", "a", "b"]);
+        let line = |it: &serde_json::Value| format!("{} {}", it["severity"].as_str().unwrap(), brief(it));
+        found["diagnostics"].as_array().unwrap().iter().map(line).collect::<Vec<_>>()
+    };
+    assert_eq!(together("{ g_Unused }"), ["error broken-import b/main.js:1"]);
+    assert_eq!(together("* as all"), ["warning broken-import b/main.js:1"]);
+    assert_eq!(together("{ g_Rows }"), NONE);
+    assert_eq!(together("{ g_Never }"), NONE, "it fails alone too");
+}
+
+#[test]
 fn scripts_just_inside_the_limits_are_read() {
     let brackets = [
         ("(", ")"),

@@ -13,7 +13,7 @@ use super::hints::hinted;
 use super::standing::Standing;
 use super::{Entry, Listing, ModFile, Server, Start, Target, Unjudged};
 use crate::game::GameFileId;
-use crate::model::load::{Snapshot, Workspace};
+use crate::model::load::{Configuration, Snapshot, Workspace};
 use crate::syntax::modinfo::{Module, Scope};
 use crate::syntax::script::{DEFAULT_EXPORT, Goal, Import, ImportKind, Language, Link, LinkKind, Script};
 use crate::syntax::{Location, ModId, Source, Span, Token};
@@ -66,6 +66,20 @@ impl LoadedScript {
 }
 
 impl ScriptLoad {
+    /// What all the mods of a configuration list. `None` unless several do, and one may replace a script.
+    pub fn of_all_mods(workspace: &Workspace, configuration: &Configuration) -> Option<Self> {
+        let listed =
+            Some(listings(configuration)).filter(|all| !all.iter().map(|it| it.file.module.uid).all_equal())?;
+        let server = Server::new(workspace, configuration, listed);
+        let may_replace = |it: &Listing| {
+            !server.originals(&it.file).is_empty() || !it.is_run && Language::of(&it.file.name).is_some()
+        };
+        server.listings.iter().find(|it| may_replace(it))?;
+        let mut load = Self { snapshots: Vec::new(), server, files: IndexMap::new() };
+        Reader::new(workspace).fill(&mut load, &[]);
+        Some(load)
+    }
+
     /// Whether a module exports a name. `None` if that is not known.
     pub fn exports(&self, module: &Target, name: &str) -> Option<bool> {
         let (mut pending, mut seen, mut is_known) = (vec![module], FxHashSet::default(), true);
@@ -94,7 +108,7 @@ pub(super) fn all(workspace: &Workspace, snapshots: &[Snapshot]) -> Vec<ScriptLo
     if maps.is_empty() && !subjects.any(|module| has_scripts(workspace, module)) {
         return Vec::new();
     }
-    let mut reader = Reader { workspace, parsed: FxHashMap::default(), listed: FxHashMap::default() };
+    let mut reader = Reader::new(workspace);
     let mut loads: Vec<ScriptLoad> = Vec::new();
     for (position, Snapshot { configuration, .. }) in snapshots.iter().enumerate() {
         let listed = listings(configuration);
@@ -139,7 +153,11 @@ struct Reader<'a> {
     listed: FxHashMap<ModId, Vec<String>>,
 }
 
-impl Reader<'_> {
+impl<'a> Reader<'a> {
+    fn new(workspace: &'a Workspace) -> Self {
+        Self { workspace, parsed: FxHashMap::default(), listed: FxHashMap::default() }
+    }
+
     fn fill(&mut self, load: &mut ScriptLoad, maps: &[(String, Location)]) {
         let server = &load.server;
         let listed = server.listings.iter().map(|it| Request::new(it.file.clone(), it.goal(), it.entry(server)));
@@ -154,6 +172,10 @@ impl Reader<'_> {
             let mut wave = pending.extract_if(.., |request| request.entry.start == start).collect_vec();
             wave.retain(|it| Language::of(&it.file.name).is_some() && !load.files.contains_key(&it.file.path));
             self.parse(&wave);
+            if start == Start::Never && self.promote(&load.server, &mut wave) {
+                pending.append(&mut wave);
+                continue;
+            }
             for request in wave {
                 if !load.files.contains_key(&request.file.path) {
                     let loaded = self.link(&mut load.server, request, &mut pending);
@@ -161,6 +183,17 @@ impl Reader<'_> {
                 }
             }
         }
+    }
+
+    /// Marks the files that something out of view may load, so that what they ask for is not taken to be idle.
+    fn promote(&self, server: &Server, idle: &mut [Request]) -> bool {
+        let mut has_promoted = false;
+        for Request { file, goal, entry, .. } in idle {
+            if Standing::of(server, file, &self.parsed[&(file.path.clone(), *goal)], None).may_be_wanted {
+                (entry.start, has_promoted) = (Start::Perhaps, true);
+            }
+        }
+        has_promoted
     }
 
     fn parse(&mut self, requests: &[Request]) {
@@ -182,12 +215,9 @@ impl Reader<'_> {
 
     /// Resolves a file's addresses, and adds what they lead to to `pending`.
     fn link(&mut self, server: &mut Server, request: Request, pending: &mut Vec<Request>) -> LoadedScript {
-        let Request { file, goal, mut entry, asked_as } = request;
+        let Request { file, goal, entry, asked_as } = request;
         let script = Arc::clone(&self.parsed[&(file.path.clone(), goal)]);
         let standing = Standing::of(server, &file, &script, asked_as);
-        if entry.start == Start::Never && standing.may_be_wanted {
-            entry.start = Start::Perhaps;
-        }
         let apart =
             |file: &ModFile, span, start| Entry { name: file.name.clone(), location: script.source.at(span), start };
         // Only a static import belongs to the same entry script.

@@ -14,6 +14,7 @@ rules! {
     overwritten_value,
     deleted_row,
     replaced_file,
+    broken_import,
     duplicate_mod,
     missing_dependency,
     circular_dependency,

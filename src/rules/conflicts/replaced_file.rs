@@ -7,6 +7,7 @@ use crate::game::Game;
 use crate::model::load::{Configuration, Workspace};
 use crate::rules::{Check, Rule};
 use crate::syntax::modinfo::{ActionKind, Step};
+use crate::syntax::script::Language;
 use crate::syntax::{Lookup, Severity};
 
 pub static RULE: Rule = Rule {
@@ -98,9 +99,14 @@ fn path_in_module(game: &Game, step: &Step) -> String {
 /// Words for a path that is the game's. Any other import is served under its mod's id, and meets nothing.
 fn whose(game: &Game, path: &str) -> Option<&'static str> {
     if game.catalog().is_some() {
-        // A catalog lists no files, so this goes by where the game keeps its screens.
+        let scripts = game.scripts();
+        let has_it = game.modules.iter().any(|module| scripts.find(&format!("{}/{path}", module.id)).is_some());
+        if !scripts.is_dated && Language::of(path).is_some() {
+            return has_it.then_some("the game's ");
+        }
+        // A catalog lists no other files, so this goes by where the game keeps its screens.
         let is_in_a_screen = path.strip_prefix("ui/").is_some_and(|rest| rest.contains('/'));
-        return is_in_a_screen.then_some("what looks like the game's ");
+        return (has_it || is_in_a_screen).then_some("what looks like the game's ");
     }
     let has_it = game.modules.iter().any(|module| matches!(module.folder.find(path), Lookup::Found { .. }));
     has_it.then_some("the game's ")

@@ -3,6 +3,7 @@
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
+use super::certainty::MAX_IN_A_FILE;
 use crate::game::GameScripts;
 use crate::model::scripts::{LoadedScript, Move, Server, Target};
 use crate::rules::Context;
@@ -94,10 +95,8 @@ pub(super) fn whereabouts<'a>(
 /// The mods' files that an address which is not served was meant to name.
 pub(super) fn misnamed_files(context: &Context<'_>) -> FxHashSet<String> {
     let meant = context.scripts().running_files().flat_map(|from| {
-        from.targets().filter_map(|(_, target)| match target {
-            Target::Missing(address) => Some(own_file_meant(context, from, address)?.address),
-            _ => None,
-        })
+        let missing = from.targets().filter_map(|(_, to)| if let Target::Missing(it) = to { Some(it) } else { None });
+        missing.take(MAX_IN_A_FILE).filter_map(|address| Some(own_file_meant(context, from, address)?.address))
     });
     meant.collect()
 }

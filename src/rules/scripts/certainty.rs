@@ -5,6 +5,9 @@ use crate::rules::{Findings, Withheld};
 use crate::syntax::script::Fault;
 use crate::syntax::{Diagnostic, Location, Severity};
 
+/// A guess compares a name with every other, so a file of nothing but mistakes is cut short after so many of a kind.
+pub(super) const MAX_IN_A_FILE: usize = 200;
+
 impl LoadedScript {
     /// A mistake in a file that may never load is no error.
     pub(super) fn limit(&self, finding: Diagnostic) -> Diagnostic {

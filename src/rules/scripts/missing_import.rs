@@ -26,13 +26,16 @@ export function greet() {}
 
 fn check(context: &Context<'_>, findings: &mut Findings) {
     for (load, loaded) in context.scripts().running() {
+        let mut missing = Vec::new();
         for (import, target) in loaded.imports().filter(|(import, _)| import.kind != ImportKind::Optional) {
             match target {
-                Target::Missing(address) => findings.push(report(context, &load.server, loaded, import, address)),
+                Target::Missing(address) => missing.push((import, address)),
                 Target::Unjudged(reason) => certainty::withhold(reason, loaded.at(import.specifier.span), findings),
                 Target::Mod(_) | Target::Game(_) => {}
             }
         }
+        let first = missing.into_iter().take(certainty::MAX_IN_A_FILE);
+        findings.extend(first.map(|(import, address)| report(context, &load.server, loaded, import, address)));
     }
 }
 

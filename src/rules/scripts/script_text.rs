@@ -1,6 +1,7 @@
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
+use super::certainty::MAX_IN_A_FILE;
 use super::data::has_keys_under;
 use crate::model::load::Snapshot;
 use crate::model::names::{Elsewhere, Namespace, Place, Resolution, Site};
@@ -44,15 +45,17 @@ fn check(context: &Context<'_>, findings: &mut Findings) {
         let scopes = context.snapshots_running(loaded).into_group_map_by(|snapshot| snapshot.configuration.scope);
         let scopes =
             scopes.into_iter().sorted_by_key(|(scope, _)| *scope).map(|(_, snapshots)| snapshots).collect_vec();
-        for key in keys().filter(|key| key.usage != WordUse::Part && !tested.contains(key.text.as_str())) {
+        let whole = keys().filter(|key| key.usage != WordUse::Part && !tested.contains(key.text.as_str()));
+        let undefined = whole.filter_map(|key| {
             // A script asks which age it is in, so a key need only be in one.
             let has_it = |snapshot: &&Snapshot| {
                 snapshot.get(Database::Text).is_none_or(|text| Namespace::text().has(text, &key.text))
             };
             let lacking = scopes.iter().filter(|snapshots| !snapshots.iter().any(has_it)).collect_vec();
-            if let Some(snapshots) = lacking.first() {
-                report(context, loaded, key, snapshots[0], lacking.len() == scopes.len(), findings);
-            }
+            Some((key, lacking.first()?[0], lacking.len() == scopes.len()))
+        });
+        for (key, snapshot, is_nowhere) in undefined.take(MAX_IN_A_FILE) {
+            report(context, loaded, key, snapshot, is_nowhere, findings);
         }
     }
 }

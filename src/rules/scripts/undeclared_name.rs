@@ -1,6 +1,7 @@
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
+use super::certainty::MAX_IN_A_FILE;
 use crate::model::names::{Site, is_likely_typo};
 use crate::model::scripts::{LoadedScript, ScriptLoad};
 use crate::rules::{Check, Context, Findings, Rule, Withheld};
@@ -22,9 +23,6 @@ console.error(player.name);
 "#,
     check: Check::Once(check),
 };
-
-/// Guessing compares a name with every other, so a file of nothing but unknown names is cut short.
-const MAX_IN_A_FILE: usize = 100;
 
 fn check(context: &Context<'_>, findings: &mut Findings) {
     let scripts = context.scripts();

@@ -27,14 +27,17 @@ Controls.loadStyle("fs://game/example/ui/panel.css");
 
 fn check(context: &Context<'_>, findings: &mut Findings) {
     for (load, from) in context.scripts().running() {
+        let mut unserved = Vec::new();
         for (link, target) in from.links() {
             match target {
-                Target::Missing(address) => findings.extend(missing(context, &load.server, from, link, address)),
+                Target::Missing(address) => unserved.push((link, address)),
                 Target::Unjudged(reason) => certainty::withhold(reason, from.at(link.url.span), findings),
                 Target::Mod(file) => findings.extend(under_other_id(&load.server, from, link, file)),
                 Target::Game(_) => {}
             }
         }
+        let first = unserved.into_iter().take(certainty::MAX_IN_A_FILE);
+        findings.extend(first.filter_map(|(link, address)| missing(context, &load.server, from, link, address)));
     }
     maps(context, findings);
 }

@@ -1,6 +1,6 @@
 //! Parsing JavaScript, within limits.
 
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 
 use oxc_allocator::Allocator;
 use oxc_parser::{ParseOptions, Parser};
@@ -16,11 +16,15 @@ use crate::syntax::{Source, Span, wording};
 const SHALLOW: usize = 150;
 /// Twice what the deepest construct takes for one token, in a build without optimisation.
 const STACK_FOR_A_TOKEN: usize = 4 << 10;
+/// A tree takes up to a hundred times its text in memory, so larger scripts are not parsed side by side.
+const LARGE: usize = 1 << 20;
 /// Nobody writes lines this long on average.
 const GENERATED_LINE: usize = 400;
 
 pub(super) fn read(script: &mut Script, goal: Goal) {
-    let was_read = match nesting::depth(script.source.text.as_bytes()) {
+    static ONE_AT_A_TIME: Mutex<()> = Mutex::new(());
+    let _turn = (script.source.text.len() > LARGE).then(|| ONE_AT_A_TIME.lock());
+    let was_read = match nesting::depth(&script.source.text) {
         Some(..=SHALLOW) => return parse(script, goal),
         Some(depth) => std::thread::scope(|scope| {
             let thread = std::thread::Builder::new().stack_size((SHALLOW + depth) * STACK_FOR_A_TOKEN);

@@ -34,8 +34,12 @@ pub fn is_bare(address: &str) -> bool {
 /// The `<module>/<path>` that `address` names when the file at `from` holds it. `None` if the game's files do not serve it.
 pub fn resolve(from: &str, address: &str) -> Option<String> {
     let address = address.split(['?', '#']).next().filter(|address| !address.is_empty())?;
-    let absolute = address.strip_prefix(ROOT).or_else(|| address.strip_prefix('/'));
-    if absolute.is_none() && address.contains(':') || address.starts_with("//") {
+    // With no scheme, an address has that of the page.
+    let absolute = match address.strip_prefix("fs:").unwrap_or(address).strip_prefix("//") {
+        Some(with_host) => Some(with_host.strip_prefix("game/")?),
+        None => address.strip_prefix('/'),
+    };
+    if absolute.is_none() && address.contains(':') {
         return None;
     }
     let folder = if absolute.is_some() { "" } else { from.rsplit_once('/').map_or("", |(folder, _)| folder) };
