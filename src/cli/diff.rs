@@ -18,7 +18,7 @@ use crate::tools::{FileKind, OutputFile};
 pub struct Args {
     #[command(flatten)]
     mods: Mods,
-    /// An older version of the mod, or an older game: its folder, a catalog, or `builtin` [default: the game alone]
+    /// An older version of the mod, or an older game: its folder, a catalog, `builtin`, or `previous` for the build before the last patch [default: the game alone]
     #[arg(long, value_name = "OLD")]
     against: Option<PathBuf>,
     /// Against an older game, also list what the patch changed in rows that the mod does not use

@@ -3,7 +3,7 @@
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
@@ -49,6 +49,9 @@ impl<'a> Repeated<'a> {
 impl Game {
     /// Each base is remembered as it is finished, so that saving it overlaps with building the rest.
     pub(super) fn build(&self, requests: &[&BaseRequest]) -> Result<()> {
+        // A patch has replaced the files, so what is built now is good only for telling which module a row is from.
+        let is_lost = self.cache.is_retired && requests.iter().any(|request| request.keep);
+        ensure!(!is_lost, "civmod had read only a part of it");
         let ordered = |request: &&BaseRequest| {
             let mut steps = request.steps.clone();
             self.catalog().into_iter().for_each(|catalog| catalog.put_shared_first(&mut steps));
@@ -90,6 +93,9 @@ impl Game {
 
     fn apply<'a>(&self, builder: &mut Builder, part: &Part<'a>, repeated: &Repeated<'a>) -> Result<()> {
         match (&self.data, part) {
+            (Data::Install(install), Part::Schema(Database::Gameplay)) => {
+                install.start(builder, Database::Gameplay).and_then(|()| self.engine().seed(builder))
+            }
             (Data::Install(install), Part::Schema(database)) => install.start(builder, *database),
             (Data::Catalog(catalog), Part::Schema(database)) => catalog.start(builder, *database),
             (Data::Install(_), Part::File(step)) => repeated.load(builder, step),

@@ -14,8 +14,12 @@ use crate::syntax::write_atomically;
 const MAX_ENTRIES: usize = 6;
 const DAY: Duration = Duration::from_secs(24 * 60 * 60);
 const MAX_IDLE_DAYS: u32 = 30;
+const MAX_RETIRED_DAYS: u32 = 180;
 /// Its time says when an entry was last used.
 const MARKER: &str = "used";
+
+/// An entry with this file is of the build before a patch, and waits to become a catalog.
+const RETIRED: &str = "retired";
 
 /// The keys of the items that are not images.
 pub(super) const CONVENTIONS: u64 = 1;
@@ -23,6 +27,7 @@ pub(super) const AGES: u64 = 2;
 pub(super) const MODULES: u64 = 3;
 pub(super) const HABITS: u64 = 4;
 pub(super) const SCRIPTS: u64 = 17;
+pub(super) const BUILD: u64 = 18;
 
 pub struct Cache {
     pub folder: PathBuf,
@@ -32,6 +37,8 @@ pub struct Cache {
 pub(super) struct Shelf<'a> {
     cache: &'a Cache,
     owner: String,
+    /// The same for every version of the program.
+    game: u64,
 }
 
 /// One version of one game, as built by this program.
@@ -39,6 +46,8 @@ pub struct Entry {
     pub folder: PathBuf,
     created: Once,
     distrusted: AtomicBool,
+    /// The files that it was built from are gone, so it is only read.
+    pub(super) is_retired: bool,
 }
 
 impl Cache {
@@ -52,13 +61,18 @@ impl Cache {
         let program =
             std::env::current_exe().and_then(fs::metadata).map(|program| (program.len(), program.modified().ok())).ok();
         let owner = xxh3_64(format!("{game} {} {program:?}", env!("CARGO_PKG_VERSION")).as_bytes());
-        Shelf { cache: self, owner: format!("{owner:016x}") }
+        Shelf { cache: self, owner: format!("{owner:016x}"), game: xxh3_64(game.as_bytes()) }
+    }
+
+    /// The entries that can be built again.
+    pub fn entries(&self) -> Vec<PathBuf> {
+        self.all_entries().filter(|entry| !is_retired(entry)).collect()
     }
 
     /// Only folders that civmod made: the cache may have been pointed at a folder that holds other things.
-    pub fn entries(&self) -> Vec<PathBuf> {
+    fn all_entries(&self) -> impl Iterator<Item = PathBuf> {
         let paths = fs::read_dir(&self.folder).into_iter().flatten().flatten().map(|entry| entry.path());
-        paths.filter(|path| owner(path).is_some()).collect()
+        paths.filter(|path| owner(path).is_some())
     }
 
     pub fn size(&self) -> u64 {
@@ -72,6 +86,8 @@ impl Cache {
 
     /// Drops earlier versions of the same game, long-idle entries, and all but the most recently used.
     fn prune(&self, current: &Path) {
+        let is_forgotten = |entry: &PathBuf| age(&entry.join(RETIRED)).is_some_and(|age| age > MAX_RETIRED_DAYS * DAY);
+        self.all_entries().filter(is_forgotten).for_each(|entry| drop(fs::remove_dir_all(entry)));
         let others = self.entries().into_iter().filter(|entry| entry != current);
         let mut others: Vec<(Duration, PathBuf)> =
             others.map(|entry| (idle_time(&entry).unwrap_or_default(), entry)).collect();
@@ -97,11 +113,30 @@ impl Shelf<'_> {
     pub fn latest(&self) -> Option<Entry> {
         self.cache.entries().into_iter().find(|entry| owner(entry) == Some(&self.owner)).map(Entry::at)
     }
+
+    /// Sets an entry aside as the build before `current`, in place of any earlier one.
+    pub fn retire(&self, entry: &Entry, current: &Entry) {
+        // A patch that was undone brings its entry back.
+        fs::remove_file(current.folder.join(RETIRED)).ok();
+        self.retired().into_iter().for_each(|earlier| drop(fs::remove_dir_all(earlier.folder)));
+        fs::remove_file(self.previous_catalog()).ok();
+        fs::write(entry.folder.join(RETIRED), "\n").ok();
+    }
+
+    pub fn retired(&self) -> Option<Entry> {
+        let folder = self.cache.all_entries().find(|entry| owner(entry) == Some(&self.owner) && is_retired(entry))?;
+        Some(Entry { is_retired: true, ..Entry::at(folder) })
+    }
+
+    /// Where the catalog of the build before is kept. It cannot be made again, so nothing but a patch removes it.
+    pub fn previous_catalog(&self) -> PathBuf {
+        self.cache.folder.join(format!("previous-{:016x}.catalog", self.game))
+    }
 }
 
 impl Entry {
     fn at(folder: PathBuf) -> Self {
-        Self { folder, created: Once::new(), distrusted: AtomicBool::new(false) }
+        Self { folder, created: Once::new(), distrusted: AtomicBool::new(false), is_retired: false }
     }
 
     pub(super) fn has(&self, key: u64) -> bool {
@@ -114,6 +149,9 @@ impl Entry {
     }
 
     pub(super) fn store(&self, key: u64, write: impl FnOnce(&mut File) -> io::Result<()>) {
+        if self.is_retired {
+            return;
+        }
         self.created.call_once(|| {
             fs::create_dir_all(&self.folder).ok();
             mark_used(&self.folder);
@@ -167,6 +205,10 @@ fn owner(entry: &Path) -> Option<&str> {
         .iter()
         .all(|part| part.len() == 16 && part.bytes().all(|byte| byte.is_ascii_hexdigit()))
         .then_some(owner)
+}
+
+fn is_retired(entry: &Path) -> bool {
+    entry.join(RETIRED).exists()
 }
 
 fn age(path: &Path) -> Option<Duration> {

@@ -7,7 +7,8 @@ use rustc_hash::FxHashMap;
 
 use super::catalog::Catalog;
 use super::saves::Saves;
-use super::{Conventions, GameScripts, Install, Machine, UserFolder, cache};
+use super::shipped::Build;
+use super::{Conventions, Engine, GameScripts, Install, Machine, UserFolder, cache};
 use crate::db::{Draft, Image};
 use crate::syntax::modinfo::{AgeId, Ages, Database, Lineup, Module, Scope, Setting};
 
@@ -22,6 +23,8 @@ pub struct Game {
     pub show_progress: bool,
     /// The folder that the user named, or else those on this machine, once they are looked for.
     pub(super) users: OnceLock<Vec<UserFolder>>,
+    /// Empty for a catalog.
+    pub(super) build: Build,
     pub(super) images: Mutex<FxHashMap<u64, Image>>,
     pub(super) unmodded_keys: Mutex<FxHashMap<(Database, Option<AgeId>), u64>>,
     pub(super) saves: Saves,
@@ -48,6 +51,11 @@ impl Game {
 
     pub fn catalog(&self) -> Option<&Catalog> {
         if let Data::Catalog(catalog) = &self.data { Some(catalog) } else { None }
+    }
+
+    /// An install's engine facts. A catalog has them among its rows.
+    pub fn engine(&self) -> &Engine {
+        &self.build.engine
     }
 
     pub fn install(&self) -> Option<&Install> {

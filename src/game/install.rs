@@ -94,6 +94,11 @@ impl Install {
         })
     }
 
+    /// What tells its cache entries from another game's.
+    pub(super) fn identity(&self) -> String {
+        self.root.display().to_string()
+    }
+
     pub(super) fn describe(&self) -> String {
         format!(
             "the game at {}{}",
@@ -127,16 +132,22 @@ impl Install {
         Some(self.root.join(SCHEMAS).join(name))
     }
 
-    /// Creates a database's tables and the rows that come before any module's.
+    /// The files that make a database's tables, in order.
+    pub(super) fn schema_files(&self, database: Database) -> Vec<PathBuf> {
+        let files = self.schema_folder(database).into_iter().flat_map(|folder| entries(&folder));
+        files.filter(|path| has_extension(path, "sql")).collect()
+    }
+
+    /// Creates a database's tables, and loads the files that come before any module's.
     pub(super) fn start(&self, builder: &mut Builder, database: Database) -> Result<()> {
-        let Some(folder) = self.schema_folder(database) else {
+        if self.schema_folder(database).is_none() {
             builder.apply(
                 OriginFile::new(engine::MODULE, "", None),
                 &DataFile::parse(Source::new("schema.sql", VISUAL_REMAPS)),
             );
             return Ok(());
-        };
-        let mut paths: Vec<PathBuf> = entries(&folder).into_iter().filter(|path| has_extension(path, "sql")).collect();
+        }
+        let mut paths = self.schema_files(database);
         if database == Database::Text {
             paths.extend(entries(&self.root.join(ROOT_TEXT)).into_iter().filter(|path| has_extension(path, "xml")));
         }
@@ -144,7 +155,7 @@ impl Install {
             let name = path.strip_prefix(&self.root)?.to_string_lossy().replace('\\', "/");
             builder.apply(OriginFile::new(engine::MODULE, &name, Some(path.clone())), &DataFile::parse(read(&path)?));
         }
-        if database == Database::Gameplay { engine::seed(builder) } else { Ok(()) }
+        Ok(())
     }
 
     /// A shipped file, or `None` if the install lacks it.

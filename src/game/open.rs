@@ -8,6 +8,7 @@ use itertools::Itertools;
 
 use super::catalog::Catalog;
 use super::saves::Saves;
+use super::shipped::Shipped;
 use super::{Cache, Data, Game, Install, Machine, UserFolder, cache, shipped};
 use crate::db::Image;
 use crate::syntax::modinfo::{Ages, Database};
@@ -48,17 +49,35 @@ impl Game {
             }
             Choice::Path(path) => Data::Install(Install::near(path)?),
         };
-        let (modules, entry) = match &data {
-            Data::Install(install) => shipped::scan(install, cache)?,
-            Data::Catalog(catalog) => (catalog.modules(), cache.shelf(&catalog.identity()).entry(catalog.stamp)),
+        let users = user.map(|user| OnceLock::from(vec![user])).unwrap_or_default();
+        let shipped = match &data {
+            Data::Install(install) => {
+                shipped::scan(install, users.get_or_init(|| Machine::this().user_folders(Some(install))), cache)?
+            }
+            Data::Catalog(catalog) => Shipped {
+                modules: catalog.modules(),
+                entry: cache.shelf(&catalog.identity()).entry(catalog.stamp),
+                build: Default::default(),
+            },
         };
+        Self::new(data, shipped, users, show_progress)
+    }
+
+    pub(super) fn new(
+        data: Data,
+        shipped: Shipped,
+        users: OnceLock<Vec<UserFolder>>,
+        show_progress: bool,
+    ) -> Result<Self> {
+        let Shipped { modules, entry, build } = shipped;
         let mut game = Self {
             data,
             modules,
             ages: Ages::default(),
             cache: Arc::new(entry),
             show_progress,
-            users: user.map(|user| OnceLock::from(vec![user])).unwrap_or_default(),
+            users,
+            build,
             images: Mutex::default(),
             saves: Saves::default(),
             gameplay_start: OnceLock::new(),

@@ -10,7 +10,7 @@ use rayon::prelude::*;
 
 use super::cells;
 use super::definition::{Behaviour, Definition};
-use super::format::{self, Index, ModuleFacts, Pack, Rows, Section};
+use super::format::{self, Coverage, Index, ModuleFacts, Pack, Rows, Section};
 use crate::db::{Column, Image, Row, Table};
 use crate::game::{BaseRequest, Conventions, Data, ENGLISH, Game, engine};
 use crate::syntax::modinfo::{AgeId, Database, Module, Scope};
@@ -69,8 +69,8 @@ const SORT_COLUMNS: [&str; 10] = [
 type Situation = Option<AgeId>;
 
 /// The catalog's bytes, and the triggers and views that it could not describe.
-pub fn derive(game: &Game) -> Result<(Vec<u8>, Vec<String>)> {
-    let Data::Install(install) = &game.data else {
+pub fn derive(game: &Game, coverage: Coverage) -> Result<(Vec<u8>, Vec<String>)> {
+    let Data::Install(_) = &game.data else {
         bail!("a catalog is made from an install, and {} is in use; name one with --game", game.describe())
     };
     game.prepare()?;
@@ -78,7 +78,7 @@ pub fn derive(game: &Game) -> Result<(Vec<u8>, Vec<String>)> {
     let mut packs: BTreeMap<Pack, Vec<Rows>> = BTreeMap::new();
     let (mut definitions, mut opaque) = (BTreeMap::new(), Vec::new());
     for database in Database::ALL {
-        let source = Source::new(game, database)?;
+        let source = Source::new(game, database, coverage)?;
         let (mut definition, undescribed) = Definition::of(&source.images[0].1);
         definition.lacks_files = source.images.iter().any(|(_, image)| image.lacks_files());
         for table in definition.tables.iter_mut().filter(|table| !table.view) {
@@ -95,29 +95,32 @@ pub fn derive(game: &Game) -> Result<(Vec<u8>, Vec<String>)> {
     }
     let translations = translations(game)?;
     let index = Index {
-        version: install.build(),
+        version: game.build.version.clone(),
         ages: game.ages.0.iter().map(ToString::to_string).collect(),
         modules: game.modules.iter().map(|module| module_facts(module)).collect(),
         packs: packs.keys().chain(translations.keys()).cloned().collect(),
+        engine: game.engine().is_dumped().then(|| game.engine().source().to_owned()),
+        coverage,
     };
     let tags = packs.keys().map(|_| String::new()).chain(translations.values().map(cells::encode)).collect_vec();
     let rows_of = |database| {
         packs.iter().map(|(pack, rows)| if pack.database == database { &rows[..] } else { &[] }).collect_vec()
     };
     let mut sections = vec![
-        format::encode(Section::Index, &index)?,
-        format::encode(Section::Definitions, &definitions)?,
-        format::encode(Section::Conventions, &*conventions)?,
-        format::encode(Section::Habits, &*game.habits()?)?,
-        format::encode(Section::Translations, &tags)?,
+        format::encode(Section::Index, &index, coverage)?,
+        format::encode(Section::Definitions, &definitions, coverage)?,
+        format::encode(Section::Conventions, &*conventions, coverage)?,
+        format::encode(Section::Habits, &*game.habits()?, coverage)?,
+        format::encode(Section::Translations, &tags, coverage)?,
     ];
     sections.extend(
         Database::ALL
             .par_iter()
-            .map(|&database| format::encode(Section::Rows(database), &rows_of(database)))
+            .map(|&database| format::encode(Section::Rows(database), &rows_of(database), coverage))
             .collect::<Result<Vec<_>>>()?,
     );
-    sections.extend(game.own_scripts().map(|scripts| format::encode(Section::Scripts, &scripts)).transpose()?);
+    sections
+        .extend(game.own_scripts().map(|scripts| format::encode(Section::Scripts, &scripts, coverage)).transpose()?);
     Ok((format::assemble(&sections), opaque))
 }
 
@@ -140,12 +143,13 @@ fn pack(database: Database, module: &str, situations: &[Situation], languages: V
 struct Source<'a> {
     game: &'a Game,
     database: Database,
+    coverage: Coverage,
     images: Vec<(Situation, Image)>,
     without_dlc: Vec<Image>,
 }
 
 impl<'a> Source<'a> {
-    fn new(game: &'a Game, database: Database) -> Result<Self> {
+    fn new(game: &'a Game, database: Database, coverage: Coverage) -> Result<Self> {
         let situations = game
             .situations()
             .filter(|(scope, _)| scope.databases().contains(&database))
@@ -159,7 +163,7 @@ impl<'a> Source<'a> {
         });
         let without_dlc = game.bases(&without_dlc.collect_vec())?;
         let images = situations.into_iter().map(|age| Ok((age, game.base(database, age)?))).collect::<Result<_>>()?;
-        Ok(Self { game, database, images, without_dlc })
+        Ok(Self { game, database, coverage, images, without_dlc })
     }
 
     /// The table's rows by pack. Marks the columns that are left out as unknown.
@@ -174,7 +178,8 @@ impl<'a> Source<'a> {
                 .as_ref()
                 .and_then(|default| self.images[0].1.select(&format!("SELECT {default}"), &[]).pop()?.pop())
                 .unwrap_or_default();
-            if table.is_key_column(&column.name)
+            if self.coverage == Coverage::Everything
+                || table.is_key_column(&column.name)
                 || self.is_wanted(table, column, conventions) && !values.clone().any(is_prose)
             {
                 kept.push(column.name.clone());

@@ -35,6 +35,28 @@ pub(super) struct Index {
     pub ages: Vec<String>,
     pub modules: Vec<ModuleFacts>,
     pub packs: Vec<Pack>,
+    /// Where the engine's rows came from, unless that was civmod's own list.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub engine: Option<String>,
+    #[serde(default, skip_serializing_if = "Coverage::is_facts")]
+    pub coverage: Coverage,
+}
+
+/// How much of the game's data a catalog holds.
+#[derive(Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Coverage {
+    /// Keys, references and some figures. It has none of the game's prose, and so may be shared.
+    #[default]
+    Facts,
+    /// Every value. Only the build before a patch is kept so, and it stays in the cache folder.
+    Everything,
+}
+
+impl Coverage {
+    fn is_facts(&self) -> bool {
+        *self == Self::Facts
+    }
 }
 
 #[derive(Serialize, Deserialize)]
@@ -77,8 +99,10 @@ impl Section {
     }
 }
 
-pub(super) fn encode(section: Section, content: &impl Serialize) -> Result<Vec<u8>> {
-    let compressed = zstd::bulk::compress(&serde_json::to_vec(content)?, 19)?;
+pub(super) fn encode(section: Section, content: &impl Serialize, coverage: Coverage) -> Result<Vec<u8>> {
+    // One is made to be committed, and the other while the user waits for something else.
+    let level = if coverage.is_facts() { 19 } else { 1 };
+    let compressed = zstd::bulk::compress(&serde_json::to_vec(content)?, level)?;
     Ok([format!("{} {}\n", section.name(), compressed.len()).as_bytes(), &compressed].concat())
 }
 

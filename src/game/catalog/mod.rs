@@ -14,6 +14,7 @@ use std::sync::{Arc, OnceLock};
 use anyhow::{Context, Result, bail};
 use definition::Definition;
 pub use derive::derive;
+pub use format::Coverage;
 use format::{Index, Pack, Rows, Section};
 pub use later::LaterAdditions;
 
@@ -78,11 +79,24 @@ impl Catalog {
         self.index.version.as_deref().unwrap_or(if self.is_builtin() { BUILTIN_VERSION } else { "an unknown version" })
     }
 
+    /// Where its effects, requirements, arguments and default parameters came from.
+    pub fn engine_source(&self) -> &str {
+        self.index.engine.as_deref().unwrap_or(super::Engine::default().source())
+    }
+
+    pub fn coverage(&self) -> Coverage {
+        self.index.coverage
+    }
+
     pub(super) fn identity(&self) -> String {
         self.path.clone().unwrap_or_else(|| "builtin".to_owned())
     }
 
     pub(super) fn describe(&self) -> String {
+        if self.coverage() == Coverage::Everything {
+            let version = self.index.version.as_ref().map(|version| format!(" ({version})"));
+            return format!("the game before its last patch{}", version.unwrap_or_default());
+        }
         let which =
             self.path.as_ref().map_or_else(|| "the built-in catalog".to_owned(), |path| format!("the catalog {path}"));
         format!("{which} (made from {})", self.version())

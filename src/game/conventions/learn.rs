@@ -12,7 +12,7 @@ use super::scan::{self, Kinds, Seen};
 use super::vocabulary::{SeenText, Vocabulary};
 use super::{Conventions, Signature, Usage};
 use crate::db::{Image, Schema, Table};
-use crate::game::{Game, engine};
+use crate::game::Game;
 use crate::syntax::modinfo::{Database, Scope};
 
 /// More distinct words than this are free text, not a fixed choice.
@@ -70,9 +70,9 @@ pub fn learn(game: &Game) -> Result<(Conventions, bool)> {
     let numeric = gameplay_columns.iter().filter(|column| column.seen.figures.count > 0);
     conventions.figures.extend(numeric.map(|column| (column.place(), column.seen.figures)));
     conventions.owners = owners;
-    conventions.newer_engine = engine::lacks_any(
-        types.iter().filter(|(_, seen)| !seen.collections.is_empty()).map(|(effect, _)| effect.as_str()),
-    )?;
+    conventions.newer_engine = game
+        .engine()
+        .lacks_any(types.iter().filter(|(_, seen)| !seen.collections.is_empty()).map(|(effect, _)| effect.as_str()))?;
     Ok((conventions, !images.iter().chain(&texts).chain(looks.iter().flatten()).any(Image::is_damaged)))
 }
 

@@ -7,6 +7,7 @@ use anyhow::{Context, Result, bail, ensure};
 use itertools::Itertools;
 
 use super::{Diff, Side};
+use crate::game::catalog::Coverage;
 use crate::game::{Cache, Choice, Game, Install};
 use crate::model::load::{Choices, Inputs, Workspace, is_data_file};
 use crate::rules::config::Config;
@@ -52,9 +53,7 @@ fn is_mod_file(path: &Path) -> bool {
 fn against(args: &Request<'_>, workspace: &Workspace) -> Result<Against> {
     let mut inputs = args.inputs.clone();
     let old = args.against;
-    if let Some(old) = old.filter(|old| is_game(old)) {
-        let game = Game::open(&Choice::parse(old, Path::new("")), &Cache::from_environment(), true)
-            .context("`--against` is neither a mod nor game data")?;
+    if let Some(game) = old.map(|old| older_game(old, &workspace.game)).transpose()?.flatten() {
         inputs.paths.retain(|_| !workspace.subjects.is_empty());
         return Ok(Against::Game(Workspace::open(Arc::new(game), &inputs)?));
     }
@@ -62,6 +61,19 @@ fn against(args: &Request<'_>, workspace: &Workspace) -> Result<Against> {
     let Some(old) = old else { return Ok(Against::Unmodded) };
     let inputs = Inputs { paths: vec![old.to_owned()], ..inputs };
     Ok(Against::Version(Workspace::open(Arc::clone(&workspace.game), &inputs)?))
+}
+
+/// `None` if the path is a mod's. A folder that is called `previous` is meant, if there is one.
+fn older_game(path: &Path, game: &Game) -> Result<Option<Game>> {
+    let cache = Cache::from_environment();
+    if path.as_os_str().eq_ignore_ascii_case("previous") && !path.exists() {
+        ensure!(game.install().is_some(), "`--against previous` needs an install, and {} is in use", game.describe());
+        let none = "no earlier build of this game is kept: civmod keeps one when it finds that the game has been patched \
+                    since it last ran. `--against builtin` compares with about patch 1.3.1";
+        return game.previous(&cache)?.context(none).map(Some);
+    }
+    let open = || Game::open(&Choice::parse(path, Path::new("")), &cache, true);
+    is_game(path).then(open).transpose().context("`--against` is neither a mod nor game data")
 }
 
 /// A DLC's folder lies inside an install, and is still a mod.
@@ -170,7 +182,7 @@ fn narrow_patch(args: &Request<'_>, diff: &mut Diff, old: &Game, after: &Side<'_
     if !unshared.is_empty() {
         remarks.push(format!("Only one of the two games has {}, so that is not compared.", Ages::phrase(unshared)));
     }
-    if old.catalog().is_some() {
+    if old.catalog().is_some_and(|catalog| catalog.coverage() == Coverage::Facts) {
         remarks.push(
             "The older game is a catalog, so only keys, references and the figures it holds are compared.".to_owned(),
         );
