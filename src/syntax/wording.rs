@@ -46,3 +46,10 @@ pub fn display_path(path: &Path) -> String {
 pub fn with_forward_slashes(path: &Path) -> String {
     path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
 }
+
+/// A path as it is typed in any shell.
+pub fn typed_path(path: &Path) -> String {
+    let shown = display_path(path);
+    let is_plain = shown.chars().all(|letter| letter.is_alphanumeric() || "/._-:".contains(letter));
+    if is_plain { shown } else { format!("\"{shown}\"") }
+}

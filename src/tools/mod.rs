@@ -9,6 +9,7 @@ pub mod export;
 pub mod fix;
 pub mod grammar;
 pub mod init;
+pub mod new;
 pub mod output_file;
 pub mod pack;
 pub mod query;

@@ -45,7 +45,7 @@ fn the_command_that_init_suggests_evaluates_the_new_building() {
 fn a_new_repository_counts_as_empty() {
     let sandbox = Sandbox::builtin("--- README.md\nMine\n--- LICENSE\n\n--- .gitignore\n");
     assert_eq!(sandbox.run(&["init"]).status, 0);
-    assert!(sandbox.read("data/building.xml").contains("SCRIPTORIUM"));
+    assert!(sandbox.read("data/building-scriptorium.xml").contains("SCRIPTORIUM"));
     assert_eq!(sandbox.read("README.md"), "Mine");
 }
 

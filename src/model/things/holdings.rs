@@ -13,7 +13,7 @@ use crate::syntax::modinfo::Database;
 use crate::syntax::ops::sql::quote;
 
 /// The tables whose things exist only to serve whatever names them.
-const SERVING: [&str; 7] = [
+pub const SERVING: [&str; 7] = [
     "Modifiers",
     "DynamicModifiers",
     "RequirementSets",

@@ -116,6 +116,11 @@ impl<'a> Thing<'a> {
         })
     }
 
+    /// Whether it exists only to serve whatever names it, as a modifier or a requirement does.
+    pub fn is_serving(self) -> bool {
+        holdings::SERVING.contains(&self.table)
+    }
+
     /// The things that it is a piece of: a modifier's tradition, a unit's trait, a trait's civilizations.
     pub fn holders(self) -> Vec<Self> {
         self.things.holdings().holders(self.name).filter_map(|name| self.things.get(name)).collect()

@@ -1,19 +1,19 @@
 //! Setting a mod up with settings, a commit hook and a workflow, or starting one.
 
-mod starter;
-
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, bail};
 
 use super::OutputFile;
+use super::new::{Kind, NewRequest, Target, resolve};
 use crate::game::Game;
 use crate::model::load::{modinfos_under, owning_modinfos};
 use crate::rules::config::{self, Config};
-use crate::syntax::wording::display_path;
-use crate::syntax::{Folder, Source, repository_of};
+use crate::syntax::wording::{display_path, typed_path};
+use crate::syntax::{Source, repository_of};
 
+const SCENARIO: &str = "scriptorium.scenario.toml";
 const HOOK_FILE: &str = ".pre-commit-config.yaml";
 const HOOK: &str = include_str!("pre-commit-config.yaml");
 const WORKFLOW_FILE: &str = ".github/workflows/civmod.yml";
@@ -29,14 +29,11 @@ pub struct Started {
 
 /// `action` is where GitHub finds civmod's source. Without it there is no workflow.
 pub fn start(path: &Path, action: Option<&str>, open_game: &dyn Fn() -> Result<Arc<Game>>) -> Result<Started> {
-    let path = resolve(path).with_context(|| format!("cannot open {}", path.display()))?;
-    let is_new = is_empty(&path);
-    let folder = if is_new { place_for_new_mod(path)? } else { existing_mods(path)? };
-    let mut started = Started::default();
+    let path = resolve(path)?;
+    let (existing, mut started) = (existing_mods(&path), Started::default());
+    let (is_new, folder) = (existing.is_none(), existing.unwrap_or(path));
     if is_new {
-        for (path, text) in starter::files(&folder.file_name().unwrap_or_default().to_string_lossy(), &*open_game()?) {
-            started.add(&folder.join(path), &text)?;
-        }
+        started.created = start_mod(&folder, &open_game()?)?;
     }
     // Git and GitHub look for their files at the top of the repository.
     let top = repository_of(&folder).unwrap_or(&folder);
@@ -89,61 +86,31 @@ fn workflow(top: &Path, action: Option<&str>) -> Result<String> {
     Ok(text + if lacks_game { "        env:\n          CIVMOD_GAME: builtin # a runner has no game\n" } else { "" })
 }
 
-/// The absolute form of a path whose last parts may not exist yet.
-fn resolve(path: &Path) -> std::io::Result<PathBuf> {
-    let path = std::path::absolute(path)?;
-    match (dunce::canonicalize(&path), path.parent(), path.file_name()) {
-        (Err(error), Some(parent), Some(name)) if error.kind() == std::io::ErrorKind::NotFound => {
-            Ok(resolve(parent)?.join(name))
-        }
-        (resolved, ..) => resolved,
-    }
-}
-
-/// Hidden files, and those that a new repository or a file manager makes, do not count.
-fn is_empty(folder: &Path) -> bool {
-    let is_incidental = |file: PathBuf| {
-        let stem = file.file_stem().unwrap_or_default().to_string_lossy().to_lowercase();
-        let is_at_top = file.parent() == Some(folder);
-        is_at_top && ["readme", "license", "licence", "copying", "desktop", "thumbs", "civmod"].contains(&stem.as_str())
-    };
-    Folder::walk(folder, true).all(is_incidental)
-}
-
-fn place_for_new_mod(folder: PathBuf) -> Result<PathBuf> {
-    if let Some(modinfo) = owning_modinfos(&folder).first() {
-        bail!(
-            "{} lies in the mod {}. Start a new mod in a folder outside it",
-            display_path(&folder),
-            display_path(modinfo)
-        );
-    }
-    Ok(folder)
-}
-
 /// The folder of the mod that `path` lies in, or `path` itself when it holds mods.
-fn existing_mods(path: PathBuf) -> Result<PathBuf> {
-    if let Some(folder) = owning_modinfos(&path).first().and_then(|modinfo| modinfo.parent()) {
-        return Ok(folder.to_owned());
-    }
-    ensure!(
-        !modinfos_under(&path).is_empty(),
-        "{} is neither a mod nor an empty folder: found no .modinfo. To start a mod, name a new folder: `civmod init my-mod`",
-        display_path(&path)
-    );
-    Ok(path)
+fn existing_mods(path: &Path) -> Option<PathBuf> {
+    let owner = owning_modinfos(path).first().and_then(|modinfo| modinfo.parent().map(Path::to_owned));
+    owner.filter(|_| path.exists()).or_else(|| (!modinfos_under(path).is_empty()).then(|| path.to_owned()))
+}
+
+/// Starts a mod with one building, and a map on which to try it. Gives the files.
+fn start_mod(folder: &Path, game: &Arc<Game>) -> Result<Vec<String>> {
+    let mut target = Target::open(folder, &folder.file_name().unwrap_or_default().to_string_lossy(), true, game)?;
+    let request = NewRequest { kind: Kind::Building, name: "Scriptorium", like: None, age: None };
+    let building = request.add_to(&mut target, &Config::default(), game)?.name;
+    target.add_file(SCENARIO, include_str!("starter.scenario.toml").replace("NEW_BUILDING", &building));
+    Ok(target.write()?.created().map(display_path).collect())
 }
 
 fn next_steps(folder: &Path, top: &Path, is_new: bool) -> Vec<Vec<String>> {
-    let mut steps = vec![format!("To check it: civmod check {}", quoted(folder))];
+    let mut steps = vec![format!("To check it: civmod check {}", typed_path(folder))];
     if is_new {
-        let scenario = quoted(&folder.join(starter::SCENARIO));
-        steps.push(format!("To see what its building yields: civmod eval {scenario} --with {}", quoted(folder)));
+        let scenario = typed_path(&folder.join(SCENARIO));
+        steps.push(format!("To see what its building yields: civmod eval {scenario} --with {}", typed_path(folder)));
     }
     let (hooks, mut steps) = (top.join(HOOK_FILE), steps.into_iter().map(|line| vec![line]).collect::<Vec<_>>());
     if Source::read(&hooks).is_ok_and(|hooks| hooks.text.contains("civmod")) {
         let git = if repository_of(top).is_some() { "" } else { "`git init` and " };
-        let place = if display_path(top) == "." { String::new() } else { format!(" in {}", quoted(top)) };
+        let place = if display_path(top) == "." { String::new() } else { format!(" in {}", typed_path(top)) };
         steps.push(vec![format!(
             "To check every commit: install pre-commit, then run {git}`pre-commit install`{place}"
         )]);
@@ -152,11 +119,4 @@ fn next_steps(folder: &Path, top: &Path, is_new: bool) -> Vec<Vec<String>> {
         steps.push([lead].into_iter().chain(HOOK.lines().skip(1).map(str::to_owned)).collect());
     }
     steps
-}
-
-/// A path as it is typed in any shell.
-fn quoted(path: &Path) -> String {
-    let shown = display_path(path);
-    let is_plain = shown.chars().all(|letter| letter.is_alphanumeric() || "/._-:".contains(letter));
-    if is_plain { shown } else { format!("\"{shown}\"") }
 }

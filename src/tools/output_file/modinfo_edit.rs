@@ -28,7 +28,7 @@ pub struct ModinfoEdit {
 }
 
 /// When a group runs. The default is always.
-#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct When {
     /// Any of these. Empty for every age.
     pub ages: BTreeSet<AgeId>,

@@ -1,0 +1,117 @@
+//! Copying a shipped thing under new names.
+
+mod effects;
+mod gather;
+mod lookup;
+mod pieces;
+mod renaming;
+
+use anyhow::{Context, Result, ensure};
+use indexmap::IndexMap;
+use itertools::Itertools;
+use pieces::{Piece, Reader};
+use renaming::Renaming;
+
+use super::draft::{Draft, Entry, Likeness};
+use super::kind::Kind;
+use super::naming::Naming;
+use crate::game::{Game, english_row};
+use crate::model::things::Things;
+use crate::syntax::modinfo::{AgeId, Database};
+
+/// The columns of a thing's own rows whose text is its name.
+const NAME_COLUMNS: [&str; 6] =
+    ["Name", "FullName", "Adjective", "LeaderName", "CivilizationName", "CivilizationFullName"];
+
+/// A shipped thing with all that belongs to it alone, under its own names.
+pub struct Original {
+    /// Each thing and its table. The first is the one that was asked for.
+    things: IndexMap<String, String>,
+    pieces: Vec<Piece>,
+    /// The English text of the tags that its pieces have.
+    texts: IndexMap<String, String>,
+    ages: Vec<AgeId>,
+    dlc: Option<String>,
+}
+
+impl Original {
+    pub fn read(game: &Game, kind: Kind, typed: &str, age: Option<AgeId>) -> Result<Self> {
+        let table = kind.table().context("`--like` copies data, and `ui` has none")?;
+        ensure!(
+            game.catalog().is_none(),
+            "`--like` needs an install of the game, since a catalog has names but no figures or text. \
+             Give its folder with `--game`, or leave `--like` out to start from a template"
+        );
+        let all = Things::of_game(game)?;
+        let reader = Reader::new(game, &all)?;
+        let root = lookup::find(&reader, kind, table, typed)?;
+        lookup::ensure_age(root, age)?;
+        let dlc = reader.dlc_of(root);
+        let (things, mut pieces) = gather::gather(&reader, root);
+        pieces.iter_mut().for_each(|piece| piece.entry.needs.retain(|id| Some(id) != dlc.as_ref()));
+        let sources =
+            game.situations().map(|(_, place)| game.base(Database::Text, place)).collect::<Result<Vec<_>>>()?;
+        let tags = pieces.iter().flat_map(|piece| piece.entry.node.names()).filter(|name| name.starts_with("LOC_"));
+        let english = |tag: &str| {
+            let row = sources.iter().find_map(|text| english_row(text, tag))?;
+            Some((tag.to_owned(), row.text("Text")?.to_owned()))
+        };
+        let texts = tags.unique().filter_map(english).collect();
+        Ok(Self { things, pieces, texts, ages: game.ages.iter().collect(), dlc })
+    }
+
+    pub fn copy(&self, naming: &Naming) -> Draft {
+        let (root, table) = self.things.first().expect("the thing itself is the first");
+        let mut renaming = Renaming::new(self.things.keys(), &naming.stem);
+        let definitions = self.pieces.iter().map(|piece| &piece.entry.node);
+        let definitions = definitions.filter(|row| row.name == *table && row.names().contains(&root.as_str()));
+        let titles = definitions.flat_map(|row| NAME_COLUMNS.into_iter().filter_map(|column| row.get(column)));
+        let mut texts: IndexMap<&str, &str> = titles.map(|tag| (tag, &*naming.title)).collect();
+        for piece in &self.pieces {
+            for (tag, text) in piece.entry.node.names().into_iter().filter_map(|name| self.texts.get_key_value(name)) {
+                if piece.owns_text || renaming.is_named_in(tag) {
+                    texts.entry(tag).or_insert(text);
+                }
+            }
+        }
+        texts.keys().for_each(|tag| renaming.add_tag(tag));
+        let name = renaming.apply(root);
+        let mut draft = Draft {
+            heading: format!(
+                "`{name}`, copied from `{root}` by `civmod new`. Names without {} are the game's.",
+                naming.stem
+            ),
+            name,
+            dependency: self.dlc.clone(),
+            ..Draft::default()
+        };
+        for Piece { entry, places, .. } in &self.pieces {
+            let node = entry.node.map(&|value| renaming.apply(value));
+            draft.add(Entry { node, ..entry.clone() }, places.iter().copied());
+        }
+        let places = draft.shown_in(self.ages.iter().copied());
+        for (tag, text) in texts {
+            draft.add(Entry::english(&renaming.apply(tag), text), places.iter().copied());
+        }
+        let likeness = |(shipped, table): (&String, &String)| Likeness {
+            table: table.clone(),
+            new: renaming.apply(shipped),
+            shipped: shipped.clone(),
+        };
+        draft.likenesses = self.things.iter().map(likeness).collect();
+        draft.remarks = self.remarks(&draft);
+        draft
+    }
+
+    fn remarks(&self, draft: &Draft) -> Vec<String> {
+        let is_own = |row: &&Entry| row.node.attributes.first().is_some_and(|(_, key)| *key == draft.name);
+        let is_about_player = self.things.values().any(|table| table == "Traits");
+        let needed = draft.entries.keys().filter(is_own).find_map(|row| row.node.get("TraitType"));
+        let unique = needed.filter(|_| !is_about_player).map(|needed| {
+            format!("Like the original, it is only for players with `{needed}`. Change `TraitType` for others.")
+        });
+        let dlc = self.dlc.iter().map(|id| format!("It borrows from the DLC `{id}`, so players of the mod need that."));
+        let text = "The name is yours. Its other text is the game's, so rewrite that before you publish.".to_owned();
+        [text].into_iter().chain(unique).chain(dlc).collect()
+    }
+}
