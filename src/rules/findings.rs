@@ -142,6 +142,7 @@ impl Outcome {
 
     pub fn absorb(&mut self, other: Self) {
         self.diagnostics.extend(other.diagnostics);
+        other.baselined.into_iter().for_each(|(file, count)| *self.baselined.entry(file).or_default() += count);
         other.withheld.into_iter().for_each(|(reason, count)| *self.withheld.entry(reason).or_default() += count);
     }
 

@@ -11,7 +11,7 @@ use crate::model::load::{Choices, Inputs, Workspace, modinfos_under};
 use crate::rules::check;
 use crate::rules::config::Config;
 use crate::rules::conflicts::check_together;
-use crate::syntax::modinfo::AgeId;
+use crate::syntax::modinfo::{AgeId, Module};
 use crate::syntax::wording::{self, display_path};
 use crate::syntax::{Diagnostic, Severity};
 use crate::tools::Summary;
@@ -70,6 +70,13 @@ pub fn report(
     let mods = wording::count(workspace.distinct_subjects().0.len() + workspace.companions.len(), "mod");
     let mut summary =
         Summary { is_denied, ..Summary::new(format!("Loaded {mods} together"), &workspace.game, outcome) };
+    let is_broken = |module: &&Arc<Module>| module.problems.iter().any(|found| found.severity == Severity::Error);
+    let broken = workspace.subjects.iter().filter(is_broken).map(|module| &module.id).collect_vec();
+    if !broken.is_empty() {
+        summary.withheld += broken.len();
+        let names = wording::names(broken, "and");
+        summary.remarks.push(format!("Conflicts may be missing for {names}, whose modinfo is unreadable or wrong."));
+    }
     if !hidden.is_empty() {
         let overrides = wording::count(hidden.len(), "override");
         summary.remarks.push(format!("`--notes` adds {overrides} that the authors seem to intend."));

@@ -110,7 +110,10 @@ fn search(files: &Files, folder: &Path) -> Found {
         within.any(|above| files.is_folder(&above.join("Base/modules/base-standard")))
     };
     let modinfos = modinfos.into_iter().filter(|path| !is_the_games(path)).sorted();
-    Found { modinfos: modinfos.filter_map(|path| absolute(files, &path).ok()).unique().collect(), loose, unreadable }
+    let resolved = modinfos.map(|path| absolute(files, &path).map_err(|error| (path, error)));
+    let (modinfos, out_of_reach): (Vec<_>, Vec<_>) = resolved.partition_result();
+    unreadable.extend(out_of_reach);
+    Found { modinfos: modinfos.into_iter().unique().collect(), loose, unreadable }
 }
 
 fn owners(files: &Files, path: &Path) -> Vec<PathBuf> {

@@ -8,6 +8,7 @@ use super::mod_rows::ModRow;
 use super::namespace::Namespace;
 use super::suggestion::{Likeness, Suggestion};
 use crate::db::OpId;
+use crate::game::ENGLISH;
 use crate::game::catalog::LaterAdditions;
 use crate::model::load::{Configuration, LoadedDb, Snapshot};
 use crate::syntax::modinfo::{ActiveGroup, AgeId, Condition, Database, Scope};
@@ -250,7 +251,8 @@ impl NameIndex<'_> {
             let is_text = names.database == Database::Text && self.absent_mods(site).is_empty();
             let mut rows = is_text.then(|| self.columns_in(names.database, name))?;
             let (row, column) = rows.find(|(row, column)| names.keys.contains(&(&row.table.name, column)))?;
-            Some(Elsewhere { place: Place::Language(row.text("Language")?.to_owned()), location: Some(row.at(column)) })
+            let language = row.text("Language").filter(|&it| it != ENGLISH).or(row.loaded.locale.as_deref())?;
+            Some(Elsewhere { place: Place::Language(language.to_owned()), location: Some(row.at(column)) })
         };
         let unlisted = || {
             let file = self.unlisted_file_with(names, name)?;

@@ -4,6 +4,7 @@
 
 mod amounts;
 mod bonuses;
+mod counting;
 mod effects;
 mod evaluator;
 mod grid;

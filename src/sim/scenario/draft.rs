@@ -3,9 +3,10 @@
 use anyhow::{Context, Result};
 use itertools::Itertools;
 
-use super::{BuildResult, Planner, Scenario, Stage};
+use super::{BuildResult, RulesFor, Scenario, Stage};
 use crate::sim::board::{Name, SettlementId};
 use crate::sim::plan::city::Task;
+use crate::syntax::modinfo::Ages;
 use crate::syntax::wording;
 
 /// A scenario as it was written, with what became of its builds.
@@ -107,4 +108,9 @@ impl<'a> Draft<'a> {
     fn names(&self, indices: &[usize]) -> String {
         wording::names(indices.iter().map(|&index| self.outcome(index).kind).unique(), "and")
     }
+}
+
+pub struct Planner<'a> {
+    pub ages: &'a Ages,
+    pub rules_for: RulesFor<'a>,
 }

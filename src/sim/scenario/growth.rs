@@ -3,8 +3,9 @@
 use itertools::Itertools;
 
 use super::play::Play;
+use super::result::{Claim, Store};
 use super::{GrowthSpec, Key, Problem, Speed, Stage};
-use crate::sim::board::{Accounts, Board, Cell, Pace, Predicate, SettlementId};
+use crate::sim::board::{Accounts, Board, Pace, Predicate, SettlementId};
 use crate::syntax::{nearest, wording};
 
 const SPEEDS: [(&str, f32); 4] = [("quick", 0.67), ("standard", 1.0), ("epic", 1.5), ("marathon", 3.0)];
@@ -22,39 +23,6 @@ const FILTERS: [(&str, Filter); 6] = [
         around.any(|cell| !board.meets(Predicate::Land, cell) && !board.tile(cell).lake)
     }),
 ];
-
-/// How borders have grown in one age.
-#[derive(Clone, Default)]
-pub struct Growth {
-    /// The turns played so far.
-    pub turn: u16,
-    pub claims: Vec<Claim>,
-    /// By settlement.
-    pub stores: Vec<Store>,
-}
-
-#[derive(Clone, Copy)]
-pub struct Claim {
-    pub turn: u16,
-    pub settlement: SettlementId,
-    pub cell: Cell,
-    pub cost: u32,
-}
-
-#[derive(Clone, Copy, Default)]
-pub struct Store {
-    pub culture: u32,
-    pub per_turn: u32,
-    /// `None` once no tile is left to claim.
-    pub next_cost: Option<u32>,
-}
-
-impl Growth {
-    /// Stored culture carries over, and turns count from the age's start.
-    pub(super) fn in_next_age(&self) -> Self {
-        Self { stores: self.stores.clone(), ..Self::default() }
-    }
-}
 
 fn same_word(written: &str, word: &str) -> bool {
     written.trim().to_lowercase().replace([' ', '_'], "-") == word.to_lowercase().replace([' ', '_'], "-")

@@ -15,11 +15,12 @@ mod result;
 mod sites;
 mod situation;
 
+pub use draft::Planner;
 pub use file::{FAILED_RULE, INVALID_RULE, Key, Problem, ScenarioFile, is_scenario_file};
 pub use format::*;
-pub use growth::{Claim, Growth, Store};
 pub use names::{resolve, resolve_buildable, resolve_option};
-pub use planning::{Brief, Planned, Planner};
+pub use planning::{Brief, Planned};
 pub use play::{RulesFor, play};
 pub use result::{BuildResult, Entry, Evaluation, Stage, State};
+pub use result::{Claim, Growth, Store};
 pub use sites::{Site, Sites, without_limited};

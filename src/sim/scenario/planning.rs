@@ -3,10 +3,8 @@
 use anyhow::{Context, Result, bail, ensure};
 use itertools::Itertools;
 
-use super::draft::{Draft, Start};
-use super::{
-    BuildSpec, Evaluation, Expect, FAILED_RULE, RulesFor, Scenario, Stage, play, resolve_buildable, resolve_option,
-};
+use super::draft::{Draft, Planner, Start};
+use super::{BuildSpec, Evaluation, Expect, FAILED_RULE, Scenario, Stage, play, resolve_buildable, resolve_option};
 use crate::sim::board::{Name, Point, Rules, Yields, distance, points_within};
 use crate::sim::plan::city::{self, MOST_BUILDS, Plan, Task};
 use crate::sim::plan::{Found, Limits, Progress, TOLERANCE};
@@ -24,11 +22,6 @@ pub struct Brief {
     pub settlement: Option<String>,
     /// How far the centre may move.
     pub center_radius: u32,
-}
-
-pub struct Planner<'a> {
-    pub ages: &'a Ages,
-    pub rules_for: RulesFor<'a>,
 }
 
 pub struct Planned {

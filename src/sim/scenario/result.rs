@@ -4,10 +4,10 @@ use std::sync::OnceLock;
 
 use itertools::Itertools;
 
-use super::{Growth, Problem};
+use super::Problem;
 use crate::sim::board::{
-    Accounts, Board, Change, Effects, Guess, ModifierStatus, Name, Outcome, Part, Payment, PieceId, Point, Reason,
-    SettlementId, Units, Yields,
+    Accounts, Board, Cell, Change, Effects, Guess, ModifierStatus, Name, Outcome, Part, Payment, PieceId, Point,
+    Reason, SettlementId, Units, Yields,
 };
 
 #[derive(Default)]
@@ -158,5 +158,38 @@ impl Stage {
         let others = self.payments_to_totals().map(|payment| payment.guess).chain([self.units.map(|_| Guess::Units)]);
         let of_changes = self.changes.iter().map(|change| change.guess);
         of_builds.chain(of_changes.chain(others).flatten()).sorted().dedup().collect()
+    }
+}
+
+/// How borders have grown in one age.
+#[derive(Clone, Default)]
+pub struct Growth {
+    /// The turns played so far.
+    pub turn: u16,
+    pub claims: Vec<Claim>,
+    /// By settlement.
+    pub stores: Vec<Store>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Claim {
+    pub turn: u16,
+    pub settlement: SettlementId,
+    pub cell: Cell,
+    pub cost: u32,
+}
+
+#[derive(Clone, Copy, Default)]
+pub struct Store {
+    pub culture: u32,
+    pub per_turn: u32,
+    /// `None` once no tile is left to claim.
+    pub next_cost: Option<u32>,
+}
+
+impl Growth {
+    /// Stored culture carries over, and turns count from the age's start.
+    pub(super) fn in_next_age(&self) -> Self {
+        Self { stores: self.stores.clone(), ..Self::default() }
     }
 }

@@ -2,7 +2,8 @@
 
 use itertools::Itertools;
 
-use super::{Entry, Reader};
+use super::Entry;
+use super::reader::Reader;
 use crate::model::load::Snapshot;
 use crate::sim::board::rules::{Amount, Class, Constructible, Demand, Link, YieldRule};
 use crate::sim::board::{Name, Predicate, RowRef, Rules};

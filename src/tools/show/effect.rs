@@ -2,7 +2,8 @@
 
 use itertools::Itertools;
 
-use super::{Entry, Reader, modifier};
+use super::reader::Reader;
+use super::{Entry, modifier};
 use crate::db::Row;
 use crate::game::{Signature, Usage};
 use crate::syntax::wording;

@@ -6,10 +6,9 @@ use anyhow::Result;
 use itertools::Itertools;
 use rayon::prelude::*;
 
-use super::Request;
 use crate::db::{Image, Row, Table};
-use crate::model::load::{Configuration, LoadedDb, Purpose, Snapshot, Workspace};
-use crate::syntax::modinfo::{Database, Module};
+use crate::model::load::{Choices, Configuration, LoadedDb, Purpose, Snapshot, Workspace};
+use crate::syntax::modinfo::{AgeId, Database, Module};
 use crate::tools::{configurations, english_row};
 
 /// Tables that define things and have more than the name in their key.
@@ -137,4 +136,13 @@ pub(super) fn name_column(table: &Table) -> Option<&str> {
 
 pub(super) fn defines(row: &Row, name: &str) -> bool {
     name_column(&row.table).is_some_and(|column| row.text(column) == Some(name))
+}
+
+pub struct Request<'a> {
+    pub name: &'a str,
+    pub age: Option<AgeId>,
+    pub database: Option<Database>,
+    pub choices: &'a Choices,
+    /// How many entries of one list to give. The rest are counted.
+    pub limit: usize,
 }

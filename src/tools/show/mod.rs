@@ -5,6 +5,7 @@ mod effect;
 mod lookup;
 mod modifier;
 mod page;
+mod reader;
 mod suggest;
 mod table;
 mod thing;
@@ -13,27 +14,15 @@ use std::cell::RefCell;
 
 use anyhow::{Result, bail};
 use itertools::Itertools;
-use lookup::{Home, Library};
-pub use page::{Entry, Page};
-use rustc_hash::FxHashSet;
 
-use super::{Cells, english};
-use crate::db::Row;
-use crate::game::Conventions;
-use crate::model::load::{Choices, LoadedDb, Snapshot, Workspace};
+use self::lookup::{Home, Library};
+use self::reader::Reader;
+use crate::model::load::{Snapshot, Workspace};
 use crate::model::modifiers::Modifiers;
-use crate::syntax::modinfo::{AgeId, Ages, Database};
-use crate::syntax::ops::Value;
-use crate::syntax::wording;
+use crate::syntax::modinfo::{Ages, Database};
 
-pub struct Request<'a> {
-    pub name: &'a str,
-    pub age: Option<AgeId>,
-    pub database: Option<Database>,
-    pub choices: &'a Choices,
-    /// How many entries of one list to give. The rest are counted.
-    pub limit: usize,
-}
+pub use lookup::Request;
+pub use page::{Entry, Page};
 
 /// The page, and the database that it was read from.
 pub fn page(workspace: &Workspace, request: &Request<'_>) -> Result<(Page, Snapshot)> {
@@ -65,83 +54,4 @@ pub fn page(workspace: &Workspace, request: &Request<'_>) -> Result<(Page, Snaps
     page.sections.retain(|section| !section.entries.is_empty());
     let age = snapshot.configuration.age().map(|age| age.to_string());
     Ok((Page { database, age, ages, ..page }, snapshot))
-}
-
-/// Reads entries from one database.
-struct Reader<'a> {
-    conventions: &'a Conventions,
-    data: &'a LoadedDb,
-    text: &'a LoadedDb,
-    modifiers: Modifiers<'a>,
-    limit: usize,
-    /// The modifiers and requirement sets already spelt out. They may refer to each other in a circle.
-    expanded: RefCell<FxHashSet<(String, i64)>>,
-}
-
-impl Reader<'_> {
-    /// The same, for another database of the age.
-    fn on<'b>(&'b self, data: &'b LoadedDb) -> Reader<'b> {
-        Reader { data, modifiers: Modifiers::new(data), expanded: RefCell::default(), ..*self }
-    }
-
-    /// Some words, backed by a row.
-    fn entry(&self, row: &Row, text: impl Into<String>) -> Entry {
-        Entry {
-            row: Some((row.table.name.clone(), Cells::all(row))),
-            origin: self.data.overlay.origin(&row.table.name, row.rowid),
-            ..Entry::new(text)
-        }
-    }
-
-    /// A row as its author would have written it, but for the cells that only repeat `name`.
-    fn row(&self, row: &Row, name: &str) -> Entry {
-        let is_repeat = |column: &str, value: &Value| value.as_text() == Some(name) && row.table.is_key_column(column);
-        let cells = Cells::all(row).written(&row.table);
-        let rest = cells.clone().without(is_repeat);
-        self.entry(row, if rest.0.is_empty() { cells } else { rest }.to_string())
-    }
-
-    /// A row with one column to a line.
-    fn row_in_full(&self, row: &Row, name: &str) -> Entry {
-        let cells = Cells::all(row).written(&row.table).without(|_, value| value.as_text() == Some(name));
-        let lines = cells.0.iter().map(|(column, value)| Entry::new(format!("{column} = {}", self.value(value))));
-        self.entry(row, &row.table.name).with(lines)
-    }
-
-    /// A value, with its English text if it is a tag.
-    fn value(&self, value: &Value) -> String {
-        match value.as_text().filter(|tag| tag.starts_with("LOC_")) {
-            _ if value.is_null() && self.data.schema().partial => "(not in the catalog)".to_owned(),
-            Some(tag) => match super::english_row(self.text, tag).map(|row| row.get("Text").clone()) {
-                Some(Value::Null) => tag.to_owned(),
-                Some(text) => format!("{tag} “{text}”"),
-                None => format!("{tag} (no English text)"),
-            },
-            None => value.to_string(),
-        }
-    }
-
-    fn english(&self, tag: &str) -> Option<String> {
-        english(self.text, tag)
-    }
-
-    /// A heading over as many of `items` as the limit allows.
-    fn list<T>(&self, heading: impl Into<String>, items: Vec<T>, describe: impl FnMut(T) -> Entry) -> Entry {
-        let omitted = items.len().saturating_sub(self.limit);
-        Entry { omitted, ..Entry::new(heading).with(items.into_iter().take(self.limit).map(describe)) }
-    }
-
-    /// Rows under their tables' names.
-    fn by_table(&self, heading: &str, rows: Vec<Row>, describe: impl Fn(&Row) -> Entry) -> Entry {
-        let tables = rows.chunk_by(|a, b| a.table.name == b.table.name).map(|rows| {
-            let name = &rows[0].table.name;
-            let heading = if rows.len() > self.limit {
-                format!("{name} ({})", wording::count(rows.len(), "row"))
-            } else {
-                name.clone()
-            };
-            self.list(heading, rows.iter().collect(), &describe)
-        });
-        Entry::new(heading).with(tables)
-    }
 }

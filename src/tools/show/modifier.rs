@@ -2,7 +2,8 @@
 
 use itertools::Itertools;
 
-use super::{Entry, Reader};
+use super::Entry;
+use super::reader::Reader;
 use crate::db::Row;
 use crate::game::{Collection, ObjectKind};
 use crate::model::modifiers::{Argument, Attachment, Member, Modifier, Requirement, RequirementSet, Side};

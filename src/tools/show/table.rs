@@ -2,9 +2,9 @@
 
 use itertools::Itertools;
 
-use super::{Entry, Page, Reader};
-use crate::db::{Cells, delta};
-use crate::db::{Column, OnDelete, Table};
+use super::reader::Reader;
+use super::{Entry, Page};
+use crate::db::{Cells, Column, OnDelete, Table, delta};
 use crate::syntax::wording;
 
 /// The example is the fullest of the first rows.

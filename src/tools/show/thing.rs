@@ -4,7 +4,8 @@ use anyhow::Result;
 use itertools::Itertools;
 
 use super::lookup::{Library, defines};
-use super::{Entry, Page, Reader, constructible, effect, modifier};
+use super::reader::Reader;
+use super::{Entry, Page, constructible, effect, modifier};
 use crate::db::Row;
 use crate::model::load::Snapshot;
 use crate::model::names::{Namespace, naming_column, rows_with, spells};

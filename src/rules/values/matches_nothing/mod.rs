@@ -2,6 +2,8 @@ mod compared;
 mod equalities;
 mod excuses;
 
+use std::iter::once;
+
 use self::equalities::{Equality, NEEDS_LIKE, conditions, has_match, may_mean_others};
 use self::excuses::Excuses;
 use super::truth_of;
@@ -75,7 +77,11 @@ fn check(context: &Context<'_>, snapshot: &Snapshot, loaded: &LoadedDb, findings
                     "LocalizedText" => Namespace::text(),
                     name => Namespace::of(loaded.database, name, known),
                 };
-                let meant = context.suggest(loaded, &names, value);
+                let in_any_age = context.versions(loaded.database).map(|it| context.suggest(it, &names, value));
+                let meant = once(context.suggest(loaded, &names, value))
+                    .chain(in_any_age)
+                    .flatten()
+                    .min_by_key(|it| it.likeness);
                 let finding =
                     RULE.at(journal.at(id, *span), message).help(format!("No row has `{value}` as its `{column}`."));
                 let finding = if value.contains('%') { finding.help(NEEDS_LIKE) } else { finding };
@@ -92,8 +98,11 @@ fn check(context: &Context<'_>, snapshot: &Snapshot, loaded: &LoadedDb, findings
         };
         let unavailable = context.absent_mods(Site::of(snapshot, loaded, id));
         let may_be_others = may_mean_others(context, loaded, id);
+        let matches_elsewhere = || context.versions(loaded.database).any(|other| has_match(other, table, &conditions));
         if !unavailable.is_empty() && !is_typo {
-            findings.withhold(Withheld::Unavailable(unavailable), finding.location);
+            if !matches_elsewhere() {
+                findings.withhold(Withheld::Unavailable(unavailable), finding.location);
+            }
         } else {
             // A query or pattern is often written to catch whatever may be there.
             // A delete of real names leaves the table as its author wants it.
@@ -103,10 +112,8 @@ fn check(context: &Context<'_>, snapshot: &Snapshot, loaded: &LoadedDb, findings
                 let targets = parents.chain(usage.into_iter().flat_map(|usage| &usage.targets).map(String::as_str));
                 context.is_defined(&context.keys_of(loaded.database, targets.chain(["Types"])), value)
             };
-            let is_done = what == "delete"
-                && !conditions.is_empty()
-                && conditions.iter().all(is_real)
-                && !context.versions(loaded.database).any(|other| has_match(other, table, &conditions));
+            let is_done =
+                what == "delete" && !conditions.is_empty() && conditions.iter().all(is_real) && !matches_elsewhere();
             let is_sure = !is_done && (is_typo || !conditions.is_empty() && !may_be_others);
             findings.push_if_everywhere(if is_sure { finding } else { finding.at_most(Severity::Note) });
         }

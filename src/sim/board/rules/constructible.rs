@@ -1,26 +1,9 @@
 //! Buildings, wonders and improvements, and the districts that hold them.
 
+use super::class::Class;
 use super::economy::Amount;
 use super::{Link, Need, Reader, RowRef, need};
 use crate::sim::board::{Name, Named};
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Class {
-    Building,
-    Wonder,
-    Improvement,
-}
-
-impl Class {
-    pub(super) fn named(name: &str) -> Option<Self> {
-        match name {
-            "BUILDING" => Some(Self::Building),
-            "WONDER" => Some(Self::Wonder),
-            "IMPROVEMENT" => Some(Self::Improvement),
-            _ => None,
-        }
-    }
-}
 
 pub struct Constructible {
     pub name: Name,

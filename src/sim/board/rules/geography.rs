@@ -158,3 +158,47 @@ impl Automatic {
         ranked.sorted_by_key(|(rank, _)| *rank).map(|(_, automatic)| automatic).collect()
     }
 }
+
+impl Predicate {
+    /// `None` when the answer depends on what is built, or on the tiles around.
+    pub fn on_land(self, tile: &Tile, geography: &Geography) -> Option<bool> {
+        let terrain = || geography.terrains.get(&tile.terrain);
+        let feature = || geography.features.get(&tile.feature?);
+        let is_water = || terrain().is_some_and(|terrain| terrain.water);
+        Some(match self {
+            Self::Terrain(name) => tile.terrain == name,
+            Self::TerrainTag(tag) => terrain().is_some_and(|terrain| terrain.tags.contains(&tag)),
+            Self::Biome(name) => tile.biome == name,
+            Self::Feature(name) => tile.feature == Some(name),
+            Self::FeatureClass(class) => feature().is_some_and(|feature| feature.class == Some(class)),
+            Self::AnyFeature => tile.feature.is_some(),
+            Self::NaturalWonder => feature().is_some_and(|feature| feature.natural_wonder),
+            Self::Resource(name) => tile.resource == Some(name),
+            Self::ResourceClass(class) => {
+                let resource = tile.resource.and_then(|name| geography.resources.get(&name));
+                resource.is_some_and(|resource| resource.class == Some(class))
+            }
+            Self::AnyResource => tile.resource.is_some(),
+            Self::SeaResource => tile.resource.is_some() && is_water(),
+            Self::River => tile.minor_river || tile.terrain == geography.navigable_river,
+            Self::MinorRiver => tile.minor_river,
+            Self::NavigableRiver => tile.terrain == geography.navigable_river,
+            Self::Lake => tile.lake,
+            Self::Land => !is_water(),
+            Self::Mountain => terrain().is_some_and(|terrain| terrain.impassable),
+            Self::Route => tile.route,
+            Self::DistantLands => tile.distant_lands,
+            Self::Foreign => tile.foreign,
+            Self::Charming
+            | Self::Breathtaking
+            | Self::District(_)
+            | Self::Urban
+            | Self::Constructible(_)
+            | Self::OfClass(_)
+            | Self::Tag(_)
+            | Self::Quarter
+            | Self::UniqueQuarter(_)
+            | Self::Capital => return None,
+        })
+    }
+}

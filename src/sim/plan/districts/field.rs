@@ -2,7 +2,6 @@
 
 use itertools::Itertools;
 
-use super::Task;
 use crate::sim::board::Cell;
 use crate::sim::civ6::{CENTER, Kind, Land, Limit, RULES, Signs};
 
@@ -149,4 +148,13 @@ fn gifts(terms: &Terms<'_>, plots: &[Plot], index: usize) -> Vec<u32> {
         gifts[giver] = amounts.into_iter().k_largest(room.min(terms.cities * terms.slots - 1)).sum();
     }
     gifts
+}
+
+pub struct Task<'a> {
+    pub land: &'a Land,
+    /// Of each city.
+    pub population: u32,
+    pub cities: usize,
+    /// Centres that are given. The others are chosen.
+    pub centers: Vec<Cell>,
 }

@@ -13,18 +13,11 @@ use self::field::{Field, Terms};
 use super::search::{Bounded, maximize};
 use super::{Found, Limits};
 use crate::sim::board::{Cell, distance};
-use crate::sim::civ6::{CENTER, Land, Layout, RULES, judge};
+use crate::sim::civ6::{CENTER, Layout, RULES, judge};
+
+pub use field::Task;
 
 pub const MOST_CITIES: usize = 12;
-
-pub struct Task<'a> {
-    pub land: &'a Land,
-    /// Of each city.
-    pub population: u32,
-    pub cities: usize,
-    /// Centres that are given. The others are chosen.
-    pub centers: Vec<Cell>,
-}
 
 enum Step {
     /// The centres so far with their bound, and the first of the ranked sites that the next may take.
