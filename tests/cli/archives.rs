@@ -6,7 +6,7 @@ use zip::write::SimpleFileOptions;
 
 use crate::support::{Sandbox, loads, modinfo};
 
-const SQL: &str = "UPDATE Units SET BaseMoves = 7 WHERE UnitType = 'UNIT_SCOUT';";
+const SQL: &str = "UPDATE Constructibles SET Cost = 7 WHERE ConstructibleType = 'BUILDING_WELL';";
 
 fn zipped(files: &[(&str, &[u8])]) -> Vec<u8> {
     let mut zip = zip::ZipWriter::new(Cursor::new(Vec::new()));
@@ -40,8 +40,9 @@ fn an_archive_reads_alike_however_it_was_zipped() {
         let (info, data) = (format!("{top}example.modinfo"), format!("{top}data{slash}a.sql"));
         let junk = ("__MACOSX/._example.modinfo", &b"\0\x05"[..]);
         sandbox.write("Mod.ZIP", zipped(&[(&info, example().as_bytes()), (&data, SQL.as_bytes()), junk]));
-        let moves = sandbox.exported(&["Mod.ZIP"], "SELECT BaseMoves FROM Units WHERE UnitType = 'UNIT_SCOUT'");
-        assert_eq!(moves, ["7"], "{top}");
+        let cost =
+            sandbox.exported(&["Mod.ZIP"], "SELECT Cost FROM Constructibles WHERE ConstructibleType = 'BUILDING_WELL'");
+        assert_eq!(cost, ["7"], "{top}");
         assert_eq!(sandbox.run(&["check", "Mod.ZIP"]).status, 0, "{top}");
     }
 }
@@ -53,7 +54,7 @@ fn findings_are_placed_inside_the_archive_and_versions_compare() {
     assert_eq!(sandbox.errors(&["mod.zip"]), ["unknown-table mod.zip/m/data/a.sql:2"]);
     assert_eq!(sandbox.errors(&["mod.zip/m/data/a.sql"]), ["unknown-table mod.zip/m/data/a.sql:2"]);
     sandbox.write_all(&format!("--- new/example.modinfo\n{}\n--- new/data/a.sql\n{SQL}", example()));
-    assert_eq!(sandbox.json(&["diff", "new", "--against", "mod.zip"])["changes"][0]["after"]["BaseMoves"], 7);
+    assert_eq!(sandbox.json(&["diff", "new", "--against", "mod.zip"])["changes"][0]["after"]["Cost"], 7);
 }
 
 #[test]
@@ -91,7 +92,7 @@ fn bombs_and_broken_downloads_are_refused() {
 
 #[test]
 fn writers_say_that_they_cannot_change_an_archive() {
-    let sql = SQL.replace("UNIT_SCOUT", "UNIT_Scout");
+    let sql = SQL.replace("BUILDING_WELL", "BUILDING_Well");
     let sandbox = with_archive(&[("example.modinfo", example().as_bytes()), ("data/a.sql", sql.as_bytes())]);
     let writers: [&[&str]; 3] = [
         &["check", "mod.zip", "--fix"],

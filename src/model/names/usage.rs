@@ -16,6 +16,17 @@ use crate::syntax::ops::sql::{quote, string};
 const MAX_COMPARED: usize = 2000;
 
 impl NameIndex<'_> {
+    /// Whether the mods' rows, scripts or modinfos ask for a text key.
+    pub fn is_text_used(&self, key: &str) -> bool {
+        let mut columns = Database::ALL.into_iter().flat_map(|database| self.columns_in(database, key));
+        columns.any(|(_, column)| column != "Tag")
+        || self.is_unloaded(key)
+        || self.scripts().may_use(key)
+        // The Civilopedia and the mod browser find their text by its key alone.
+        || key.starts_with("LOC_PEDIA_")
+        || self.subjects.iter().any(|module| module.source.text.contains(key))
+    }
+
     /// Whether any gameplay row, also one that the mods did not write, refers to `name`, their key of `target`.
     pub fn others_refer_to(&self, loaded: &LoadedDb, target: &str, name: &str) -> bool {
         let referred_to = || {

@@ -50,7 +50,7 @@ fn check(context: &Context<'_>, findings: &mut Findings) {
     let strays = translations.iter().filter(|&&(_, key, _)| {
         !originals.contains(key)
             && *is_stray.entry(key).or_insert_with(|| {
-                !is_used(context, key) && !context.is_defined(&english, key) && !context.is_shipped(&english, key)
+                !context.is_text_used(key) && !context.is_defined(&english, key) && !context.is_shipped(&english, key)
             })
     });
     let strays = strays.collect_vec();
@@ -95,14 +95,4 @@ fn check(context: &Context<'_>, findings: &mut Findings) {
             }
         }
     }
-}
-
-fn is_used(context: &Context<'_>, key: &str) -> bool {
-    let mut columns = Database::ALL.into_iter().flat_map(|database| context.columns_in(database, key));
-    columns.any(|(_, column)| column != "Tag")
-        || context.is_unloaded(key)
-        || context.scripts().may_use(key)
-        // The Civilopedia and the mod browser find their text by its key alone.
-        || key.starts_with("LOC_PEDIA_")
-        || context.subjects.iter().any(|module| module.source.text.contains(key))
 }
