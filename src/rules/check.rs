@@ -77,6 +77,8 @@ pub fn paths_of(module: &Module) -> Vec<PathBuf> {
     }
 }
 
+const MODS_AT_ONCE: usize = 24;
+
 fn check_each<'a>(workspace: &'a Workspace, shared: &Config, options: Options<'_>) -> Result<Vec<Checked<'a>>> {
     let several = workspace.subjects.len() > 1;
     if several {
@@ -105,7 +107,9 @@ fn check_each<'a>(workspace: &'a Workspace, shared: &Config, options: Options<'_
         }
         Ok(Checked { module, config, outcome })
     };
-    workspace.subjects.par_iter().map(check).collect()
+    // A thread that waits for part of one mod starts on another, so without batches most would be in memory at once.
+    let batches = workspace.subjects.chunks(MODS_AT_ONCE).map(|batch| batch.par_iter().map(check).collect::<Vec<_>>());
+    batches.flatten().collect()
 }
 
 pub fn apply_settings(diagnostics: Vec<Diagnostic>, config: &Config) -> impl Iterator<Item = Diagnostic> {

@@ -63,6 +63,8 @@ fn each_removed_part_is_one_finding() {
         ("colors.sql", "PlayerColors", LEADER),
         ("icons.sql", "LEADER_MORAG", "missing-icon"),
         ("setup.sql", "LeaderItems", LEADER),
+        ("setup.sql", "CivilizationUnlocks", "setup-unlock"),
+        ("setup.sql", "UNIT_CLANSMAN", "setup-mismatch"),
         ("setup.sql", "'TRAIT_HIGHLAND'", CIVILIZATION),
         ("setup.sql", "LEADER_MORAG", "not-in-setup"),
         ("setup.sql", "CIVILIZATION_HIGHLAND", "not-in-setup"),
@@ -100,7 +102,33 @@ fn each_wrong_link_is_one_finding() {
         ("legacy.sql", ("'Highland', 'AGE_ANTIQUITY'", "'Highland', 'AGE_MODERN'"), "setup-mismatch"),
         ("setup.sql", ("'AntiquityAge", "'ModernAge"), "not-in-game"),
         ("setup.sql", ("'UNIT_CLANSMAN'", "'UNIT_LEGION'"), "setup-mismatch"),
-        ("setup.sql", ("'AGE_EXPLORATION'", "'AGE_MODERN'"), "setup-unlock"),
+        ("setup.sql", ("'KIND_UNIT'", "'KIND_BUILDING'"), "setup-mismatch"),
+        (
+            "setup.sql",
+            ("'LEADER_MORAG', 'TAG_TRAIT_ECONOMIC'", "'LEADER_MORAG', 'TAG_TRAIT_CULTURAL'"),
+            "setup-mismatch",
+        ),
+        ("leader.sql", ("'LEADER_DEFAULT'", "'LEADER_MORAG'"), "upgrade-cycle"),
+        ("legacy.sql", ("'AGE_ANTIQUITY', 'TRADITION_", "'AGE_MODERN', 'TRADITION_"), "unusable-unlock"),
+        ("legacy.sql", ("'More culture.', 'TRAIT_HIGHLAND'", "'More culture.', NULL"), "missing-part"),
+        (
+            "effects.xml",
+            ("CULTURE</Argument>\n    <Argument name=\"Amount\">1", "CULTURE</Argument><Argument name=\"Amount\">0"),
+            "missing-argument",
+        ),
+        ("civilization.sql", ("'UNIT_PHALANX'", "'UNIT_GALLEY'"), "unit-mismatch"),
+        ("civilization.sql", ("'UNIT_SPEARMAN'", "'UNIT_LEGION'"), "unit-mismatch"),
+        ("civilization.sql", ("_LAND_COMBAT", "_NAVAL"), "unit-mismatch"),
+        ("civilization.sql", ("spearman.', 2", "spearman.', 0"), "odd-figure"),
+        ("civilization.sql", ("'TRADITION_CLANS', 1", "'TRADITION_CLANS', 3"), "unusable-unlock"),
+        ("civilization.sql", ("SYSTEM_CULTURE", "SYSTEM_TECH"), "unrevealed-tree"),
+        ("civilization.sql", ("_FULL_CIV', 'TREE_HIGHLAND'", "_FULL_CIV', 'TREE_CIVICS_AQ_ROME'"), "unrevealed-tree"),
+        (
+            "civilization.sql",
+            ("NODE_CIVIC_AQ_MAIN_CHIEFDOM", "NODE_CIVIC_AQ_ROME_EXERCITUS_ROMANUS"),
+            "unrevealed-tree",
+        ),
+        ("civilization-effects.xml", ("LEADER_TRAIT\"", "LEADER_TRAIT\" inverse=\"true\""), "unrevealed-tree"),
     ];
     each_gives_one_finding(&cases, |text, (right, wrong)| text.replace(right, wrong));
 }
@@ -147,7 +175,7 @@ fn habits_are_learnt_from_the_game_in_use_and_carried_by_its_catalog() {
         )
     };
     let mut sandbox = Sandbox::new(&format!("--- data/a.sql\n{}", unit(99))).with_modinfo().with_own_game();
-    let shipped = "game/Base/modules/base-standard/data/basics.sql";
+    let shipped = ".game/Base/modules/base-standard/data/basics.sql";
     let kites = "CREATE TABLE Kites (KiteType TEXT PRIMARY KEY REFERENCES Types (Type));
 CREATE TABLE Kite_Tails (KiteType TEXT REFERENCES Kites (KiteType));";
     let rows: String = (0..12).map(unit).collect();
@@ -179,7 +207,7 @@ fn a_civilization_is_gathered_with_what_belongs_to_it_alone() {
         "BUILDING_BASILICA",
         "QUARTER_FORUM",
         "TREE_CIVICS_AQ_ROME",
-        "MOD_REVEAL_CIV_CULTURE_TREE_ROME",
+        "MOD_CODE_OF_LAWS_REVEAL_CIV_CULTURE_TREE_ROME",
     ] {
         assert!(members.contains(&own), "{own} is not in {members:?}");
     }

@@ -40,6 +40,7 @@ impl Sort {
             "CanTrain AND UnitType IN (SELECT CivUniqueUnitType FROM UnitReplaces
              WHERE ReplacesUnitType IN (SELECT TargetType FROM ProgressionTreeNodeUnlocks))",
         ),
+        sort("units with promotions", "Units", "PromotionClass IS NOT NULL"),
         sort("trainable units above the first tier", "Units", "CanTrain AND Tier > 1"),
         sort(
             "replacements for a unit that upgrades",
@@ -51,7 +52,8 @@ impl Sort {
             "military units of one civilization",
             "Units",
             "CoreClass = 'CORE_CLASS_MILITARY' AND CanTrain
-             AND TraitType IN (SELECT TraitType FROM LegacyCivilizationTraits)",
+             AND TraitType IN (SELECT TraitType FROM LegacyCivilizationTraits)
+             AND UnitType IN (SELECT Unit FROM UnitUpgrades UNION SELECT TargetType FROM ProgressionTreeNodeUnlocks)",
         ),
         sort(
             "abilities that are no keyword or command",
@@ -70,6 +72,12 @@ impl Sort {
              (SELECT ConstructibleType FROM Constructible_Maintenances
              UNION SELECT ConstructibleType FROM Constructible_Adjacencies)",
         ),
+        sort(
+            "constructibles for great works",
+            "Constructibles",
+            "ConstructibleType IN (SELECT Type FROM TypeTags WHERE Tag = 'GREATWORK')",
+        ),
+        sort("buildings", "Constructibles", "ConstructibleClass = 'BUILDING'"),
         sort("wonders", "Constructibles", "ConstructibleType IN (SELECT ConstructibleType FROM Wonders)"),
         sort(
             "improvements that cities build",
@@ -78,6 +86,12 @@ impl Sort {
         ),
         sort("unique quarters", "UniqueQuarters", "1"),
         sort("traditions and policies", "Traditions", "1"),
+        sort(
+            "traditions in a civilization's own tree",
+            "Traditions",
+            "TraditionType IN (SELECT TargetType FROM ProgressionTreeNodeUnlocks JOIN ProgressionTreeNodes
+             USING (ProgressionTreeNodeType) JOIN Civilizations ON UniqueCultureProgressionTree = ProgressionTree)",
+        ),
         sort("trees", "ProgressionTrees", "1"),
         sort("tree nodes", "ProgressionTreeNodes", "1"),
         sort(

@@ -3,6 +3,7 @@
 rules! {
     ageless_tag,
     lost_in_next_age,
+    lost_tradition,
     transition_removes,
     wrong_age,
 }

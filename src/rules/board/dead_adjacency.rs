@@ -37,6 +37,14 @@ const NEIGHBOURS: usize = 6;
 
 /// A rule that pays in one of the ages that load it is alive, so every finding must hold in all of them.
 fn check(context: &Context<'_>, snapshot: &Snapshot, loaded: &LoadedDb, findings: &mut Findings) {
+    for row in loaded.own_rows("Constructible_WildcardAdjacencies") {
+        if row.own_text("ConstructibleClass") == Some("WONDER") {
+            let message =
+                format!("`{}` can never pay: wonders get no adjacency from a wildcard", row.get("YieldChangeId"));
+            let help = "Give the rule to the buildings beside them, with `AdjacentDistrict=\"DISTRICT_WONDER\"`.";
+            findings.push(RULE.at(row.at("ConstructibleClass"), message).help(help));
+        }
+    }
     let (rules, links) = (loaded.own_rows("Adjacency_YieldChanges"), loaded.own_rows("Constructible_Adjacencies"));
     let (rules, links) = (rules.collect_vec(), links.collect_vec());
     if rules.is_empty() && links.is_empty() || is_unsettled(snapshot, loaded) {

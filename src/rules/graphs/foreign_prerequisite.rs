@@ -1,4 +1,4 @@
-use super::tree_of;
+use crate::rules::things::tree_of;
 use crate::rules::{Check, Context, Findings, Rule};
 use crate::syntax::Severity;
 

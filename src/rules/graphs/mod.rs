@@ -20,11 +20,6 @@ rules! {
 use crate::model::names::ModRow;
 use crate::rules::Context;
 
-/// The tree that a node is in.
-fn tree_of(context: &Context<'_>, node: &str) -> Option<String> {
-    context.find("ProgressionTreeNodes", "ProgressionTreeNodeType", node).pop()?.text("ProgressionTree").map(Into::into)
-}
-
 /// Whether a modifier or script may hand the thing out, or a table that is not among those that only `describe` it.
 fn may_be_granted(context: &Context<'_>, name: &str, describe: &[&str]) -> bool {
     const NEVER_GRANT: [&str; 5] = ["Type", "Ai", "Requirement", "Civilopedia", "ModifierStrings"];

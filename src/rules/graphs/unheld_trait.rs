@@ -2,9 +2,9 @@ use itertools::Itertools;
 
 use super::may_be_granted;
 use crate::model::names::ModRow;
-use crate::rules::things::{key_of, new_things, surely_lacks, trait_holders};
+use crate::rules::things::{ages_with, key_of, new_things, surely_lacks, trait_holders};
 use crate::rules::{Check, Context, Findings, Rule};
-use crate::syntax::modinfo::{Ages, Database};
+use crate::syntax::modinfo::Ages;
 use crate::syntax::{Severity, wording};
 
 pub static RULE: Rule = Rule {
@@ -76,12 +76,8 @@ fn check_trait(context: &Context<'_>, row: &ModRow<'_>, name: &str, findings: &m
 
 fn check_unit(context: &Context<'_>, row: &ModRow<'_>, name: &str, findings: &mut Findings) {
     let Some(needed) = row.name("TraitType") else { return };
-    let ages_with = |test: &dyn Fn(&crate::db::Image) -> bool| {
-        let having = context.every(Database::Gameplay).filter(|(_, loaded)| test(loaded));
-        having.filter_map(|(snapshot, _)| snapshot.configuration.age()).sorted().dedup().collect_vec()
-    };
-    let held = ages_with(&|image| HOLDERS.iter().any(|(_, link)| image.has(link, "TraitType", needed)));
-    let defined = ages_with(&|image| image.has("Units", "UnitType", name));
+    let held = ages_with(context, |image| HOLDERS.iter().any(|(_, link)| image.has(link, "TraitType", needed)));
+    let defined = ages_with(context, |image| image.has("Units", "UnitType", name));
     if !held.is_empty()
         && !held.iter().any(|age| defined.contains(age))
         && !may_be_granted(context, name, &["Unit", "ProgressionTree"])

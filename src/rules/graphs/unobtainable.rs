@@ -2,6 +2,7 @@ use super::may_be_granted;
 use crate::model::names::ModRow;
 use crate::rules::things::{key_of, new_things, surely_lacks};
 use crate::rules::{Check, Context, Findings, Rule};
+use crate::syntax::modinfo::Database;
 use crate::syntax::{Diagnostic, Severity, wording};
 
 pub static RULE: Rule = Rule {
@@ -11,11 +12,13 @@ pub static RULE: Rule = Rule {
     why: "It loads, but no tree node, modifier or class of units leads to it.",
     bad: r#"--- data/example.sql
 INSERT INTO Types (Type, Kind) VALUES ('TRADITION_THRIFT', 'KIND_TRADITION');
-INSERT INTO Traditions (TraditionType, Name, Description) VALUES ('TRADITION_THRIFT', 'Thrift', 'More gold.');
+INSERT INTO Traditions (TraditionType, Name, Description, CultureSlotType)
+VALUES ('TRADITION_THRIFT', 'Thrift', 'More gold.', 'POLICY_CULTURE_SLOT');
 "#,
     good: r#"--- data/example.sql
 INSERT INTO Types (Type, Kind) VALUES ('TRADITION_THRIFT', 'KIND_TRADITION');
-INSERT INTO Traditions (TraditionType, Name, Description) VALUES ('TRADITION_THRIFT', 'Thrift', 'More gold.');
+INSERT INTO Traditions (TraditionType, Name, Description, CultureSlotType)
+VALUES ('TRADITION_THRIFT', 'Thrift', 'More gold.', 'POLICY_CULTURE_SLOT');
 INSERT INTO ProgressionTreeNodeUnlocks (ProgressionTreeNodeType, TargetKind, TargetType, UnlockDepth)
 SELECT min(ProgressionTreeNodeType), 'KIND_TRADITION', 'TRADITION_THRIFT', 1 FROM ProgressionTreeNodes;
 "#,
@@ -32,12 +35,20 @@ fn check(context: &Context<'_>, findings: &mut Findings) {
             let is_sure = || {
                 let grants = ["ProgressionTreeNodeUnlocks", "ModifierArguments", "UnitClass_Abilities"];
                 grants.iter().all(|grant| surely_lacks(context, grant, table, name))
-                    // The game's own rows may hand out a thing that the mod brings to another age.
-                    && !context.others_refer_to(row.loaded, table, name)
+                    && !is_known_to_others(context, row, table, name)
             };
             findings.extend(judge(context, row, name).filter(|_| is_sure()).map(|finding| finding.cause(table)));
         }
     }
+}
+
+/// Whether a row that is not the mods' names a thing of theirs, as when they bring one of the game's to another age.
+fn is_known_to_others(context: &Context<'_>, row: &ModRow<'_>, table: &str, name: &str) -> bool {
+    let columns = context.conventions.referrers(Database::Gameplay, table).chain([("ModifierArguments", "Value")]);
+    let columns = columns.filter(|(table, column)| row.loaded.schema().column(table, column).is_some());
+    columns
+        .flat_map(|(table, column)| row.loaded.find(table, column, name))
+        .any(|other| row.loaded.as_own(&other).is_none())
 }
 
 fn tradition(context: &Context<'_>, row: &ModRow<'_>, name: &str) -> Option<Diagnostic> {
@@ -75,7 +86,7 @@ fn ability(context: &Context<'_>, row: &ModRow<'_>, name: &str) -> Option<Diagno
         );
     };
     let is_empty = |class: &str| {
-        context.defines(crate::syntax::modinfo::Database::Gameplay, "Tags", class)
+        context.defines(Database::Gameplay, "Tags", class)
             && context.find("TypeTags", "Tag", class).is_empty()
             && surely_lacks(context, "TypeTags", "Tags", class)
     };

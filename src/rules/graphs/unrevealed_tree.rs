@@ -1,16 +1,15 @@
-use itertools::Itertools;
-
-use super::{may_be_granted, tree_of};
-use crate::model::modifiers::{Modifier, Modifiers, Side};
+use super::may_be_granted;
+use crate::model::modifiers::{Attachment, Modifier, Modifiers, Side};
 use crate::model::names::ModRow;
-use crate::rules::things::{new_things, surely_lacks, trait_holders};
+use crate::rules::things::{never_met_by, new_things, surely_lacks, tree_of, tree_owners};
 use crate::rules::{Check, Context, Findings, Rule};
+use crate::syntax::modinfo::Database;
 use crate::syntax::{Diagnostic, Severity};
 
 pub static RULE: Rule = Rule {
     name: "unrevealed-tree",
     severity: Severity::Warning,
-    what: "A new tree that nothing reveals, or that is never revealed to its own civilization.",
+    what: "A new tree that nothing reveals, or a civilization's tree that is revealed to others rather than to it.",
     why: "Players never see it, and so never get what it unlocks. `UniqueCultureProgressionTree` does not reveal a tree: each shipped civilization also has a modifier that does.",
     bad: r#"--- data/example.sql
 INSERT INTO Types (Type, Kind) VALUES ('TREE_CIVICS_LORE', 'KIND_TREE');
@@ -33,6 +32,7 @@ INSERT INTO TraitModifiers (TraitType, ModifierId) VALUES ('TRAIT_GREECE', 'MOD_
 const REVEAL: &str = "EFFECT_PLAYER_REVEAL_CULTURE_TREE";
 
 fn check(context: &Context<'_>, findings: &mut Findings) {
+    new_things(context, "Civilizations").for_each(|(row, name)| check_civilization(context, row, name, findings));
     for (row, tree) in new_things(context, "ProgressionTrees") {
         if !row.get("RevealRequirementSetId").is_null()
             || may_be_granted(context, tree, &["ProgressionTree", "Civilizations", "ModifierArguments"])
@@ -61,13 +61,40 @@ fn check(context: &Context<'_>, findings: &mut Findings) {
     }
 }
 
+/// A new civilization's tree must be one of civics, and if it is the game's, one that is revealed to it too.
+fn check_civilization(context: &Context<'_>, row: &ModRow<'_>, name: &str, findings: &mut Findings) {
+    const COLUMN: &str = "UniqueCultureProgressionTree";
+    let (Some(tree), loaded) = (row.name(COLUMN), row.loaded) else { return };
+    let Some(definition) = loaded.find("ProgressionTrees", "ProgressionTreeType", tree).pop() else { return };
+    if let Some(own) = loaded.as_own(&definition) {
+        if own.text("SystemType") == Some("SYSTEM_TECH") {
+            let message = format!("`{tree}` holds the civics of `{name}`, but is a tree of technologies");
+            findings.push(RULE.at(own.at("SystemType"), message).suggest("SYSTEM_TECH", Some("SYSTEM_CULTURE")));
+        }
+        return;
+    }
+    let (modifiers, arguments) = (Modifiers::new(loaded), loaded.find("ModifierArguments", "Value", tree));
+    let naming = arguments.iter().filter_map(|argument| modifiers.get(argument.text("ModifierId")?));
+    let obstacles: Option<Vec<_>> = naming
+        .filter(|modifier| modifier.effect() == REVEAL)
+        .map(|modifier| never_met_by(loaded, &modifiers, &modifier, &[name.to_owned()]))
+        .collect();
+    if let Some((_, needed)) = obstacles.unwrap_or_default().first()
+        && definition.get("RevealRequirementSetId").is_null()
+        && surely_lacks(context, "CivilizationTraits", "Civilizations", name)
+    {
+        let message = format!("`{tree}` is revealed only to players with `{needed}`, so `{name}` never sees it");
+        findings.push(RULE.at(row.at(COLUMN), message).help("Name a tree of its own, or reveal this one to it too."));
+    }
+}
+
 /// A tree may be hidden on purpose, to hold nodes that effects or scripts complete.
 fn has_granted_nodes(context: &Context<'_>, tree: &str) -> bool {
     let nodes = context.mentions(tree).filter_map(|(row, _)| row.name("ProgressionTreeNodeType"));
     nodes.into_iter().any(|node| may_be_granted(context, node, &["ProgressionTree"]))
 }
 
-/// Why a modifier that reveals the tree never does so, if that is sure.
+/// Why a modifier does not reveal the tree to just those whom it is for, if that is sure.
 fn fault(
     context: &Context<'_>,
     modifiers: &Modifiers<'_>,
@@ -75,31 +102,33 @@ fn fault(
     argument: &ModRow<'_>,
     tree: &str,
 ) -> Option<Diagnostic> {
-    let attachments = modifiers.attachments(modifier);
-    let is_inside = |holder: &str| tree_of(context, holder).is_some_and(|other| other == tree);
-    if !attachments.is_empty() && attachments.iter().all(|attachment| attachment.holder().is_some_and(is_inside)) {
-        let place = argument.loaded.as_own(&attachments[0].row)?.at("ProgressionTreeNodeType");
-        let finding =
-            RULE.at(place, format!("`{tree}` is revealed only by one of its own nodes, so no player sees it"));
-        return Some(finding.help("Unlock the modifier with a node of the age's main tree."));
+    let (attachments, owners, loaded) = (modifiers.attachments(modifier), tree_owners(context, tree), argument.loaded);
+    let tree_around = |attachment: &Attachment| tree_of(context, attachment.holder()?);
+    let trees = attachments.iter().map(tree_around).collect::<Option<Vec<_>>>().unwrap_or_default();
+    let at_unlock = |message: String, help: &str| {
+        Some(RULE.at(loaded.as_own(&attachments[0].row)?.at("ProgressionTreeNodeType"), message).help(help))
+    };
+    let is_closed = |around: &String| {
+        let others = tree_owners(context, around);
+        around == tree || !owners.is_empty() && !others.is_empty() && !others.iter().any(|other| owners.contains(other))
+    };
+    if !trees.is_empty() && trees.iter().all(is_closed) {
+        let message = format!("`{tree}` is revealed only by a node of `{}`, which its players never see", trees[0]);
+        return at_unlock(message, "Unlock the modifier with a node of the age's main tree.");
     }
-    let owners = context.find("Civilizations", "UniqueCultureProgressionTree", tree);
-    let owners = owners.iter().filter_map(|row| row.text("CivilizationType")).collect_vec();
-    let sets = Side::BOTH
-        .into_iter()
-        .filter_map(|side| modifiers.set_of(modifier, side))
-        .filter(|set| !set.is_any())
-        .collect_vec();
-    let tests = sets.iter().flat_map(|set| set.requirements()).filter(|requirement| !requirement.is_inverse());
-    let needed = tests.filter_map(|requirement| requirement.arguments.get("TraitType")).find(|needed| {
-        let holders = trait_holders(context, needed.text());
-        let is_another = |holder: &String| holder.starts_with("CIVILIZATION_") && !owners.contains(&holder.as_str());
-        !holders.is_empty() && holders.iter().all(is_another)
-    })?;
-    let message =
-        format!("`{tree}` is revealed only to players with `{}`, which `{}` lacks", needed.text(), owners.first()?);
-    Some(
-        RULE.at(argument.loaded.as_own(&needed.row)?.at("Value"), message)
-            .help("Test for the civilization's own trait."),
-    )
+    let owner = owners.first()?;
+    if let Some((requirement, named)) = never_met_by(loaded, modifiers, modifier, &owners) {
+        let who = if requirement.is_inverse() { "without" } else { "with" };
+        let message = format!("`{tree}` is revealed only to players {who} `{named}`, so `{owner}` never sees it");
+        let place = loaded.as_own(&requirement.arguments.0[0].row).map_or(argument.at("Value"), |row| row.at("Value"));
+        return Some(RULE.at(place, message).help("Test for the civilization's own trait."));
+    }
+    let is_for_all = trees.iter().any(|around| tree_owners(context, around).is_empty())
+        && attachments.iter().all(|attachment| attachment.row.get("RequiredTraitType").is_null())
+        && Side::BOTH.into_iter().all(|side| modifier.set_id(side).is_none())
+        && context.can_trust_absence(Database::Gameplay, "Modifiers", modifier.id());
+    let message = format!("`{tree}` is the tree of `{owner}`, but this reveals it to every civilization");
+    is_for_all.then(|| {
+        at_unlock(message, "Give the modifier a requirement for the civilization's trait, as each shipped one has.")
+    })?
 }

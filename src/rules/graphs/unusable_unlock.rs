@@ -1,17 +1,16 @@
 use itertools::Itertools;
 
-use super::tree_of;
 use crate::db::Row;
 use crate::model::names::ModRow;
-use crate::rules::things::{needed_trait, trait_holders};
+use crate::rules::things::{civilizations_with, needed_trait, new_things, tree_of, tree_owners};
 use crate::rules::{Check, Context, Findings, Rule};
-use crate::syntax::modinfo::Database;
+use crate::syntax::modinfo::{Ages, Database};
 use crate::syntax::{Severity, is_near};
 
 pub static RULE: Rule = Rule {
     name: "unusable-unlock",
     severity: Severity::Warning,
-    what: "A tree node's unlock that gives no player anything: it is for other civilizations than its target, or names the wrong kind.",
+    what: "A tree node's unlock that gives no player anything: it is for other civilizations or another age than its target, or names the wrong kind.",
     why: "The row loads, but the node never hands out its target.",
     bad: r#"--- data/example.sql
 UPDATE ProgressionTreeNodeUnlocks SET RequiredTraitType = 'TRAIT_ROME' WHERE TargetType = 'UNIT_HOPLITE_2';
@@ -25,7 +24,9 @@ UPDATE ProgressionTreeNodeUnlocks SET RequiredTraitType = 'TRAIT_GREECE' WHERE T
 const TABLE: &str = "ProgressionTreeNodeUnlocks";
 
 fn check(context: &Context<'_>, findings: &mut Findings) {
+    check_ages(context, findings);
     for row in context.rows(TABLE) {
+        check_depth(context, row, findings);
         let Some(target) = row.name("TargetType") else { continue };
         if row.text("TargetKind") != Some("KIND_MODIFIER") || !context.defines(Database::Gameplay, "Modifiers", target)
         {
@@ -37,6 +38,41 @@ fn check(context: &Context<'_>, findings: &mut Findings) {
                 finding.help("Name the trait, or a node of the tree, of the civilization that it is for.").cause(why),
             );
         }
+    }
+}
+
+/// A constructible or tradition of one age that only the trees of earlier ones unlock.
+fn check_ages(context: &Context<'_>, findings: &mut Findings) {
+    let age_of_node = |unlock: &Row| {
+        let tree = tree_of(context, unlock.text("ProgressionTreeNodeType")?)?;
+        context.ages.get(context.find("ProgressionTrees", "ProgressionTreeType", &tree).pop()?.text("AgeType")?)
+    };
+    for (table, column) in [("Constructibles", "Age"), ("Traditions", "AgeType")] {
+        for (row, name) in new_things(context, table) {
+            let Some(declared) = row.name(column).and_then(|age| context.ages.get(age)) else { continue };
+            let unlocks = context.mentions(name).filter(|(unlock, _)| unlock.table.name == TABLE);
+            let ages: Option<Vec<_>> = unlocks.map(|(unlock, _)| age_of_node(unlock)).collect();
+            let ages = ages.unwrap_or_default().into_iter().sorted().dedup().collect_vec();
+            if ages.last().is_some_and(|&last| last < declared) {
+                let (declared, ages) = (Ages::phrase([declared]), Ages::phrase(ages));
+                let finding =
+                    RULE.at(row.at(column), format!("`{name}` is of {declared}, but is unlocked only in {ages}"));
+                findings.push_unless_named(finding.help("Every shipped one is unlocked by a tree of its own age."), []);
+            }
+        }
+    }
+}
+
+/// A node is studied one depth after another, so one past a gap is never reached.
+fn check_depth(context: &Context<'_>, row: &ModRow<'_>, findings: &mut Findings) {
+    let depth = row.own("UnlockDepth").and_then(|depth| depth.as_integer()).filter(|&depth| depth > 2);
+    let Some((depth, node)) = depth.zip(row.name("ProgressionTreeNodeType")) else { return };
+    let others = row.loaded.find(TABLE, "ProgressionTreeNodeType", node);
+    if !others.iter().any(|other| other.get("UnlockDepth").as_integer() == Some(depth - 1))
+        && context.can_trust_absence(Database::Gameplay, TABLE, node)
+    {
+        let message = format!("`{node}` unlocks this at depth {depth}, but has nothing at depth {}", depth - 1);
+        findings.push(RULE.at(row.at("UnlockDepth"), message).help("A node unlocks at 1, and its mastery at 2."));
     }
 }
 
@@ -68,13 +104,14 @@ fn conflict(context: &Context<'_>, unlock: &Row, target: &str) -> Option<(&'stat
     if required.is_some() && required == unlock.text("NotTraitType") {
         return Some(("NotTraitType", format!("it both needs and rules out `{}`", required?)));
     }
-    // Any leader can play any civilization, and a tradition passes to the next one.
-    let civilizations = |name: &str| {
-        Some(trait_holders(context, name))
-            .filter(|holders| !holders.is_empty() && holders.iter().all(|holder| holder.starts_with("CIVILIZATION_")))
-    };
+    let civilizations = |name: &str| civilizations_with(context, name);
     let needed = needed_trait(context, target)?;
     let users = civilizations(&needed)?;
+    if let Some(barred) = unlock.text("NotTraitType")
+        && civilizations(barred).is_some_and(|others| users.iter().all(|user| others.contains(user)))
+    {
+        return Some(("NotTraitType", format!("it needs `{needed}`, and whoever has that has `{barred}`")));
+    }
     let excludes = |others: &[String]| !others.is_empty() && !others.iter().any(|other| users.contains(other));
     if let Some(required) = required
         .filter(|required| *required != needed && civilizations(required).is_some_and(|others| excludes(&others)))
@@ -82,8 +119,7 @@ fn conflict(context: &Context<'_>, unlock: &Row, target: &str) -> Option<(&'stat
         return Some(("RequiredTraitType", format!("no civilization has both `{required}` and `{needed}`")));
     }
     let tree = tree_of(context, unlock.text("ProgressionTreeNodeType")?)?;
-    let owners = context.find("Civilizations", "UniqueCultureProgressionTree", &tree);
-    let owners = owners.iter().map(|row| row.get("CivilizationType").to_string()).collect_vec();
+    let owners = tree_owners(context, &tree);
     excludes(&owners).then(|| {
         ("ProgressionTreeNodeType", format!("`{tree}` is the tree of `{}`, which lacks `{needed}`", owners[0]))
     })

@@ -6,7 +6,7 @@ use crate::syntax::Severity;
 pub static RULE: Rule = Rule {
     name: "upgrade-cycle",
     severity: Severity::Warning,
-    what: "Units that upgrade to each other or replace each other, or a unit that does so to itself.",
+    what: "Units that upgrade to or replace each other or themselves, or leaders that inherit so.",
     why: "A unit is obsolete once its upgrade can be trained, so in a circle each makes the others obsolete. Every shipped chain ends.",
     bad: r#"--- data/example.sql
 UPDATE UnitUpgrades SET UpgradeUnit = 'UNIT_WARRIOR' WHERE Unit = 'UNIT_SPEARMAN';
@@ -17,9 +17,10 @@ UPDATE UnitUpgrades SET UpgradeUnit = 'UNIT_PHALANX' WHERE Unit = 'UNIT_WARRIOR'
     check: Check::Database(check),
 };
 
-const LINKS: [(Links, &str); 2] = [
+const LINKS: [(Links, &str); 3] = [
     (Links { table: "UnitUpgrades", from: "Unit", to: "UpgradeUnit" }, "upgrades"),
     (Links { table: "UnitReplaces", from: "CivUniqueUnitType", to: "ReplacesUnitType" }, "replacements"),
+    (Links { table: "Leaders", from: "LeaderType", to: "InheritFrom" }, "leaders' inheritances"),
 ];
 
 fn check(_: &Context<'_>, _: &Snapshot, loaded: &LoadedDb, findings: &mut Findings) {

@@ -2,6 +2,7 @@ use super::{Call, calls, references};
 use crate::game::Usage;
 use crate::model::names::ModRow;
 use crate::rules::{Check, Context, Findings, Rule};
+use crate::syntax::modinfo::Database;
 use crate::syntax::{Diagnostic, Severity, nearest, wording};
 
 pub static RULE: Rule = Rule {
@@ -68,9 +69,31 @@ fn check(context: &Context<'_>, findings: &mut Findings) {
                 );
             } else {
                 references::judge(context, argument, "Value", &subject, usage, &RULE, findings);
+                findings
+                    .extend(name.ends_with("Tag").then(|| tag_of_other_things(context, &owner, argument)).flatten());
             }
         }
     }
+}
+
+/// The finding for a tag that only constructibles have where units are asked about, or the reverse.
+fn tag_of_other_things(context: &Context<'_>, owner: &str, argument: &ModRow<'_>) -> Option<Diagnostic> {
+    let about = ["CONSTRUCTIBLE", "BUILDING"].iter().any(|word| owner.contains(word));
+    let (wanted, other) = match (owner.contains("_UNIT_"), about) {
+        (true, false) => ("units", "CONSTRUCTIBLE_TAG"),
+        (false, true) => ("constructibles", "UNIT_CLASS"),
+        _ => return None,
+    };
+    let has = |kind: &str, tag: &str| {
+        let tagged = context.find("TypeTags", "Tag", tag);
+        tagged.iter().filter_map(|row| row.text("Type")).any(|name| context.defines(Database::Gameplay, kind, name))
+    };
+    let is_other = |tag: &&str| {
+        context.find("Tags", "Tag", tag).iter().any(|row| row.text("Category") == Some(other))
+            && !has(if about { "Constructibles" } else { "Units" }, tag)
+    };
+    let tag = argument.text("Value")?.split(',').map(str::trim).find(is_other)?;
+    Some(RULE.at(argument.at_part("Value", tag), format!("`{owner}` is about {wanted}, and none has the tag `{tag}`")))
 }
 
 /// With fewer shipped values, a word may well be allowed too.

@@ -53,6 +53,7 @@ fn check(context: &Context<'_>, findings: &mut Findings) {
         let at = || definition.at(if column == "ModifierId" { column } else { "RequirementType" });
         let finding = lack(&owner, signature, &given).map(|message| RULE.at(at(), message));
         let finding = finding.or_else(|| without_size(definition, &owner, signature, &given));
+        let finding = finding.or_else(|| of_size_zero(&owner, signature, &arguments));
         findings.extend(finding.filter(|_| context.can_trust_absence(Database::Gameplay, table, id) && !has_unread()));
     }
     check_retyped(context, findings);
@@ -92,6 +93,18 @@ fn without_size(definition: &ModRow<'_>, effect: &str, signature: &Signature, gi
         evidence::example(&definition.loaded.overlay.base, effect, "").into_iter().fold(finding, Diagnostic::help);
     let is_amount = sizes.iter().any(|name| name.contains("Amount") || name.contains("Percent"));
     Some(if adjusts && is_amount || habits.modifiers >= WELL_USED { finding } else { finding.at_most(Severity::Note) })
+}
+
+/// The finding for a new modifier that adjusts something by 0.
+fn of_size_zero(effect: &str, signature: &Signature, arguments: &[&ModRow<'_>]) -> Option<Diagnostic> {
+    let is_figure = |row: &&&ModRow<'_>| {
+        row.text("Name").and_then(|name| signature.arguments.get(name)).is_some_and(|usage| usage.numbers)
+    };
+    let size = arguments.iter().filter(is_figure).exactly_one().ok()?;
+    let name = size.text("Name").filter(|name| ["Amount", "Percent"].contains(name))?;
+    let is_plain = size.get("Type").is_null() && size.history.updated.is_empty();
+    (effect.contains("_ADJUST_") && is_plain && size.text("Value")?.trim() == "0")
+        .then(|| RULE.at(size.at("Value"), format!("`{name}` is 0, so `{effect}` changes nothing")))
 }
 
 /// The game's modifiers and requirements that an update gives another type, while their arguments stay.

@@ -10,6 +10,7 @@ rules! {
     dangling_reference,
     effect_subject,
     empty_requirement_set,
+    foreign_requirement,
     missing_argument,
     modifier_owner,
     requirement_subject,

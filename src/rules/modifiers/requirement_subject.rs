@@ -108,6 +108,8 @@ fn judge(
     // An event, and a requirement that the game never tests on what its name says, may be told to anything.
     let is_event =
         test.ends_with("_TRIGGER") || test.ends_with("ED") && !test.contains("_IS_") && !test.contains("_HAS_");
-    let is_sure = !may_work && !is_event && habits.objects.iter().any(|(kind, _)| can_test(about, kind));
+    // A district defends itself, and may be asked about that combat.
+    let may_fight = about == ObjectKind::Combat && tested == ObjectKind::District;
+    let is_sure = !may_work && !is_event && !may_fight && habits.objects.iter().any(|(kind, _)| can_test(about, kind));
     Some(finding.cause(format!("{test} {tested:?}")).at_most(if is_sure { Severity::Warning } else { Severity::Note }))
 }

@@ -37,6 +37,7 @@ INSERT INTO ConstructibleModifiers (ConstructibleType, ModifierId) VALUES ('BUIL
 };
 
 fn check(context: &Context<'_>, findings: &mut Findings) {
+    check_quarters(context, findings);
     let commented = OnceCell::new();
     for row in context.rows("Modifiers").filter(|row| row.inserted().is_some()) {
         let Some(id) = row.name("ModifierId").filter(|id| is_unattached(context, id)) else { continue };
@@ -45,6 +46,29 @@ fn check(context: &Context<'_>, findings: &mut Findings) {
             finding.help("Name it in a table such as `TraitModifiers` or `ConstructibleModifiers`, or delete it.");
         let is_off_on_purpose = commented.get_or_init(|| commented_out(context)).contains(id);
         findings.push(if is_off_on_purpose { finding.at_most(Severity::Note) } else { finding });
+    }
+}
+
+/// The game's own files say that `UniqueQuarterModifiers` only tells the AI what a quarter is worth.
+fn check_quarters(context: &Context<'_>, findings: &mut Findings) {
+    for row in context.rows("UniqueQuarterModifiers") {
+        let modifiers = context.modifiers(row.loaded);
+        let Some(modifier) = row.name("ModifierId").and_then(|id| modifiers.get(id)) else { continue };
+        let id = modifier.id();
+        if modifiers.attachments(&modifier).iter().all(|other| other.row.table.name == row.table.name)
+            && !context.columns_with(id).any(|(other, _)| other.table.name == "GameModifiers")
+            && context.can_trust_absence(Database::Gameplay, "GameModifiers", id)
+            && !context.is_misspelt_somewhere(id, "Modifiers")
+        {
+            let message =
+                format!("only `UniqueQuarterModifiers` names `{id}`, which tells the AI of it and attaches nothing");
+            let help = format!(
+                "Every shipped quarter's modifier is also in `GameModifiers`, with a requirement for the quarter. Add `<Row ModifierId=\"{id}\"/>` there."
+            );
+            findings.push(
+                RULE.at(row.at("ModifierId"), message).help(help).cause(row.get("UniqueQuarterType").to_string()),
+            );
+        }
     }
 }
 

@@ -1,14 +1,14 @@
 use super::super::constructibles::{is_built_by_players, is_out_of_reach};
-use crate::model::names::{Elsewhere, Namespace, Place, Resolution};
+use crate::model::names::{Elsewhere, ModRow, Namespace, Place, Resolution};
 use crate::rules::{Check, Context, Findings, Rule};
-use crate::syntax::Severity;
-use crate::syntax::modinfo::Database;
+use crate::syntax::modinfo::{Database, Scope};
+use crate::syntax::{Diagnostic, Severity};
 
 pub static RULE: Rule = Rule {
     name: "missing-icon",
     severity: Severity::Warning,
-    what: "A new constructible or unit with no icon.",
-    why: "It shows as a blank in the production list. An entry in `IconAliases` can borrow one of the game's.",
+    what: "A new constructible, unit, resource, civilization or leader with no icon, or with none in the shell.",
+    why: "It shows as a blank. An entry in `IconAliases` can borrow one of the game's.",
     bad: r#"--- data/example.sql
 INSERT INTO Types (Type, Kind) VALUES ('BUILDING_SILO', 'KIND_CONSTRUCTIBLE');
 INSERT INTO Constructibles (ConstructibleType, ConstructibleClass, Name, Cost, Population)
@@ -28,6 +28,14 @@ VALUES ('BUILDING_SILO', 'BUILDING', 'Silo', 60, 1);
     check: Check::Once(check),
 };
 
+const WITH_ICONS: [(&str, &str); 5] = [
+    ("Constructibles", "ConstructibleType"),
+    ("Units", "UnitType"),
+    ("Resources", "ResourceType"),
+    ("Civilizations", "CivilizationType"),
+    ("Leaders", "LeaderType"),
+];
+
 fn check(context: &Context<'_>, findings: &mut Findings) {
     let lacks_file = context.versions(Database::Icons).any(|icons| {
         // A query may have been meant to copy icons from the game's files that are not there.
@@ -37,9 +45,9 @@ fn check(context: &Context<'_>, findings: &mut Findings) {
     if lacks_file || context.subjects.iter().any(|module| module.loose) {
         return;
     }
-    for (table, column) in [("Constructibles", "ConstructibleType"), ("Units", "UnitType")] {
+    for (table, column) in WITH_ICONS {
         for row in context.rows(table).filter(|row| row.inserted().is_some()) {
-            let Some(name) = row.name(column).filter(|_| table == "Units" || is_built_by_players(context, row)) else {
+            let Some(name) = row.name(column).filter(|_| is_shown(context, row)) else {
                 continue;
             };
             // The game's icons are not all known, so one of its own names may have one.
@@ -48,8 +56,11 @@ fn check(context: &Context<'_>, findings: &mut Findings) {
             let finding = RULE.at(row.at(column), format!("`{name}` has no icon"));
             let add = "Add a row to `IconDefinitions` or `IconAliases`, in a file under `<UpdateIcons>`.";
             let (help, resolution) = match context.resolve(row.site(), &Namespace::icons(), name) {
-                Resolution::Found
-                | Resolution::Elsewhere(Elsewhere {
+                Resolution::Found => {
+                    findings.extend(only_in_game(context, table, name).filter(|_| !is_the_games()));
+                    continue;
+                }
+                Resolution::Elsewhere(Elsewhere {
                     place: Place::Ages(_) | Place::Setup(_) | Place::Mod(_), ..
                 }) => continue,
                 _ if is_the_games() => continue,
@@ -63,4 +74,32 @@ fn check(context: &Context<'_>, findings: &mut Findings) {
             context.report(finding.help(help).at_most(ceiling), name, resolution, findings);
         }
     }
+}
+
+fn is_shown(context: &Context<'_>, row: &ModRow<'_>) -> bool {
+    match row.table.name.as_str() {
+        "Constructibles" => is_built_by_players(context, row),
+        "Civilizations" => row.text("StartingCivilizationLevelType") == Some("CIVILIZATION_LEVEL_FULL_CIV"),
+        "Leaders" => row.flag("IsMajorLeader"),
+        _ => true,
+    }
+}
+
+/// The finding for an icon that the shell needs too, and lacks.
+fn only_in_game(context: &Context<'_>, table: &str, name: &str) -> Option<Diagnostic> {
+    let is_offered = || context.columns_in(Database::Frontend, name).any(|(row, _)| row.table.name == table);
+    let (result, severity) = match table {
+        "Units" => ("its flag is reported to stay blank", Severity::Note),
+        "Civilizations" | "Leaders" if is_offered() => ("the setup screen shows a blank", Severity::Warning),
+        _ => return None,
+    };
+    let mut shells =
+        context.every(Database::Icons).filter(|(snapshot, _)| snapshot.configuration.scope == Scope::Shell);
+    let (row, column) = context.columns_in(Database::Icons, name).find(|(_, column)| *column == "ID")?;
+    (!shells.any(|(_, icons)| Namespace::icons().has(icons, name)) && !context.is_unloaded(name)).then(|| {
+        RULE.at(row.at(column), format!("the icon of `{name}` loads only in the game scope, so {result}"))
+            .help("List its file in a group with `scope=\"shell\"` too.")
+            .cause(table)
+            .at_most(severity)
+    })
 }

@@ -1,5 +1,7 @@
 //! Whole things: the parts that they lack, and whether the setup screen and the game agree on them.
 
+mod players;
+
 rules! {
     missing_part,
     no_model,
@@ -11,6 +13,7 @@ rules! {
 }
 
 use itertools::Itertools;
+pub use players::{civilizations_with, needed_trait, never_met_by, trait_holders, tree_of, tree_owners};
 
 use crate::model::names::ModRow;
 use crate::rules::Context;
@@ -91,29 +94,10 @@ fn offered_ages(context: &Context<'_>, civilization: &str) -> Vec<AgeId> {
     rows.iter().filter_map(|row| age_of_domain(context, row.text("Domain")?)).sorted().dedup().collect()
 }
 
-/// The civilizations and leaders that have a trait, in any age.
-pub fn trait_holders(context: &Context<'_>, name: &str) -> Vec<String> {
-    let tables = [("CivilizationTraits", "CivilizationType"), ("LeaderTraits", "LeaderType")];
-    let mut holders = Vec::new();
-    for (loaded, (table, holder)) in
-        context.versions(Database::Gameplay).flat_map(|loaded| tables.map(|table| (loaded, table)))
-    {
-        holders
-            .extend(loaded.find(table, "TraitType", name).iter().filter_map(|row| row.text(holder).map(str::to_owned)));
-    }
-    holders.into_iter().unique().collect()
-}
-
-/// The trait that a player needs for a unit, constructible, quarter or tradition.
-pub fn needed_trait(context: &Context<'_>, name: &str) -> Option<String> {
-    const TABLES: [(&str, &str); 5] = [
-        ("Units", "UnitType"),
-        ("Buildings", "ConstructibleType"),
-        ("Improvements", "ConstructibleType"),
-        ("UniqueQuarters", "UniqueQuarterType"),
-        ("Traditions", "TraditionType"),
-    ];
-    TABLES.iter().find_map(|(table, key)| context.find(table, key, name).pop())?.text("TraitType").map(str::to_owned)
+/// The ages in which some setup's gameplay database passes a test.
+pub fn ages_with(context: &Context<'_>, test: impl Fn(&crate::db::Image) -> bool) -> Vec<AgeId> {
+    let having = context.every(Database::Gameplay).filter(|(_, loaded)| test(loaded));
+    having.filter_map(|(snapshot, _)| snapshot.configuration.age()).sorted().dedup().collect()
 }
 
 /// The names in one column of the mods' rows that are no key of `home`. One of them may misspell a thing's.

@@ -1,6 +1,7 @@
 use itertools::Itertools;
 
 use super::{CHOICES, Choice, age_of_domain};
+use crate::db::Image;
 use crate::model::names::{ModRow, Namespace, Suggestion};
 use crate::model::things::Things;
 use crate::rules::{Check, Context, Findings, Rule};
@@ -32,10 +33,33 @@ fn check(context: &Context<'_>, findings: &mut Findings) {
         return;
     }
     for choice in &CHOICES {
+        check_deleted(context, choice, findings);
         for row in context.rows_in(Database::Frontend, choice.table).iter().filter(|row| !row.repaired) {
             let is_offered_by_mod = row.writer("Domain").is_some() || row.inserted().is_some();
             if let Some(name) = row.name(choice.shell_key).filter(|_| is_offered_by_mod) {
                 check_choice(context, choice, row, name, findings);
+            }
+        }
+    }
+}
+
+/// One of the game's that the mods delete from the game, and leave on the setup screen.
+fn check_deleted(context: &Context<'_>, choice: &Choice, findings: &mut Findings) {
+    for loaded in context.versions(Database::Gameplay) {
+        for deletion in loaded.deleted_from_base(choice.table).filter(|deletion| loaded.is_own(deletion.by)) {
+            let row = loaded.overlay.base.row(choice.table, deletion.rowid);
+            let Some(name) = row.as_ref().and_then(|row| row.text(choice.key)) else { continue };
+            let offers = |shell: &Image| shell.has(choice.table, choice.shell_key, name);
+            if !loaded.has(choice.table, choice.key, name)
+                && context.can_trust_absence(Database::Gameplay, choice.table, name)
+                && context.versions(Database::Frontend).all(|shell| offers(shell) && !shell.is_incomplete(choice.table))
+                && context.game.base(Database::Frontend, None).is_ok_and(|shell| offers(&shell))
+            {
+                let place = loaded.journal().head(deletion.by);
+                let finding = RULE.at(place, format!("this deletes `{name}`, which the setup screen still offers"));
+                let help =
+                    format!("Delete it from the shell's `{}` too, in a group with `scope=\"shell\"`.", choice.table);
+                findings.push(finding.help(help).cause(choice.table));
             }
         }
     }

@@ -1,7 +1,8 @@
 use itertools::Itertools;
 
 use super::{needed_trait, new_things, offered_ages, shell_rows, trait_holders};
-use crate::model::names::{ModRow, Suggestion};
+use crate::db::Row;
+use crate::model::names::{ModRow, Resolution, Suggestion};
 use crate::rules::{Check, Context, Findings, Rule};
 use crate::syntax::modinfo::{Ages, Database};
 use crate::syntax::{Severity, is_near, wording};
@@ -24,8 +25,13 @@ VALUES ('AntiquityAgeCivilizations', 'CIVILIZATION_GREECE', 'UNIT_HOPLITE_2', 'K
 
 /// The word with which the shell's tables and columns about each start.
 const OWNERS: [&str; 2] = ["Civilization", "Leader"];
-/// The gameplay tables of what the setup screen lists.
-const ITEM_TABLES: [&str; 4] = ["Traits", "Units", "Constructibles", "UniqueQuarters"];
+/// The gameplay tables of what the setup screen lists, each with the kind of its types.
+const ITEM_TABLES: [(&str, &str); 4] = [
+    ("Traits", "KIND_TRAIT"),
+    ("Units", "KIND_UNIT"),
+    ("UniqueQuarters", "KIND_QUARTER"),
+    ("Constructibles", "KIND_CONSTRUCTIBLE"),
+];
 
 fn check(context: &Context<'_>, findings: &mut Findings) {
     if context.subjects.iter().any(|module| module.loose) {
@@ -34,8 +40,10 @@ fn check(context: &Context<'_>, findings: &mut Findings) {
     for owner in OWNERS {
         let own_rows =
             |what| context.rows_in(Database::Frontend, &format!("{owner}{what}")).iter().filter(|row| !row.repaired);
+        let biases = context.rows_in(Database::Frontend, "LeaderCivilizationBias");
+        own_rows("Tags").for_each(|row| check_attribute(context, owner, row, findings));
         own_rows("s").for_each(|row| check_domain_is_used(context, row, findings));
-        for row in ["Items", "Tags", "Unlocks"].into_iter().flat_map(own_rows) {
+        for row in ["Items", "Tags", "Unlocks"].into_iter().flat_map(own_rows).chain(biases) {
             check_domain_is_owners(context, owner, row, findings);
         }
         own_rows("Items").for_each(|row| check_item(context, owner, row, findings));
@@ -83,20 +91,39 @@ fn check_item(context: &Context<'_>, owner: &str, row: &ModRow<'_>, findings: &m
     if context.find(&format!("{owner}Traits"), &format!("{owner}Type"), holder).is_empty() {
         return;
     }
-    let names = context.keys_of(Database::Gameplay, ITEM_TABLES);
-    if !context.is_defined(&names, item) {
-        let resolution = context.resolve_anywhere(row.site(), &names, item);
-        let is_reported = context.is_mentioned(item) || resolution.suggestion().is_some_and(Suggestion::is_near_miss);
-        if !is_reported && !context.defines(Database::Gameplay, "Types", item) {
-            let finding = RULE.at(
-                row.at("Type"),
-                format!("the setup screen lists `{item}` for `{holder}`, but the game has no such thing"),
-            );
-            // An ability's row is only its description, whatever it is called.
-            let finding = if is_trait { finding.at_most(Severity::Note) } else { finding };
-            context.report(finding, item, resolution, findings);
+    let Some((table, kind)) =
+        ITEM_TABLES.into_iter().find(|(table, _)| context.defines(Database::Gameplay, table, item))
+    else {
+        let declared = context.find("Types", "Type", item).pop();
+        let is_other_sort =
+            declared.as_ref().is_some_and(|row| ITEM_TABLES.iter().all(|(_, kind)| row.text("Kind") != Some(kind)));
+        // A gameplay row that names it is reported as such.
+        if is_other_sort || context.columns_with(item).any(|(other, _)| other.table.name != "Types") {
+            return;
         }
-        return;
+        let finding = RULE.at(
+            row.at("Type"),
+            format!("the setup screen lists `{item}` for `{holder}`, but the game has no such thing"),
+        );
+        let resolution = match declared {
+            Some(_) if !context.is_unloaded(item) => Resolution::Missing(None),
+            _ => context.resolve_anywhere(row.site(), &context.keys_of(Database::Gameplay, ["Types"]), item),
+        };
+        // An ability's row is only its description, whatever it is called.
+        let is_harmless = is_trait && !resolution.suggestion().is_some_and(Suggestion::is_near_miss);
+        return context.report(
+            if is_harmless { finding.at_most(Severity::Note) } else { finding },
+            item,
+            resolution,
+            findings,
+        );
+    };
+    let sorts = ["KIND_TRAIT", "KIND_UNIT", "KIND_BUILDING", "KIND_IMPROVEMENT"];
+    if let Some(said) = row.text("Kind").filter(|said| *said != kind && sorts.contains(said))
+        && (sorts.contains(&kind) || said == "KIND_UNIT")
+    {
+        let message = format!("`{item}` is in `{table}`, but the setup screen shows it as a `{said}`");
+        findings.push(RULE.at(row.at("Kind"), message).suggest(said, sorts.contains(&kind).then_some(kind)));
     }
     let needed = if context.defines(Database::Gameplay, "Traits", item) {
         Some(item.to_owned())
@@ -133,6 +160,32 @@ fn check_item(context: &Context<'_>, owner: &str, row: &ModRow<'_>, findings: &m
     }
 }
 
+/// A leader's attribute is a trait that grants its point. A civilization's only steers which stories it gets.
+fn check_attribute(context: &Context<'_>, owner: &str, row: &ModRow<'_>, findings: &mut Findings) {
+    let (key, links) = (format!("{owner}Type"), format!("{owner}Traits"));
+    let attribute = row.name("TagType").and_then(|tag| tag.strip_prefix("TAG_TRAIT_"));
+    let Some((holder, attribute)) = row.name(&key).zip(attribute) else { return };
+    let (is_leader, ending) = (owner == "Leader", format!("ATTRIBUTE_{attribute}"));
+    let (wanted, traits) =
+        (format!("TRAIT_{}{ending}", if is_leader { "LEADER_" } else { "" }), context.find(&links, &key, holder));
+    let gives_it = |link: &Row| {
+        link.text("TraitType").is_some_and(|name| {
+            name == wanted || name.contains("ATTRIBUTE_WILDCARD") || !is_leader && name.contains(&ending)
+        })
+    };
+    if !traits.is_empty()
+        && !traits.iter().any(gives_it)
+        && context.defines(Database::Gameplay, "Traits", &wanted)
+        && !context.is_misspelt_somewhere(&wanted, "Traits")
+        && super::surely_lacks(context, &links, &format!("{owner}s"), holder)
+    {
+        let message = format!("the setup screen shows this attribute for `{holder}`, but the game does not give it");
+        let help = format!("Add `<Row {key}=\"{holder}\" TraitType=\"{wanted}\"/>` to `<{links}>`.");
+        let finding = RULE.at(row.at("TagType"), message).help(help).cause(format!("{holder} attributes"));
+        findings.push(if is_leader { finding } else { finding.at_most(Severity::Note) });
+    }
+}
+
 fn check_legacy_ages(context: &Context<'_>, findings: &mut Findings) {
     for (row, name) in new_things(context, "LegacyCivilizations") {
         let (offered, age) = (offered_ages(context, name), row.name("Age").and_then(|age| context.ages.get(age)));
@@ -159,12 +212,15 @@ fn check_legacy_ages(context: &Context<'_>, findings: &mut Findings) {
 /// Of a unit's tiers, which share a name, the shell lists one.
 fn check_unlisted(context: &Context<'_>, findings: &mut Findings) {
     let listed = |name: &str| !shell_rows(context, "CivilizationItems", "Type", name).is_empty();
-    let units = new_things(context, "Units")
-        .filter(|(row, _)| row.flag("CanTrain"))
-        .into_group_map_by(|(row, _)| row.name("Name"));
+    let units = new_things(context, "Units").into_group_map_by(|(row, _)| row.name("Name"));
     let others = ["Buildings", "Improvements", "UniqueQuarters"].map(|table| new_things(context, table));
     for tiers in units.into_values().chain(others.into_iter().flatten().map(|thing| vec![thing])) {
         let (row, name) = tiers[0];
+        let is_upgrade = context.columns_with(name).any(|(_, column)| column == "UpgradeUnit");
+        let is_built = ["CanTrain", "CityBuildable", "TownBuildable"].iter().any(|column| row.flag(column));
+        if is_upgrade || !is_built && ["Units", "Improvements"].contains(&row.table.name.as_str()) {
+            continue;
+        }
         let Some(needed) = row.name("TraitType").filter(|_| !tiers.iter().any(|(_, name)| listed(name))) else {
             continue;
         };
@@ -172,7 +228,13 @@ fn check_unlisted(context: &Context<'_>, findings: &mut Findings) {
         if !shell_rows(context, "CivilizationItems", "CivilizationType", holder).is_empty() {
             let message = format!("`{name}` is unique to `{holder}`, but the setup screen does not list it");
             let finding = RULE.at(row.at("TraitType"), message).help("Add a row to the shell's `CivilizationItems`.");
-            findings.push(finding.at_most(Severity::Note).cause(holder));
+            // The screen may speak of a quarter's buildings through the quarter.
+            let finding = if row.table.name == "Buildings" { finding.at_most(Severity::Note) } else { finding };
+            let is_sure = context.can_trust_absence(Database::Frontend, "CivilizationItems", name)
+                && super::stray_names(context, Database::Frontend, "CivilizationItems", "Type", "Types")
+                    .nearest(name)
+                    .is_none();
+            findings.extend(is_sure.then(|| finding.cause(holder)));
         }
     }
 }

@@ -1,4 +1,4 @@
-use super::{offered_ages, surely_lacks};
+use super::{new_things, offered_ages, shell_rows, surely_lacks};
 use crate::model::load::LoadedDb;
 use crate::model::modifiers::Modifiers;
 use crate::model::names::ModRow;
@@ -9,7 +9,7 @@ use crate::syntax::modinfo::{Ages, Database};
 pub static RULE: Rule = Rule {
     name: "setup-unlock",
     severity: Severity::Warning,
-    what: "The setup screen says that a leader or civilization unlocks a civilization, and the game does not do so.",
+    what: "The setup screen says that a leader or civilization unlocks a civilization and the game does not do so, or the reverse.",
     why: "`LeaderUnlocks` and `CivilizationUnlocks` in the shell are only text. What unlocks a civilization at the end of an age is a row of `UnlockRequirements` in the game.",
     bad: r#"--- config/example.sql
 INSERT INTO LeaderUnlocks (LeaderDomain, LeaderType, AgeDomain, AgeType, Type, Kind, Name, Description, Icon)
@@ -29,6 +29,7 @@ fn check(context: &Context<'_>, findings: &mut Findings) {
         return;
     }
     for owner in ["Civilization", "Leader"] {
+        check_unannounced(context, owner, findings);
         for row in context.rows_in(Database::Frontend, &format!("{owner}Unlocks")).iter().filter(|row| !row.repaired) {
             if let (Some(source), Some(target)) = (row.name(&format!("{owner}Type")), row.own_text("Type")) {
                 check_age(context, row, target, findings);
@@ -38,15 +39,41 @@ fn check(context: &Context<'_>, findings: &mut Findings) {
     }
 }
 
+/// A new civilization or leader that unlocks others, and of which the setup screen says that it unlocks none.
+fn check_unannounced(context: &Context<'_>, owner: &str, findings: &mut Findings) {
+    let (key, table) = (format!("{owner}Type"), format!("{owner}Unlocks"));
+    for (_, source) in new_things(context, &format!("{owner}s")) {
+        if shell_rows(context, &format!("{owner}s"), &key, source).is_empty()
+            || !shell_rows(context, &table, &key, source).is_empty()
+            || !context.can_trust_absence(Database::Frontend, &table, source)
+        {
+            continue;
+        }
+        let found = context.rows("UnlockRequirements").find_map(|row| {
+            let modifiers = context.modifiers(row.loaded);
+            let set = modifiers.set(row.name("RequirementSetId")?)?;
+            set.requirements()
+                .find(|test| !test.is_inverse() && test.arguments.names(&key).any(|name| name == source))?;
+            let gate = context.find("UnlockConfigurationValues", "UnlockType", row.name("UnlockType")?).pop()?;
+            Some((row, gate.text("ConfigurationValue").filter(|&target| target != source)?.to_owned()))
+        });
+        if let Some((row, target)) = found {
+            let message = format!("`{source}` unlocks `{target}`, but the setup screen shows no unlocks for it");
+            let help = format!("Add a row for each to the shell's `{table}`.");
+            findings.push(RULE.at(row.at("UnlockType"), message).help(help));
+        }
+    }
+}
+
 fn check_age(context: &Context<'_>, row: &ModRow<'_>, target: &str, findings: &mut Findings) {
     let (offered, said) = (offered_ages(context, target), row.name("AgeType").and_then(|age| context.ages.get(age)));
-    if let Some(said) =
-        said.filter(|said| !offered.is_empty() && !offered.contains(said) && !context.targets_newer_game())
-    {
+    if let Some(said) = said.filter(|said| !offered.is_empty() && !offered.contains(said)) {
         let (said, offered) = (Ages::phrase([said]), Ages::phrase(offered));
         let message =
             format!("the setup screen will say that `{target}` is unlocked in {said}, but it is played in {offered}");
-        findings.push(RULE.at(row.at("AgeType"), message).cause(target));
+        // In later patches a civilization can be played in any age.
+        let severity = if context.targets_newer_game() { Severity::Note } else { Severity::Warning };
+        findings.push(RULE.at(row.at("AgeType"), message).cause(target).at_most(severity));
     }
 }
 

@@ -70,6 +70,10 @@ fn holds_names(context: &Context<'_>, row: &ModRow<'_>, column: &str, name: &str
         // Keys inside text and translated keys have rules of their own.
         return column == "Tag" && row.text("Language") == Some(ENGLISH);
     }
+    // The game spells these in several ways, and other rules judge them.
+    if super::truth_of(name).is_some() || column == "Name" && context.conventions.arguments.contains_key(name) {
+        return false;
+    }
     let usage = context.conventions.column(database, &row.table.name, column);
     let takes_words = usage.is_some_and(|usage| usage.names > usage.tags) || row.table.name.ends_with("Arguments");
     let is_name = name.contains('_') || name.len() > LONG_WORD || takes_words || database.only_scope().is_none();

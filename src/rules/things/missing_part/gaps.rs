@@ -8,6 +8,7 @@ use super::super::{CHOICES, key_of, new_things, offered_ages};
 use super::harms::Harm;
 use crate::game::{Detail, Habit, Habits, Part, Sort, SortHabits, may_hold_parts};
 use crate::model::load::LoadedDb;
+use crate::model::names::ModRow;
 use crate::model::things::{Thing, Things};
 use crate::rules::Context;
 use crate::syntax::Location;
@@ -16,13 +17,13 @@ use crate::syntax::modinfo::{AgeId, Database};
 /// A player keeps these through the ages, so each age must have their parts.
 const IN_EVERY_AGE: [&str; 2] = ["Leaders", "Mementos"];
 
-/// A thing to judge: one that the mods add, or one of the game's from which they delete a row.
+/// A thing to judge: one that the mods add, or one of the game's from which they take a row or value.
 pub struct Subject<'a> {
     pub table: &'a str,
     pub name: String,
     pub location: Location,
     pub loaded: &'a LoadedDb,
-    /// For one of the game's, the table from which a row was deleted.
+    /// For one of the game's, the table in which it lost that.
     pub lost_from: Option<&'a str>,
 }
 
@@ -48,7 +49,11 @@ pub fn subjects<'a>(context: &Context<'a>) -> Vec<Subject<'a>> {
         lost_from: None,
     });
     let robbed = context.versions(Database::Gameplay).flat_map(|loaded| robbed(context, loaded));
-    added.chain(robbed).unique_by(|subject| (subject.table, subject.name.clone(), subject.lost_from)).collect()
+    added
+        .chain(robbed)
+        .chain(emptied(context))
+        .unique_by(|subject| (subject.table, subject.name.clone(), subject.lost_from))
+        .collect()
 }
 
 /// The game's things that are still there, and about which a delete was aimed at a row.
@@ -73,6 +78,25 @@ fn robbed<'a>(context: &Context<'a>, loaded: &'a LoadedDb) -> Vec<Subject<'a>> {
         }
     }
     subjects
+}
+
+/// The game's things in whose rows the mods empty a column that matters.
+fn emptied<'a>(context: &Context<'a>) -> Vec<Subject<'a>> {
+    let cells = Harm::details().flat_map(|(table, column)| context.rows(table).map(move |row| (row, column)));
+    let emptied = cells.filter(|(row, column)| {
+        row.table.column(column).is_some()
+            && !Detail::Set(column).holds_in(row)
+            && row.own(column).is_some()
+            && !row.is_new()
+    });
+    let subject = |(row, column): (&ModRow<'a>, &str)| {
+        let (table, key) = (&row.row.row.table, key_of(row));
+        let parent = table.foreign_key_on(key).and_then(|key| row.loaded.schema().target(key));
+        let home = parent.map(|(home, _)| home.name.as_str()).filter(|&home| home != "Types").unwrap_or(&table.name);
+        let (name, location) = (row.name(key)?.to_owned(), row.at(column));
+        Some(Subject { table: home, name, location, loaded: row.loaded, lost_from: Some(&table.name) })
+    };
+    emptied.filter_map(subject).collect()
 }
 
 /// Compares things with the game's habits.

@@ -22,6 +22,10 @@ const fn idle(of: &'static str, part: &'static str, result: &'static str) -> Har
     Harm { of, part, result, unless_named: true }
 }
 
+const NO_PRICE: &str = "it has no price at which to be trained or bought";
+const NO_CLASS: &str = "no ability or bonus for a class of units applies to it";
+const NO_WAIT: &str = "it does not wait for any technology or civic";
+
 const HARMS: &[Harm] = &[
     harm(
         "Civilizations",
@@ -63,11 +67,21 @@ const HARMS: &[Harm] = &[
     harm("ranged units", "Unit_Stats Range", "it cannot reach anything with a ranged attack"),
     harm("ranged units", "Unit_Stats RangedCombat", "its ranged attack has no strength"),
     harm("commanders", "Units PromotionClass", "it has no promotions to earn"),
-    harm("Units", "Unit_Costs", "it has no price at which to be trained or bought"),
-    harm("Units", "TypeTags", "no ability or bonus for a class of units applies to it"),
-    harm("Units", "TypeTags UNIT_CLASS_COMBAT", "no ability or bonus for combat units applies to it"),
-    harm("Units", "ProgressionTreeNodeUnlocks", "it does not wait for any technology or civic"),
-    harm("Units", "UnitUpgrades", "it can never be upgraded"),
+    harm("commanders", "TypeTags UNIT_CLASS_COMMAND", "no ability or bonus for commanders applies to it"),
+    harm("commanders", "Unit_TransitionRetains", "it is lost when its age ends"),
+    harm("units with promotions", "Units CanEarnExperience", "it never earns its promotions"),
+    harm("trainable military units", "Unit_Costs", NO_PRICE),
+    harm("trainable unique units", "Unit_Costs", NO_PRICE),
+    harm("trainable military units", "TypeTags", NO_CLASS),
+    harm("trainable unique units", "TypeTags", NO_CLASS),
+    harm(
+        "trainable military units",
+        "TypeTags UNIT_CLASS_COMBAT",
+        "no ability or bonus for combat units applies to it",
+    ),
+    harm("replacements for a unit that must be unlocked", "ProgressionTreeNodeUnlocks", NO_WAIT),
+    harm("trainable units above the first tier", "ProgressionTreeNodeUnlocks", NO_WAIT),
+    harm("replacements for a unit that upgrades", "UnitUpgrades", "it can never be upgraded"),
     harm(
         "military units of one civilization",
         "UnitReplaces",
@@ -99,7 +113,18 @@ const HARMS: &[Harm] = &[
     idle("GoldenAges", "GoldenAgeModifiers", "it does nothing"),
     harm("Governments", "Government_ValidGoldenAges", "it has no celebration to choose"),
     harm("GreatPersonClasses", "GreatPersonIndividuals", "there is nobody of this class to train"),
-    harm("unique buildings", "ProgressionTreeNodeUnlocks", "it does not wait for any technology or civic"),
+    harm("unique buildings", "ProgressionTreeNodeUnlocks", NO_WAIT),
+    harm("wonders", "ProgressionTreeNodeUnlocks", NO_WAIT),
+    harm("constructibles for great works", "Constructible_GreatWorks", "it has no slot for a great work"),
+    harm("Constructibles", "Constructible_ValidDistricts", "it has no district to stand in"),
+    harm("buildings", "Buildings", "the game does not count it as a building"),
+    harm("wonders", "Wonders", "the game does not count it as a wonder"),
+    harm("Traditions", "Traditions Description", "its card does not say what it does"),
+    harm(
+        "traditions in a civilization's own tree",
+        "Traditions TraitType",
+        "it is a policy, and is lost when its age ends",
+    ),
     idle("town focuses", "ProjectModifiers", "it does nothing"),
     idle(
         "city projects that convert no yield",
@@ -112,6 +137,17 @@ const HARMS: &[Harm] = &[
 ];
 
 impl Harm {
+    /// Each table and the column or label in it without which a thing is harmed.
+    pub fn details() -> impl Iterator<Item = (&'static str, &'static str)> {
+        HARMS.iter().filter_map(|harm| harm.part.split_once(' '))
+    }
+
+    /// Whether mods take this part from the game's things on purpose, to drop a bonus or switch a thing off.
+    pub fn is_often_removed(&self) -> bool {
+        let tables = ["ProgressionTreeNodeUnlocks", "UnitUpgrades", "UnitReplaces", "TypeTags", "Resource_", "Unlock"];
+        self.unless_named || tables.iter().any(|table| self.part.starts_with(table))
+    }
+
     pub fn of(sort: &str, table: &str, part: &Part) -> Option<&'static Self> {
         let detail = match &part.detail {
             Detail::None => "",

@@ -6,7 +6,7 @@ use gaps::{Gap, Judge, Subject};
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::stray_names;
+use super::{ages_with, offered_ages, stray_names};
 use crate::game::{Detail, Part};
 use crate::model::things::Things;
 use crate::rules::modifiers::unattached_modifier::is_unattached;
@@ -56,6 +56,21 @@ fn check(context: &Context<'_>, findings: &mut Findings) {
     }
 }
 
+/// Nothing unlocks a civilization of the first age, and nothing outlasts the last.
+fn is_of_no_use_in_its_age(context: &Context<'_>, Subject { table, name, .. }: &Subject<'_>, part: &Part) -> bool {
+    if part.table == "Unit_TransitionRetains" {
+        return ages_with(context, |image| image.has(table, "UnitType", name.as_str())).first().copied()
+            == context.ages.iter().last();
+    }
+    let is_of_first_age = |value: &str| offered_ages(context, value).first().copied() == context.ages.iter().next();
+    *table == "Unlocks"
+        && context
+            .mentions(name)
+            .flat_map(|(row, _)| &row.values)
+            .filter_map(|value| value.as_text())
+            .any(is_of_first_age)
+}
+
 fn is_worth_a_note(context: &Context<'_>, subject: &Subject<'_>, Gap { sort, habit, ages, .. }: &Gap<'_>) -> bool {
     let Part { database, table, detail, .. } = &habit.part;
     let is_telling = match detail {
@@ -87,7 +102,10 @@ impl Excuses<'_, '_> {
         let has_own_effect = || context.columns_with(name).any(|(row, _)| row.table.name.ends_with("Modifiers"));
         // `not-in-setup`, `constructible-class` and `valid-districts` report these.
         part.database == Database::Frontend && part.table == subject.table
-            || ["Buildings", "Wonders", "Improvements", "Constructible_ValidDistricts"].contains(&part.table.as_str())
+            || subject.lost_from.is_none()
+                && ["Buildings", "Wonders", "Improvements", "Constructible_ValidDistricts"]
+                    .contains(&part.table.as_str())
+            || is_of_no_use_in_its_age(context, subject, part)
             || !context.can_trust_absence(part.database, &part.table, name)
             || gap.harm.is_some_and(|harm| {
                 harm.unless_named && (is_tested() || has_own_effect() || context.scripts().may_use(name))

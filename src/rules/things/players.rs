@@ -1,0 +1,84 @@
+//! Which civilizations and leaders have a trait or a tree, and what that keeps them from.
+
+use std::sync::Arc;
+
+use itertools::Itertools;
+
+use crate::db::Image;
+use crate::model::modifiers::{Modifier, Modifiers, Requirement, Side};
+use crate::rules::Context;
+use crate::syntax::modinfo::Database;
+
+/// The civilizations and leaders that have a trait, in any age.
+pub fn trait_holders(context: &Context<'_>, name: &str) -> Vec<String> {
+    let tables = [("CivilizationTraits", "CivilizationType"), ("LeaderTraits", "LeaderType")];
+    let mut holders = Vec::new();
+    for (loaded, (table, holder)) in
+        context.versions(Database::Gameplay).flat_map(|loaded| tables.map(|table| (loaded, table)))
+    {
+        holders
+            .extend(loaded.find(table, "TraitType", name).iter().filter_map(|row| row.text(holder).map(str::to_owned)));
+    }
+    holders.into_iter().unique().collect()
+}
+
+/// The trait that a player needs for a unit, constructible, quarter or tradition.
+pub fn needed_trait(context: &Context<'_>, name: &str) -> Option<String> {
+    const TABLES: [(&str, &str); 5] = [
+        ("Units", "UnitType"),
+        ("Buildings", "ConstructibleType"),
+        ("Improvements", "ConstructibleType"),
+        ("UniqueQuarters", "UniqueQuarterType"),
+        ("Traditions", "TraditionType"),
+    ];
+    TABLES.iter().find_map(|(table, key)| context.find(table, key, name).pop())?.text("TraitType").map(str::to_owned)
+}
+
+/// The civilizations that have a trait, unless none does or a leader does too, who may play any of them.
+pub fn civilizations_with(context: &Context<'_>, name: &str) -> Option<Vec<String>> {
+    let holders = trait_holders(context, name);
+    let is_civilization = |holder: &String| context.defines(Database::Gameplay, "Civilizations", holder);
+    (!holders.is_empty() && holders.iter().all(is_civilization)).then_some(holders)
+}
+
+/// The tree that a node is in.
+pub fn tree_of(context: &Context<'_>, node: &str) -> Option<String> {
+    context.find("ProgressionTreeNodes", "ProgressionTreeNodeType", node).pop()?.text("ProgressionTree").map(Into::into)
+}
+
+/// The civilizations whose own tree this is.
+pub fn tree_owners(context: &Context<'_>, tree: &str) -> Vec<String> {
+    let owners = context.find("Civilizations", "UniqueCultureProgressionTree", tree);
+    owners.iter().map(|row| row.get("CivilizationType").to_string()).collect()
+}
+
+/// A requirement that a modifier cannot do without and that none of these civilizations meets, with what it names.
+pub fn never_met_by(
+    gameplay: &Image,
+    modifiers: &Modifiers<'_>,
+    modifier: &Modifier,
+    civilizations: &[String],
+) -> Option<(Arc<Requirement>, String)> {
+    let collection = modifier.collection().0;
+    let stays_with_owner = collection == "COLLECTION_OWNER" || collection.starts_with("COLLECTION_PLAYER_");
+    let sides = Side::BOTH.into_iter().filter(|&side| side == Side::Owner || stays_with_owner);
+    let sets = sides.filter_map(|side| modifiers.set_of(modifier, side));
+    let sets = sets.filter(|set| !set.is_any() || set.members.len() == 1).collect_vec();
+    sets.iter().flat_map(|set| set.requirements()).find_map(|requirement| {
+        let name = requirement.arguments.iter().exactly_one().ok()?.names().exactly_one().ok()?;
+        let matching = match requirement.test() {
+            "REQUIREMENT_PLAYER_CIVILIZATION_TYPE_MATCHES" => gameplay.find("Civilizations", "CivilizationType", name),
+            "REQUIREMENT_PLAYER_HAS_CIVILIZATION_OR_LEADER_TRAIT"
+                if !gameplay.has("LeaderTraits", "TraitType", name) =>
+            {
+                gameplay.find("CivilizationTraits", "TraitType", name)
+            }
+            _ => return None,
+        };
+        let meets = |civilization: &String| {
+            matching.iter().any(|row| row.text("CivilizationType") == Some(civilization)) != requirement.is_inverse()
+        };
+        let is_never_met = !matching.is_empty() && !civilizations.is_empty() && !civilizations.iter().any(meets);
+        is_never_met.then(|| (Arc::clone(requirement), name.to_owned()))
+    })
+}
