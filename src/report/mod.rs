@@ -26,6 +26,7 @@ mod style;
 mod summary;
 mod terminal;
 mod text;
+pub mod translations;
 
 pub use csv::write_csv;
 pub use findings::{Format, write};

@@ -10,12 +10,14 @@ pub mod fix;
 pub mod grammar;
 pub mod init;
 pub mod new;
+mod one_mod;
 pub mod output_file;
 pub mod pack;
 pub mod query;
 pub mod show;
 mod situations;
 mod summary;
+pub mod text;
 pub mod watch;
 
 pub use ask::ask;

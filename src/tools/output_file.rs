@@ -67,6 +67,7 @@ impl FileKind {
         is_one: |old| {
             let last_paragraph = str::from_utf8(old).ok().and_then(|text| text.rsplit("\n\n").next());
             is_marked(old, "<!DOCTYPE", &[PAGE_MARK, "<title>Changes "])
+                || is_marked(old, "[h1]Changes ", &["\n\nIn all: "])
                 || is_marked(old, "# Changes ", &["\n\nIn all: "])
                 || is_marked(old, "{\n  \"changes\": [", &["\n  \"summary\": {"])
                 || last_paragraph.is_some_and(|last| is_marked(last.as_bytes(), "Changes ", &["\nGame data: "]))
@@ -76,6 +77,11 @@ impl FileKind {
         name: "an archive from `civmod pack`",
         extension: "zip",
         is_one: |old| old.starts_with(b"PK") && old.ends_with(ARCHIVE_COMMENT.as_bytes()),
+    };
+    pub const SHEET: Self = Self {
+        name: "a sheet from `civmod text`",
+        extension: "csv",
+        is_one: |old| is_marked(&old[..old.len().min(100)], "", &["Key", "English", "Plurality"]),
     };
     pub const SCENARIO: Self = Self {
         name: "a scenario",

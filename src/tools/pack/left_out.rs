@@ -6,8 +6,10 @@ use std::path::{Path, PathBuf};
 use itertools::Itertools;
 use serde::Serialize;
 
+use crate::rules::config::Baseline;
 use crate::rules::is_spare_path;
 use crate::syntax::{Files, has_extension};
+use crate::tools::text::RECORD_FILE;
 
 /// A file, or with a closing slash a whole folder.
 #[derive(Serialize)]
@@ -67,7 +69,7 @@ fn reason(files: &Files, place: &Path, name: &str) -> Reason {
     let is_tooling = |path: &PathBuf| {
         has_extension(path, "toml")
             || has_extension(path, "zip")
-            || path.ends_with(crate::rules::config::Baseline::FILE_NAME)
+            || [Baseline::FILE_NAME, RECORD_FILE].iter().any(|name| path.ends_with(name))
     };
     if within.iter().any(|path| has_extension(path, "modinfo")) {
         Reason::OtherMod

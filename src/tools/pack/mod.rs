@@ -10,7 +10,7 @@ use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Result, ensure};
 use contents::Contents;
 use itertools::Itertools;
 pub use left_out::{LeftOut, Reason};
@@ -25,7 +25,7 @@ use crate::model::load::{Inputs, Workspace};
 use crate::rules::check::Options;
 use crate::rules::config::Config;
 use crate::syntax::modinfo::Module;
-use crate::syntax::wording::{display_path, list};
+use crate::syntax::wording::display_path;
 use crate::syntax::{Files, Severity, has_extension};
 
 /// What `pack` was asked to do.
@@ -59,7 +59,7 @@ impl PackRequest<'_> {
         let inputs = [self.path].into_iter().chain(self.against).collect_vec();
         let file = OutputFile::new(self.output, &FileKind::ARCHIVE, &inputs)?;
         let module = whole.one_mod()?;
-        let last = self.against.map(|path| last_release(whole, path)).transpose()?;
+        let last = self.against.map(|path| whole.earlier_release(path)).transpose()?;
         let mut summary = self.check(whole, module)?;
         let mut contents = Contents::of(whole, module)?;
         contents.add_papers(&whole.files.resolve(self.path)?);
@@ -67,7 +67,7 @@ impl PackRequest<'_> {
 
         contents.report_gaps(&mut summary.diagnostics);
         summary.diagnostics.retain(|found| found.severity != Severity::Note);
-        let stale = last.and_then(|last| version::not_raised(&last, module));
+        let stale = last.and_then(|(_, last)| version::not_raised(&last, module));
         summary.diagnostics.extend(crate::rules::check::apply_settings(stale.into_iter().collect(), config));
         let count = |severity| summary.diagnostics.iter().filter(|found| found.severity == severity).count();
         (summary.errors, summary.warnings, summary.notes) = (count(Severity::Error), count(Severity::Warning), 0);
@@ -100,30 +100,6 @@ impl PackRequest<'_> {
         summary.remarks.retain(|remark| !remark.starts_with("`--fix`"));
         Ok(summary)
     }
-}
-
-impl Workspace {
-    /// The mod that a command for one mod is about. Its copies, and mods inside its folder, do not count.
-    pub fn one_mod(&self) -> Result<&Arc<Module>> {
-        let mods = self.subjects.iter().filter(|module| !module.loose).collect_vec();
-        let top = mods.iter().min_set_by_key(|module| module.source.path.components().count());
-        let yields_to =
-            |top: &Module, other: &Module| other.id == top.id || other.folder.root.starts_with(&top.folder.root);
-        match top[..] {
-            [] => bail!("found no .modinfo, so this is not a mod yet"),
-            [&only] if mods.iter().all(|other| yields_to(only, other)) => Ok(only),
-            _ => {
-                let some = mods.iter().take(3).map(|module| display_path(&module.source.path));
-                bail!("there are {} mods here. Name one, such as {}", mods.len(), list(some, "or"))
-            }
-        }
-    }
-}
-
-fn last_release(whole: &Workspace, path: &Path) -> Result<Arc<Module>> {
-    let inputs = Inputs { paths: vec![path.to_owned()], ..Inputs::default() };
-    let open = || Workspace::open(Arc::clone(&whole.game), &inputs)?.one_mod().cloned();
-    open().context("`--against` names no release of the mod")
 }
 
 /// A mod's id as the name of a folder on any system.
