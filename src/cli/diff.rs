@@ -1,6 +1,6 @@
 //! `civmod diff`.
 
-use std::io::Write;
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
@@ -36,6 +36,9 @@ pub struct Args {
     /// Give only the number of rows in each table
     #[arg(long, alias = "stat")]
     counts: bool,
+    /// In Markdown and HTML, list every row in place of release notes, as --database, --table and --counts do too
+    #[arg(long)]
+    rows: bool,
     #[command(flatten)]
     setup: Setup,
     /// [default: by the extension of --output, else text]
@@ -49,6 +52,7 @@ pub struct Args {
 pub fn run(args: &Args, global: &Global, output: &mut Output) -> Result<Verdict> {
     let file = OutputFile::optional(args.output.as_deref(), &FileKind::DIFF, &[])?;
     let format = args.format.or_else(|| implied_format(args.output.as_ref()?)).unwrap_or_default();
+    let wants_rows = args.rows || args.counts || args.database.is_some() || !args.table.is_empty();
     let (workspace, config) = args.mods.open_or_game_alone(global)?;
     let request = Request {
         inputs: args.mods.inputs(&config),
@@ -58,6 +62,7 @@ pub fn run(args: &Args, global: &Global, output: &mut Output) -> Result<Verdict>
         database: args.database,
         tables: &args.table,
         choices: args.setup.choices(),
+        wants_notes: !wants_rows && !matches!(format, Format::Text | Format::Json),
     };
     let (diff, summary, ages) = request::run(&request, &workspace, &config)?;
     let (report, color) = (Report { diff: &diff, summary: &summary, ages, counts_only: args.counts }, output.color);
@@ -67,14 +72,24 @@ pub fn run(args: &Args, global: &Global, output: &mut Output) -> Result<Verdict>
         file.write(text)?;
         writeln!(output, "Wrote {}: {}.", printable(&file.name()), totals(&diff.changes))?;
         summary.write_remarks(output)?;
+        report.write_for_author(output)?;
     } else {
         report.write(output, format, color)?;
+        if diff.notes.is_some() {
+            summary.write_remarks(&mut io::stderr()).and_then(|()| report.write_for_author(&mut io::stderr())).ok();
+        }
     }
     std::mem::forget((workspace, diff));
     Ok(Verdict::failed_if(summary.fails()))
 }
 
 fn implied_format(path: &Path) -> Option<Format> {
-    let known = [("html", Format::Html), ("htm", Format::Html), ("md", Format::Markdown), ("json", Format::Json)];
+    let known = [
+        ("html", Format::Html),
+        ("htm", Format::Html),
+        ("md", Format::Markdown),
+        ("json", Format::Json),
+        ("bbcode", Format::Bbcode),
+    ];
     known.into_iter().find(|(extension, _)| has_extension(path, extension)).map(|(_, format)| format)
 }

@@ -53,12 +53,12 @@ fn each_format_keeps_a_mods_text_as_text() {
     let text = sandbox.run(&["diff"]).stdout;
     assert!(text.contains("  ~ BUILDING_WELL  data/a.sql:1\n      Cost: 20 → 25\n"), "{text}");
     assert!(text.contains("Changes made by `example`: 1 row added, 2 changed and 3 removed."), "{text}");
-    let notes = sandbox.run(&["diff", "--format", "markdown"]).stdout;
+    let notes = sandbox.run(&["diff", "--rows", "--format", "markdown"]).stdout;
     assert!(
         notes.contains("- Changed `UNIT_CARAVEL` (Exploration): Motto `NULL` → `` <script>`x`</script> ``"),
         "{notes}"
     );
-    assert_eq!(sandbox.run(&["diff", "-o", "page.html"]).status, 0);
+    assert_eq!(sandbox.run(&["diff", "--rows", "-o", "page.html"]).status, 0);
     let page = sandbox.read("page.html");
     assert!(page.contains("<ins>&lt;script&gt;") && page.matches("<script>").count() == 1, "{page}");
     assert!(!page.contains(sandbox.root.to_str().unwrap()) && !page.contains("http:") && !page.contains("https:"));

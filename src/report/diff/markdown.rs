@@ -1,4 +1,4 @@
-//! Release notes: what a player would care about, without files and lines.
+//! Every row in Markdown, without files and lines.
 
 use std::io::{self, Write};
 

@@ -2,6 +2,7 @@
 
 mod change;
 mod definitions;
+pub mod notes;
 pub mod request;
 mod side;
 mod translations;
@@ -27,6 +28,8 @@ pub struct Diff {
     /// What `check` finds only after, and only before. Empty when a mod is compared with the game.
     pub broken: Vec<Diagnostic>,
     pub mended: Vec<Diagnostic>,
+    /// The same changes for players, if they were asked for.
+    pub notes: Option<notes::Notes>,
 }
 
 impl Diff {

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use anyhow::{Context, Result, bail, ensure};
 use itertools::Itertools;
 
+use super::notes::Notes;
 use super::{Diff, Side};
 use crate::game::catalog::Coverage;
 use crate::game::{Cache, Choice, Game, Install};
@@ -27,6 +28,7 @@ pub struct Request<'a> {
     /// Empty for all.
     pub tables: &'a [String],
     pub choices: Choices,
+    pub wants_notes: bool,
 }
 
 /// What the mod is compared with.
@@ -122,6 +124,7 @@ fn compare(
         summary.remarks.extend(narrow_patch(args, &mut diff, &old.game, &after));
     }
     keep_tables(&mut diff, args.tables, [&before, &after])?;
+    diff.notes = args.wants_notes.then(|| Notes::of(&diff.changes, &before, &after)).transpose()?;
     let shared_ages = after.snapshots.iter().map(|snapshot| &snapshot.configuration).filter(|configuration| {
         configuration.scope == Scope::Game
             && configuration
