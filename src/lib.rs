@@ -10,3 +10,4 @@ pub mod rules;
 pub mod sim;
 pub mod syntax;
 pub mod tools;
+mod web;

@@ -14,6 +14,7 @@ mod game;
 mod generate;
 mod init;
 mod lsp;
+mod map;
 mod options;
 mod output;
 mod plan;
@@ -61,6 +62,8 @@ enum Command {
     Eval(eval::Args),
     /// Find the legal layout with the highest yields, in Civ VII or Civ VI
     Plan(plan::Args),
+    /// Lay out a scenario in the browser, by pointing at its map
+    Map(map::Args),
     /// Make a seeded settlement from definitions of settlements and districts
     Generate(generate::Args),
     /// Measure a mod's buildings, traditions and abilities beside shipped ones, over many generated settlements
@@ -116,6 +119,7 @@ fn run(Cli { command, global }: &Cli, output: &mut Output) -> Result<Verdict> {
         Command::Export(args) => export::run(args, global, output),
         Command::Eval(args) => eval::run(args, global, output),
         Command::Plan(args) => plan::run(args, global, output),
+        Command::Map(args) => map::run(args, global, output),
         Command::Generate(args) => generate::run(args, global, output),
         Command::Balance(args) => balance::run(args, global, output),
         Command::Explain(args) => explain::run(args, output),

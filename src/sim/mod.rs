@@ -3,6 +3,7 @@
 pub mod balance;
 pub mod board;
 pub mod civ6;
+pub mod editing;
 pub mod generate;
 pub mod plan;
 pub mod scenario;

@@ -3,6 +3,7 @@
 mod growth;
 mod json;
 mod modifiers;
+pub mod scene;
 mod sites;
 mod svg;
 mod table;

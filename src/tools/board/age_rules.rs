@@ -62,8 +62,7 @@ impl<'a> AgeRules<'a> {
 
     /// Sums up what the game would refuse in the ages that were loaded, how they were, and the command's own findings.
     pub fn finish(self, subject: String, found: Vec<Diagnostic>) -> Result<Summary> {
-        let (snapshots, rules): (Vec<Snapshot>, Vec<_>) = self.loaded.into_inner().into_values().unzip();
-        std::mem::forget(rules);
+        let snapshots = self.loaded.into_inner().into_values().map(|(snapshot, _)| snapshot).collect_vec();
         let mut outcome = rules::load_errors(self.workspace, &self.subjects, &snapshots)?;
         let is_refused = !outcome.diagnostics.is_empty();
         outcome.diagnostics.extend(rules::merge_causes(found));

@@ -1,6 +1,5 @@
 //! Checking the mods under some paths, each by its own `civmod.toml`.
 
-use std::path::Path;
 use std::sync::Arc;
 
 use anyhow::Result;

@@ -1,0 +1,12 @@
+//! Changing a scenario by pointing at its map, and writing the change into its text.
+
+mod builds;
+mod editor;
+mod expectations;
+mod paint;
+mod player;
+mod rewrite;
+
+pub use editor::{Edit, Editor, Played, Rank, play_to};
+pub use paint::Brush;
+pub use rewrite::rewrite;
