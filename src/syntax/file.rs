@@ -86,6 +86,8 @@ pub struct Source {
     pub lossy: bool,
     /// It was given as text that starts with a byte order mark, which an editor then counts as a character.
     pub follows_mark: bool,
+    /// The lines of the file that come before `text`, when that is only a part of it.
+    lines_before: u32,
     line_starts: OnceLock<Vec<u32>>,
 }
 
@@ -94,6 +96,11 @@ impl Source {
         let bare = text.strip_prefix('\u{feff}');
         let (follows_mark, text) = (bare.is_some(), bare.unwrap_or(text).into());
         Arc::new(Self { path: path.into(), text, follows_mark, ..Self::default() })
+    }
+
+    /// The part of a file that starts at a line, for a file that is too large to keep.
+    pub fn excerpt(path: &Path, line: u32, text: &str) -> Arc<Self> {
+        Arc::new(Self { path: path.to_owned(), text: text.into(), lines_before: line - 1, ..Self::default() })
     }
 
     pub fn read(path: &Path) -> io::Result<Arc<Self>> {
@@ -134,18 +141,18 @@ impl Source {
 
     /// The line of a byte offset, counted from 1.
     pub fn line(&self, offset: u32) -> u32 {
-        self.line_starts().partition_point(|&start| start <= offset) as u32
+        self.lines_before + self.line_starts().partition_point(|&start| start <= offset) as u32
     }
 
     /// The column of a byte offset in characters, counted from 1.
     pub fn column(&self, offset: u32) -> u32 {
-        let start = self.line_starts()[self.line(offset) as usize - 1];
+        let start = self.line_starts()[(self.line(offset) - self.lines_before) as usize - 1];
         self.text.get(start as usize..offset as usize).map_or(0, |lead| lead.chars().count() as u32) + 1
     }
 
     /// A line, counted from 1, without its line end.
     pub fn line_span(&self, line: u32) -> Option<Span> {
-        let starts = self.line_starts();
+        let (starts, line) = (self.line_starts(), line.checked_sub(self.lines_before)?);
         let start = *starts.get(line.checked_sub(1)? as usize)? as usize;
         let end = starts.get(line as usize).map_or(self.text.len(), |&next| next as usize);
         Some(self.span_of(self.text[start..end].trim_end_matches(['\r', '\n'])))

@@ -4,7 +4,7 @@ use super::Examine;
 use crate::model::load::Workspace;
 use crate::rules::{Check, Rule};
 use crate::syntax::modinfo::{Lineup, Module};
-use crate::syntax::{Diagnostic, Location, Severity};
+use crate::syntax::{Diagnostic, Severity};
 
 pub static RULE: Rule = Rule {
     name: "duplicate-mod",
@@ -32,13 +32,9 @@ fn find(workspace: &Workspace, _: &Lineup) -> Vec<Diagnostic> {
             (high, low) if high > low => format!("its version is higher, {high} against {low}"),
             _ => "it comes first; the versions are equal, so the game may take either".to_owned(),
         };
-        let finding = RULE.at(id_of(loser), format!("two mods have the id `{}`", loser.id));
+        let finding = RULE.at(loser.at_id(), format!("two mods have the id `{}`", loser.id));
         let help = format!("Only one loads. The other copy was used here, because {why}. Remove one of them.");
-        Some(finding.related(id_of(winner), "the copy that was used").help(help))
+        Some(finding.related(winner.at_id(), "the copy that was used").help(help))
     };
     dropped.iter().filter_map(report).collect()
-}
-
-fn id_of(module: &Module) -> Location {
-    module.at(module.root.attribute("id").map_or(module.root.name.span, |id| id.span))
 }

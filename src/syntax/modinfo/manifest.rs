@@ -120,6 +120,11 @@ impl Module {
         self.source.at(span)
     }
 
+    /// Where its modinfo gives its id, or else the start of that.
+    pub fn at_id(&self) -> Location {
+        self.at(self.root.attribute("id").map_or(self.root.name.span, |id| id.span))
+    }
+
     pub fn property(&self, name: &str) -> Option<&Token> {
         Some(&self.root.child("Properties")?.child(name)?.text)
     }
