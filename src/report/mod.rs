@@ -4,6 +4,7 @@ pub mod balance;
 pub mod civ6;
 mod csv;
 pub mod diff;
+mod doctor;
 pub mod eval;
 mod findings;
 pub mod generate;
@@ -29,6 +30,7 @@ mod text;
 pub mod translations;
 
 pub use csv::write_csv;
+pub use doctor::write_before_launch;
 pub use findings::{Format, write};
 pub use github::job_summary;
 pub use grid::Grid;
