@@ -89,15 +89,14 @@ pub fn run(args: &Args, global: &Global, output: &mut Output) -> Result<Verdict>
 fn preview(repairs: &Repairs, format: Format, output: &mut Output) -> Result<Verdict> {
     let mut patch = Vec::new();
     repairs.files.values().try_for_each(|file| report::write_patch(&mut patch, &file.before, &file.after))?;
-    if format == Format::Json {
-        let (patch, remarks) = (String::from_utf8(patch)?, repairs.remarks().collect::<Vec<_>>());
-        report::write_json(output, &json!({ "repairs": repairs.count, "patch": patch, "remarks": remarks }))?;
-    } else {
-        output.write_all(&patch)?;
-        for line in [format!("`--fix` would make {repairs}.")].into_iter().chain(repairs.remarks()) {
-            writeln!(io::stderr(), "{}", printable(&line)).ok();
+    let remarks: Vec<String> = repairs.remarks().collect();
+    let json = || json!({ "repairs": repairs.count, "patch": String::from_utf8_lossy(&patch), "remarks": remarks });
+    output.either(format == Format::Json, json, |out| {
+        for line in [format!("`--fix` would make {repairs}.")].iter().chain(&remarks) {
+            writeln!(io::stderr(), "{}", printable(line)).ok();
         }
-    }
+        out.write_all(&patch)
+    })?;
     Ok(Verdict::failed_if(repairs.count > 0))
 }
 

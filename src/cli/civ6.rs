@@ -60,11 +60,8 @@ pub fn eval(
     let file = options.solution.as_deref().unwrap_or(path);
     let (judgement, errors) = civ6::evaluate(&scenario, file, options.size.population)?;
     picture.iter().try_for_each(|file| file.write(report::eval::civ6_svg(&scenario.land, &judgement)))?;
-    if format == Format::Json {
-        report::write_json(output, &report::civ6::json(&judgement, &errors))?;
-    } else {
-        report::civ6::write(output, &judgement, &errors)?;
-    }
+    let json = || report::civ6::json(&judgement, &errors);
+    output.either(format == Format::Json, json, |out| report::civ6::write(out, &judgement, &errors))?;
     Ok(Verdict::failed_if(!errors.is_empty()))
 }
 
@@ -77,11 +74,10 @@ pub fn plan(path: &Path, options: &PlanOptions, search: &Search, output: &mut Ou
         file.iter().try_for_each(|file| file.write(format!("{:#}\n", report::civ6::solution(judgement))))?;
         picture.iter().try_for_each(|file| file.write(report::eval::civ6_svg(&scenario.land, judgement)))?;
     }
-    if search.format == TextOrJson::Json {
-        report::write_json(output, &report::civ6::plan_json(judgement.as_ref(), &progress))?;
-    } else {
-        judgement.iter().try_for_each(|judgement| report::civ6::write(output, judgement, &[]))?;
-        writeln!(output, "{}", report::plan::verdict(&progress))?;
-    }
+    let json = || report::civ6::plan_json(judgement.as_ref(), &progress);
+    output.either(search.format == TextOrJson::Json, json, |out| {
+        judgement.iter().try_for_each(|judgement| report::civ6::write(out, judgement, &[]))?;
+        writeln!(out, "{}", report::plan::verdict(&progress))
+    })?;
     Ok(Verdict::failed_if(judgement.is_none()))
 }

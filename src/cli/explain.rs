@@ -24,15 +24,13 @@ pub fn run(args: &Args, output: &mut Output) -> Result<Verdict> {
     let find =
         |name: &String| Rule::named(&name.to_lowercase().replace('_', "-")).ok_or_else(|| anyhow!(Rule::unknown(name)));
     let facts = |rule: &Rule| json!({ "name": rule.name, "severity": rule.severity, "what": rule.what, "why": rule.why, "bad": rule.bad, "good": rule.good });
-    match (args.rule.as_ref().map(find).transpose()?, args.format) {
-        (Some(rule), TextOrJson::Json) => report::write_json(output, &facts(rule))?,
-        (None, TextOrJson::Json) => {
-            report::write_json(output, &json!({ "rules": Rule::all().map(facts).collect::<Vec<_>>() }))?
-        }
-        (Some(rule), TextOrJson::Text) => write!(output, "{}", report::explain_rule(rule))?,
-        (None, TextOrJson::Text) if args.all => write!(output, "{}", report::rule_reference())?,
-        (None, TextOrJson::Text) => Rule::all()
-            .try_for_each(|rule| writeln!(output, "{:<26} {:<8} {}", rule.name, rule.severity.name(), rule.what))?,
-    }
+    let rule = args.rule.as_ref().map(find).transpose()?;
+    let json = || rule.map_or_else(|| json!({ "rules": Rule::all().map(facts).collect::<Vec<_>>() }), facts);
+    output.either(args.format == TextOrJson::Json, json, |out| match rule {
+        Some(rule) => write!(out, "{}", report::explain_rule(rule)),
+        None if args.all => write!(out, "{}", report::rule_reference()),
+        None => Rule::all()
+            .try_for_each(|rule| writeln!(out, "{:<26} {:<8} {}", rule.name, rule.severity.name(), rule.what)),
+    })?;
     Ok(Verdict::Passed)
 }

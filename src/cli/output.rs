@@ -82,6 +82,16 @@ impl Output {
         self.finish(format, summary, || (), |_| Ok(()))
     }
 
+    /// Writes one of the two forms of a result that has no summary.
+    pub fn either<T: Serialize>(
+        &mut self,
+        is_json: bool,
+        json: impl FnOnce() -> T,
+        text: impl FnOnce(&mut Self) -> io::Result<()>,
+    ) -> io::Result<()> {
+        if is_json { report::write_json(self, &json()) } else { text(self) }
+    }
+
     /// Ends a command that has no findings, with a JSON document or with lines of text.
     pub fn say(
         &mut self,
@@ -89,12 +99,9 @@ impl Output {
         json: impl Serialize,
         lines: impl IntoIterator<Item = impl AsRef<str>>,
     ) -> Result<Verdict> {
-        match format {
-            TextOrJson::Json => report::write_json(self, &json)?,
-            TextOrJson::Text => {
-                lines.into_iter().try_for_each(|line| writeln!(self, "{}", printable(line.as_ref())))?
-            }
-        }
+        let text =
+            |out: &mut Self| lines.into_iter().try_for_each(|line| writeln!(out, "{}", printable(line.as_ref())));
+        self.either(format == TextOrJson::Json, || json, text)?;
         Ok(Verdict::Passed)
     }
 }

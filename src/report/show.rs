@@ -7,10 +7,9 @@ use serde::Serialize;
 use super::origin::{self, Place};
 use super::printable;
 use super::style::{BOLD, FAINT, Painter};
-use crate::db::Origin;
+use crate::db::{Cells, Origin};
 use crate::syntax::modinfo::{Ages, Database};
 use crate::syntax::wording;
-use crate::tools::Cells;
 use crate::tools::show::{Entry, Page};
 
 pub fn outline(out: &mut dyn Write, page: &Page, color: bool) -> io::Result<()> {

@@ -56,10 +56,3 @@ impl<'a> Context<'a> {
         Some(&conventions.vocabulary).filter(|vocabulary| !vocabulary.is_empty())
     }
 }
-
-/// Older spellings, until their last callers have moved.
-impl Context<'_> {
-    pub fn is_in_doubt(&self, name: &str) -> bool {
-        self.is_unloaded(name)
-    }
-}

@@ -24,7 +24,7 @@ mod text;
 mod things;
 mod values;
 
-pub use crate::model::names::{ModRow, ModRow as Sighting};
+pub use crate::model::names::ModRow;
 pub use absence::rests_on_older_data;
 pub use context::Context;
 pub use findings::{Findings, Outcome, Withheld, merge_causes};

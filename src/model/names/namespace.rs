@@ -104,7 +104,9 @@ impl<'n> Namespace<'n> {
 /// The column that names a table's rows, if they have names of their own.
 pub fn naming_column(table: &Table) -> Option<&str> {
     let wider = WIDER_KEYS.iter().find(|(name, column)| *name == table.name && table.column(column).is_some());
-    match &table.primary_key[..] {
+    // The setup menus list each leader, civilization or map once in every domain that offers it.
+    let key = table.primary_key.iter().filter(|column| *column != "Domain" || table.primary_key.len() == 1);
+    match key.collect::<Vec<_>>()[..] {
         [only] if table.column(only).is_some_and(|column| !column.is_numeric()) => Some(only),
         _ => wider.map(|(_, column)| *column),
     }

@@ -1,10 +1,10 @@
 //! A diff in words, as every format gives it.
 
+use crate::db::Cells;
 use crate::report::Summary;
 use crate::syntax::modinfo::{Ages, Database};
 use crate::syntax::ops::Value;
 use crate::syntax::wording;
-use crate::tools::Cells;
 use crate::tools::diff::{Change, Diff, Kind};
 
 /// A diff, with what to say about it.

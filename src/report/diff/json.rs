@@ -5,10 +5,10 @@ use std::io::{self, Write};
 use serde::Serialize;
 
 use super::describe::Report;
+use crate::db::Cells;
 use crate::report::origin::Place;
 use crate::report::{Summary, diagnostics_json, write_json};
 use crate::syntax::modinfo::Database;
-use crate::tools::Cells;
 use crate::tools::diff::{Change, Kind, Redefinition};
 
 #[derive(Serialize)]

@@ -6,6 +6,7 @@ use super::Examine;
 use super::ledger::Entry;
 use super::scene::{Clash, Scene};
 use crate::db::{Cells, OpId, Row, Table};
+use crate::model::names::{Reference, references_to};
 use crate::rules::{Check, Rule};
 use crate::syntax::ops::facts::{Filter, Operand};
 use crate::syntax::ops::{StatementFacts, Value, Verb};
@@ -86,7 +87,7 @@ fn find(scene: Scene<'_>) -> Result<Vec<Clash>> {
         let Some(table) = gone.first().map(|gone| &gone.row.table) else { continue };
         let mut needs = references(scene, table, &gone)?;
         needs.extend(gone.iter().flat_map(|gone| lost_work(scene, gone).map(move |need| (gone, need))));
-        needs.extend(idle_updates(scene, table, &gone));
+        needs.extend(missed_updates(scene, table, &gone));
         let of_rivals = needs.into_iter().filter(|(gone, need)| scene.are_rivals(gone.by, need.op));
         findings.extend(of_rivals.map(|(gone, need)| report(scene, gone, need)));
     }
@@ -125,27 +126,13 @@ fn lost_work<'a>(scene: Scene<'a>, gone: &Gone<'a>) -> impl Iterator<Item = Need
 
 /// The mods' rows that still name a row that is gone, by a foreign key or by the game's custom.
 fn references<'a, 'b>(scene: Scene<'_>, table: &Table, gone: &'b [Gone<'a>]) -> Result<Vec<(&'b Gone<'a>, Need)>> {
-    let (loaded, schema) = (scene.loaded, scene.loaded.schema());
-    let validated = loaded.database.only_scope().is_some();
-    let mut links: Vec<(&str, Vec<String>, &[String], bool)> = Vec::new();
-    for (child, key) in schema.children(&table.name) {
-        links.extend(
-            schema.target(key).map(|(_, targets)| (child.name.as_str(), key.columns.clone(), targets, validated)),
-        );
-    }
-    let conventions = scene.game.conventions()?;
-    if table.primary_key.len() == 1 {
-        let arguments = [("ModifierArguments", "Value"), ("RequirementArguments", "Value")];
-        let is_declared =
-            |child: &str, column: &str| schema.table(child).is_some_and(|child| child.foreign_key_on(column).is_some());
-        let customary = conventions.referrers(loaded.database, &table.name).chain(arguments);
-        let undeclared = customary.filter(|(child, column)| !is_declared(child, column));
-        links.extend(undeclared.map(|(child, column)| (child, vec![column.to_owned()], &table.primary_key[..], false)));
-    }
+    let (loaded, conventions) = (scene.loaded, scene.game.conventions()?);
     let mut needs = Vec::new();
-    for (child, columns, targets, is_fatal) in
-        links.into_iter().filter(|link| loaded.journal().rows.contains_key(link.0))
-    {
+    for Reference { table: child, columns, key: targets, is_declared } in references_to(loaded, &conventions, table) {
+        if !loaded.journal().rows.contains_key(child) {
+            continue;
+        }
+        let is_fatal = is_declared && loaded.database.only_scope().is_some();
         let by_key: FxHashMap<Vec<Value>, &Gone<'a>> =
             gone.iter().map(|gone| (gone.row.values_in(targets), gone)).collect();
         for row in loaded.own_rows(child) {
@@ -160,7 +147,7 @@ fn references<'a, 'b>(scene: Scene<'_>, table: &Table, gone: &'b [Gone<'a>]) -> 
 }
 
 /// Updates that matched nothing, and would have matched a row that was removed before them.
-fn idle_updates<'a, 'b>(scene: Scene<'_>, table: &Table, gone: &'b [Gone<'a>]) -> Vec<(&'b Gone<'a>, Need)> {
+fn missed_updates<'a, 'b>(scene: Scene<'_>, table: &Table, gone: &'b [Gone<'a>]) -> Vec<(&'b Gone<'a>, Need)> {
     let journal = scene.loaded.journal();
     let mut needs = Vec::new();
     for &id in journal.matched_nothing.iter().filter(|&&id| journal.op(id).verb() == Verb::Update) {

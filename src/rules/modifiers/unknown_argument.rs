@@ -112,8 +112,8 @@ fn is_shipped_slip(signature: &Signature, name: &str) -> bool {
 fn near_common_name<'c>(context: &'c Context<'_>, name: &str) -> Option<&'c str> {
     let all = &context.conventions.arguments;
     let common = all.iter().filter(|(_, usage)| usage.rows >= WELL_USED).map(|(name, _)| name.as_str());
-    let is_slip = |meant: &&str| strsim::osa_distance(meant, name) == 1 && name.strip_suffix('s') != Some(meant);
-    nearest(name, common).filter(|meant| is_slip(meant) && !all.contains_key(name))
+    let is_typo = |meant: &&str| strsim::osa_distance(meant, name) == 1 && name.strip_suffix('s') != Some(meant);
+    nearest(name, common).filter(|meant| is_typo(meant) && !all.contains_key(name))
 }
 
 /// `Yield`, `YieldType` and `YieldTypes` are one stem, and so are `Percent` and `Percentage`.

@@ -54,9 +54,9 @@ impl<'a> Context<'a> {
         resolution: Resolution,
         findings: &mut Findings,
     ) {
-        let is_slip = resolution.suggestion().is_some_and(|meant| meant.is_near_miss());
+        let is_typo = resolution.suggestion().is_some_and(|meant| meant.is_near_miss());
         let is_missing = matches!(resolution.in_this_game(), Resolution::Missing(_));
-        let may_be_the_games = || is_missing && !is_slip && !self.is_mods_own(name) && !self.has_own_stem(name);
+        let may_be_the_games = || is_missing && !is_typo && !self.is_mods_own(name) && !self.has_own_stem(name);
         if self.is_builtin() && may_be_the_games() {
             if finding.severity != Severity::Note {
                 findings.withhold(Withheld::Catalog, finding.location);

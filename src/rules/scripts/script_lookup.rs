@@ -37,10 +37,10 @@ fn look_ups(context: &Context<'_>, loaded: &LoadedScript, used: &TableUse, findi
             return;
         };
         let resolution = context.resolve_anywhere(site, names, name);
-        let is_slip = resolution.suggestion().is_some_and(|meant| meant.is_near_miss());
+        let is_typo = resolution.suggestion().is_some_and(|meant| meant.is_near_miss());
         // Code that allows for a missing row may be meant for other mods or versions too.
-        if is_slip || matches!(resolution.in_this_game(), Resolution::Missing(_) | Resolution::Unknown(_)) {
-            let ceiling = if is_slip || !is_guarded { Severity::Warning } else { Severity::Note };
+        if is_typo || matches!(resolution.in_this_game(), Resolution::Missing(_) | Resolution::Unknown(_)) {
+            let ceiling = if is_typo || !is_guarded { Severity::Warning } else { Severity::Note };
             context.report_in_script(
                 RULE.at(loaded.at(name.span), message).at_most(ceiling),
                 name,

@@ -65,8 +65,8 @@ fn unknown_column(
     // A script that tests a column allows for several versions of the game, unless it only misspells the one there is.
     let is_read =
         |column: &str| loaded.script.tables.iter().flat_map(|it| &it.columns).any(|it| it.column.as_str() == column);
-    let is_slip = resolution.suggestion().is_some_and(|meant| meant.is_near_miss() && !is_read(&meant.name));
-    if is_slip || !used.is_guarded {
+    let is_typo = resolution.suggestion().is_some_and(|meant| meant.is_near_miss() && !is_read(&meant.name));
+    if is_typo || !used.is_guarded {
         let finding = RULE.at(
             loaded.at(used.column.span),
             format!("a row of `{}` has no `{name}`, so this is `undefined`", table.name),

@@ -63,12 +63,12 @@ fn report(load: &ScriptLoad, loaded: &LoadedScript, free: &FreeName, known: &FxH
     let declared = bindings()
         .filter(|(own, _)| *own == name.as_str())
         .min_by_key(|(_, span)| span.start.abs_diff(name.span.start));
-    let is_slip = |meant: &&str| name.len() > 3 && is_likely_typo(name, meant);
-    let own = || nearest(name, bindings().map(|(own, _)| own)).filter(is_slip);
+    let is_typo = |meant: &&str| name.len() > 3 && is_likely_typo(name, meant);
+    let own = || nearest(name, bindings().map(|(own, _)| own)).filter(is_typo);
     // The engine has many names as alike as `UnitTypes` and `UnitType`.
     let global = || {
         nearest(name, known.iter().copied())
-            .filter(|meant| is_slip(meant) && strsim::osa_distance(name, meant) <= 1 + name.len() / 16)
+            .filter(|meant| is_typo(meant) && strsim::osa_distance(name, meant) <= 1 + name.len() / 16)
     };
     let finding = if let Some((_, span)) = declared {
         finding.related(loaded.at(span), "declared here, for another block only")

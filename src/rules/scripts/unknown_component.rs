@@ -32,11 +32,11 @@ fn check(context: &Context<'_>, findings: &mut Findings) {
         for name in loaded.script.components.extended.iter().filter(|name| !known.contains(name.as_str())) {
             let location = loaded.at(name.span);
             let meant = nearest(name, known.iter().copied());
-            let is_slip = meant.is_some_and(|meant| strsim::osa_distance(name, meant) <= 2);
+            let is_typo = meant.is_some_and(|meant| strsim::osa_distance(name, meant) <= 2);
             let finding =
                 RULE.at(location.clone(), format!("nothing defines the component `{name}`")).cause(name.as_str());
             let absent = context.absent_mods(Site { snapshot, group: None });
-            if is_slip {
+            if is_typo {
                 findings.push(finding.suggest(name, meant));
             } else if game.is_dated {
                 findings.withhold(Withheld::GameScripts, location);

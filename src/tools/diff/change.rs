@@ -7,11 +7,10 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 use serde::Serialize;
 
 use crate::db::delta::{self, Delta};
-use crate::db::{OpId, Origin, Row, Table};
+use crate::db::{Cells, OpId, Origin, Row, Table};
 use crate::model::load::{LoadedDb, Snapshot};
 use crate::syntax::modinfo::{Database, Scope};
 use crate::syntax::ops::sql::Verb;
-use crate::tools::Cells;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
 #[serde(rename_all = "lowercase")]

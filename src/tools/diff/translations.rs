@@ -4,12 +4,13 @@ use anyhow::Result;
 use itertools::Itertools;
 
 use super::{Change, Kind};
+use crate::db::Cells;
 use crate::db::delta::{self, Delta};
 use crate::game::Game;
 use crate::model::load::{LoadedDb, Snapshot};
 use crate::syntax::modinfo::Database;
 use crate::syntax::ops::Value;
-use crate::tools::{Cells, english_row};
+use crate::tools::english_row;
 
 const TABLE: &str = "LocalizedText";
 

@@ -6,12 +6,12 @@ use anyhow::Result;
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
+use crate::db::Cells;
 use crate::model::load::{Purpose, Workspace};
 use crate::rules;
 use crate::syntax::Edit;
 use crate::syntax::modinfo::Module;
 use crate::syntax::ops::Value;
-use crate::tools::Cells;
 use crate::tools::diff::{Change, Diff, Kind, Side};
 
 /// Loads each mod that the edits can reach, in every configuration, with and without them.

@@ -4,10 +4,9 @@ use itertools::Itertools;
 
 use super::reader::Reader;
 use super::{Entry, modifier};
-use crate::db::Row;
+use crate::db::{Cells, Row};
 use crate::game::{Signature, Usage};
 use crate::syntax::wording;
-use crate::tools::Cells;
 
 /// The tables whose rows are told as uses.
 pub(super) const USES: [&str; 2] = ["DynamicModifiers", "Requirements"];

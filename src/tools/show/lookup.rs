@@ -8,11 +8,9 @@ use rayon::prelude::*;
 
 use crate::db::{Image, Row, Table};
 use crate::model::load::{Choices, Configuration, LoadedDb, Purpose, Snapshot, Workspace};
+use crate::model::names::naming_column;
 use crate::syntax::modinfo::{AgeId, Database, Module};
 use crate::tools::{configurations, english_row};
-
-/// Tables that define things and have more than the name in their key.
-const WIDER_KEYS: [(&str, &str); 2] = [("IconDefinitions", "ID"), ("Parameters", "ParameterID")];
 
 /// Loads databases as they are asked for.
 pub(super) struct Library<'a> {
@@ -121,21 +119,11 @@ fn has_in_a_key(loaded: &LoadedDb, name: &str) -> bool {
 
 /// Each table whose rows define things, with the column that names them.
 pub(super) fn name_columns(image: &Image) -> impl Iterator<Item = (&Arc<Table>, &str)> {
-    image.schema().tables().filter_map(|table| Some((table, name_column(table)?)))
-}
-
-pub(super) fn name_column(table: &Table) -> Option<&str> {
-    let wider = WIDER_KEYS.iter().find(|(name, column)| *name == table.name && table.column(column).is_some());
-    // The setup menus list each leader, civilization or map once in every domain that offers it.
-    match table.primary_key.iter().filter(|column| *column != "Domain" || table.primary_key.len() == 1).collect_vec()[..]
-    {
-        [only] if table.column(only).is_some_and(|column| !column.is_numeric()) => Some(only),
-        _ => wider.map(|(_, column)| *column),
-    }
+    image.schema().tables().filter_map(|table| Some((table, naming_column(table)?)))
 }
 
 pub(super) fn defines(row: &Row, name: &str) -> bool {
-    name_column(&row.table).is_some_and(|column| row.text(column) == Some(name))
+    naming_column(&row.table).is_some_and(|column| row.text(column) == Some(name))
 }
 
 pub struct Request<'a> {

@@ -17,15 +17,30 @@ use itertools::Itertools;
 
 use self::lookup::{Home, Library};
 use self::reader::Reader;
+use super::Summary;
 use crate::model::load::{Snapshot, Workspace};
 use crate::model::modifiers::Modifiers;
+use crate::rules;
 use crate::syntax::modinfo::{Ages, Database};
 
 pub use lookup::Request;
 pub use page::{Entry, Page};
 
+/// The page, and what to say of where it came from.
+pub fn run(workspace: &Workspace, request: &Request<'_>) -> Result<(Page, Summary)> {
+    let age = rules::age_for(workspace, &workspace.distinct_subjects().0, request.age)?;
+    let (page, snapshot) = page(workspace, &Request { age, ..*request })?;
+    let mut subject = format!("From the {} database", page.database.name());
+    if let Some(age) = &page.age {
+        let others = if page.ages.len() > 1 { "; `--age` shows another age" } else { "" };
+        subject.push_str(&format!(" in {}{others}", Ages::short(age)));
+    }
+    let summary = Summary::of_look(subject, workspace, &[snapshot])?;
+    Ok((page, summary))
+}
+
 /// The page, and the database that it was read from.
-pub fn page(workspace: &Workspace, request: &Request<'_>) -> Result<(Page, Snapshot)> {
+fn page(workspace: &Workspace, request: &Request<'_>) -> Result<(Page, Snapshot)> {
     workspace.game.prepare_to_learn()?;
     let library = Library::open(workspace, request)?;
     let (home, conventions) = rayon::join(|| library.find(request.name.trim()), || workspace.game.conventions());

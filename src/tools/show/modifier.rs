@@ -4,12 +4,11 @@ use itertools::Itertools;
 
 use super::Entry;
 use super::reader::Reader;
-use crate::db::Row;
+use crate::db::{Cells, Row};
 use crate::game::{Collection, ObjectKind};
 use crate::model::modifiers::{Argument, Attachment, Member, Modifier, Requirement, RequirementSet, Side};
 use crate::syntax::ops::Value;
 use crate::syntax::wording;
-use crate::tools::Cells;
 
 /// The tables whose rows are told as parts of a modifier or requirement.
 pub(super) const PARTS: [&str; 4] =

@@ -1,8 +1,7 @@
 //! A page as plain data: a tree of lines, each of which may stand for a row.
 
-use crate::db::Origin;
+use crate::db::{Cells, Origin};
 use crate::syntax::modinfo::Database;
-use crate::tools::Cells;
 
 pub struct Page {
     pub name: String,

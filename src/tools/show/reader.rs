@@ -5,13 +5,13 @@ use std::cell::RefCell;
 use rustc_hash::FxHashSet;
 
 use super::Entry;
-use crate::db::Row;
+use crate::db::{Cells, Row};
 use crate::game::{Conventions, english_row};
 use crate::model::load::LoadedDb;
 use crate::model::modifiers::Modifiers;
 use crate::syntax::ops::Value;
 use crate::syntax::wording;
-use crate::tools::{Cells, english};
+use crate::tools::english;
 
 /// Reads entries from one database.
 pub(super) struct Reader<'a> {

@@ -6,12 +6,12 @@ use itertools::Itertools;
 use super::lookup::{Library, defines};
 use super::reader::Reader;
 use super::{Entry, Page, constructible, effect, modifier};
-use crate::db::Row;
+use crate::db::{Cells, Row};
 use crate::model::load::Snapshot;
 use crate::model::names::{Namespace, naming_column, rows_with, spells};
 use crate::syntax::modinfo::{Database, Scope};
 use crate::syntax::ops::Value;
-use crate::tools::{Cells, english_row};
+use crate::tools::english_row;
 
 /// This many cells fit on a line.
 const NARROW_ROW: usize = 4;

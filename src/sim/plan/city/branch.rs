@@ -23,10 +23,10 @@ pub(super) fn expand(
     }
     let mut parts = Branching { model, node: &node, relaxed: &relaxed }.choose(&outlook, task, best)?;
     // The assignment's prices rule out builds whose place alone would cost the lead over the best layout.
-    for (index, (site, losses)) in model.sites.iter().zip(relaxed.losses.chunks(model.looks.len())).enumerate() {
-        for (look, loss) in losses.iter().enumerate() {
+    for (index, (site, losses)) in model.sites.iter().zip(relaxed.losses.chunks(model.classes.len())).enumerate() {
+        for (class, loss) in losses.iter().enumerate() {
             if !best.is_beaten_by(scales.round_down(relaxed.bound - loss)) {
-                let too_costly = site.with_more_than(look, site.fewest(look, node.0[index]));
+                let too_costly = site.with_more_than(class, site.fewest(class, node.0[index]));
                 parts.iter_mut().for_each(|part| part.0[index] &= !too_costly);
             }
         }
@@ -124,9 +124,9 @@ impl Branching<'_> {
     fn cut_off(&self) -> Set {
         let placing = &self.relaxed.sites;
         let (of_buildings, of_wonders) = self.model.reach(set_of(placing.iter().copied()));
-        self.model.looks.iter().fold(0, |cut_off, look| {
-            let used = set_of(look.items.iter().map(|&item| placing[item]));
-            cut_off | used & !if look.wonder { of_wonders } else { of_buildings }
+        self.model.classes.iter().fold(0, |cut_off, class| {
+            let used = set_of(class.items.iter().map(|&item| placing[item]));
+            cut_off | used & !if class.wonder { of_wonders } else { of_buildings }
         })
     }
 
@@ -143,22 +143,22 @@ impl Branching<'_> {
     }
 
     fn settle_leader(&self) -> Option<[Node; 2]> {
-        let leaders = self.model.looks.iter().enumerate().filter(|(_, look)| look.leads);
-        let mut placed = leaders.flat_map(|(look, own)| own.items.iter().map(move |&item| (look, item)));
-        placed.find_map(|(look, item)| {
+        let leaders = self.model.classes.iter().enumerate().filter(|(_, class)| class.leads);
+        let mut placed = leaders.flat_map(|(class, own)| own.items.iter().map(move |&item| (class, item)));
+        placed.find_map(|(class, item)| {
             let site = self.relaxed.sites[item];
-            self.node.split(site, self.model.sites[site].with_more_than(look, 0))
+            self.node.split(site, self.model.sites[site].with_more_than(class, 0))
         })
     }
 
     /// Parts the fills that are like what the relaxed layout put on a site from the others. `None` if it is decided.
     fn settle(&self, index: usize) -> Option<[Node; 2]> {
-        let (site, any) = (&self.model.sites[index], self.model.any_look());
-        let looks = self.model.looks_on(index, &self.relaxed.sites).collect_vec();
-        let alike = |look: usize| {
-            let count = looks.iter().filter(|&&own| own == look || look == any).count();
-            let at_least = count.checked_sub(1).map_or(Set::MAX, |fewer| site.with_more_than(look, fewer));
-            [at_least, !site.with_more_than(look, count)]
+        let (site, any) = (&self.model.sites[index], self.model.any_class());
+        let classes = self.model.classes_on(index, &self.relaxed.sites).collect_vec();
+        let alike = |class: usize| {
+            let count = classes.iter().filter(|&&own| own == class || class == any).count();
+            let at_least = count.checked_sub(1).map_or(Set::MAX, |fewer| site.with_more_than(class, fewer));
+            [at_least, !site.with_more_than(class, count)]
         };
         let first = 1 << self.node.0[index].trailing_zeros();
         let mut choices = [any].into_iter().chain(0..any).flat_map(alike).chain([first]);

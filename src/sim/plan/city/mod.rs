@@ -6,7 +6,7 @@
 //! that the tables cannot hold, layouts are tried on the board one by one (`trial`).
 
 mod branch;
-mod looks;
+mod classes;
 mod model;
 mod node;
 mod parked;

@@ -1,7 +1,7 @@
 //! A task as tables: what each tile may hold, and what that is worth.
 
 use super::Task;
-use super::looks::Look;
+use super::classes::EquivalenceClass;
 use crate::sim::board::{Cell, Name, PieceId};
 
 /// A set of sites, or of one site's fills.
@@ -21,7 +21,7 @@ pub(super) fn members(mut set: Set) -> impl Iterator<Item = usize> + Clone {
 
 pub(super) struct Model {
     pub task: Task,
-    pub looks: Vec<Look>,
+    pub classes: Vec<EquivalenceClass>,
     /// The modifiers and builds whose yields do not add up tile by tile. With any, the tables are only an estimate.
     pub entangled: Vec<Name>,
     /// The tiles in range, from the centre outward.
@@ -45,14 +45,14 @@ pub(super) struct Site {
     pub near: Set,
     /// The first adds nothing.
     pub fills: Vec<Fill>,
-    /// By look, with all looks together last: the fills that have more than 0, 1, … of it.
+    /// By class, with all classes together last: the fills that have more than 0, 1, … of it.
     pub more_than: Vec<Vec<Set>>,
 }
 
 /// One way to add to a tile.
 pub(super) struct Fill {
     /// Ascending, with repeats.
-    pub looks: Vec<usize>,
+    pub classes: Vec<usize>,
     /// The change in all but the new builds' own yields and the residents' terms.
     pub worth: f64,
     /// By gauge.

@@ -9,24 +9,24 @@ pub(super) const EMPTY: Set = 1;
 pub(super) struct Node(pub Vec<Set>);
 
 impl Site {
-    /// How many builds of a look all of these fills have.
-    pub fn fewest(&self, look: usize, fills: Set) -> usize {
-        self.more_than[look].iter().take_while(|&&more| fills & !more == 0).count()
+    /// How many builds of a class all of these fills have.
+    pub fn fewest(&self, class: usize, fills: Set) -> usize {
+        self.more_than[class].iter().take_while(|&&more| fills & !more == 0).count()
     }
 
-    pub fn most(&self, look: usize, fills: Set) -> usize {
-        self.more_than[look].iter().take_while(|&&more| fills & more != 0).count()
+    pub fn most(&self, class: usize, fills: Set) -> usize {
+        self.more_than[class].iter().take_while(|&&more| fills & more != 0).count()
     }
 
-    pub fn with_more_than(&self, look: usize, count: usize) -> Set {
-        self.more_than[look].get(count).copied().unwrap_or(0)
+    pub fn with_more_than(&self, class: usize, count: usize) -> Set {
+        self.more_than[class].get(count).copied().unwrap_or(0)
     }
 }
 
 impl Model {
-    /// The index that stands for all looks together.
-    pub fn any_look(&self) -> usize {
-        self.looks.len()
+    /// The index that stands for all classes together.
+    pub fn any_class(&self) -> usize {
+        self.classes.len()
     }
 
     pub fn beside(&self, sites: Set) -> Set {
@@ -59,10 +59,10 @@ impl Node {
         self.0[site].is_power_of_two()
     }
 
-    /// The builds of a look that no site is sure to get. `None` if the sites ask for too many.
-    pub fn spare(&self, model: &Model, look: usize) -> Option<usize> {
-        let planned = model.looks.get(look).map_or(model.task.kinds.len(), |look| look.items.len());
-        planned.checked_sub(model.sites.iter().zip(&self.0).map(|(site, &fills)| site.fewest(look, fills)).sum())
+    /// The builds of a class that no site is sure to get. `None` if the sites ask for too many.
+    pub fn spare(&self, model: &Model, class: usize) -> Option<usize> {
+        let planned = model.classes.get(class).map_or(model.task.kinds.len(), |class| class.items.len());
+        planned.checked_sub(model.sites.iter().zip(&self.0).map(|(site, &fills)| site.fewest(class, fills)).sum())
     }
 
     /// Drops the fills that are out of reach or need more builds than are left. `None` if no layout remains.
@@ -70,13 +70,13 @@ impl Node {
         loop {
             let (of_buildings, of_wonders) = model.reach(set_of((0..self.0.len()).filter(|&at| self.0[at] != EMPTY)));
             let mut changed = false;
-            for look in 0..=model.any_look() {
-                let spare = self.spare(model, look)?;
+            for class in 0..=model.any_class() {
+                let spare = self.spare(model, class)?;
                 let reach =
-                    if model.looks.get(look).is_none_or(|look| look.wonder) { of_wonders } else { of_buildings };
+                    if model.classes.get(class).is_none_or(|class| class.wonder) { of_wonders } else { of_buildings };
                 for (index, (site, fills)) in model.sites.iter().zip(&mut self.0).enumerate() {
-                    let most = if reach & 1 << index == 0 { 0 } else { site.fewest(look, *fills) + spare };
-                    let dropped = *fills & site.with_more_than(look, most);
+                    let most = if reach & 1 << index == 0 { 0 } else { site.fewest(class, *fills) + spare };
+                    let dropped = *fills & site.with_more_than(class, most);
                     if dropped == *fills {
                         return None;
                     }

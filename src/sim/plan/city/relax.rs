@@ -15,20 +15,20 @@ pub(super) struct Relaxed {
     pub sites: Vec<usize>,
     /// By site: how much more it was credited with than the fill that it got is worth.
     pub excess: Vec<f64>,
-    /// By site and look: the least that the bound falls if one more of that look goes there.
+    /// By site and class: the least that the bound falls if one more of that class goes there.
     pub losses: Vec<f64>,
 }
 
 struct Slot {
     site: usize,
-    /// The one look that it is kept for.
-    look: Option<usize>,
+    /// The one class that it is kept for.
+    class: Option<usize>,
     must: bool,
 }
 
 /// What the model fixes about the search, worked out once.
 pub(super) struct Scales {
-    /// By gauge and look: the most that one build adds to a count.
+    /// By gauge and class: the most that one build adds to a count.
     steps: Vec<Vec<f64>>,
     /// Every layout's value is a multiple of this.
     grain: Option<f64>,
@@ -37,8 +37,8 @@ pub(super) struct Scales {
 impl Scales {
     pub fn of(model: &Model) -> Self {
         let gauges = model.sites.first().map_or(0, |site| site.fills[0].counts.len());
-        let mut steps = vec![vec![0.0; model.looks.len()]; gauges];
-        let mut shares = vec![0.0; model.looks.len()];
+        let mut steps = vec![vec![0.0; model.classes.len()]; gauges];
+        let mut shares = vec![0.0; model.classes.len()];
         for (&gauge, (site, all)) in model.gauges.iter().cartesian_product(model.sites.iter().zip(Node::root(model).0))
         {
             let counts = site.fills.iter().map(|fill| fill.counts[gauge]).collect_vec();
@@ -63,19 +63,19 @@ impl Scales {
     }
 }
 
-/// Sets a share for each look and gives a base, such that none of `fills` is worth more than the base and its shares.
+/// Sets a share for each class and gives a base, such that none of `fills` is worth more than the base and its shares.
 fn share_out(site: &Site, fills: Set, worth: &[f64], shares: &mut [f64]) -> f64 {
     shares.fill(0.0);
-    let singles = site.fills.iter().zip(worth).filter(|(fill, _)| fill.looks.len() == 1);
-    singles.for_each(|(fill, single)| shares[fill.looks[0]] = single - worth[0]);
-    let alone = |fill: &Fill, shares: &[f64]| fill.looks.iter().map(|&look| shares[look]).sum::<f64>();
+    let singles = site.fills.iter().zip(worth).filter(|(fill, _)| fill.classes.len() == 1);
+    singles.for_each(|(fill, single)| shares[fill.classes[0]] = single - worth[0]);
+    let alone = |fill: &Fill, shares: &[f64]| fill.classes.iter().map(|&class| shares[class]).sum::<f64>();
     let rest = |index: usize, shares: &[f64]| worth[index] - alone(&site.fills[index], shares);
-    let smallest = site.fills[fills.trailing_zeros() as usize].looks.len();
-    let least = members(fills).take_while(|&index| site.fills[index].looks.len() == smallest);
+    let smallest = site.fills[fills.trailing_zeros() as usize].classes.len();
+    let least = members(fills).take_while(|&index| site.fills[index].classes.len() == smallest);
     let base = least.map(|index| rest(index, shares)).fold(f64::NEG_INFINITY, f64::max);
     // Larger fills may be worth more than their parts, as a quarter is. Each build beyond the fewest pays for that.
-    let larger = members(fills).filter(|&index| site.fills[index].looks.len() > smallest);
-    let each = larger.map(|index| (rest(index, shares) - base) / (site.fills[index].looks.len() - smallest) as f64);
+    let larger = members(fills).filter(|&index| site.fills[index].classes.len() > smallest);
+    let each = larger.map(|index| (rest(index, shares) - base) / (site.fills[index].classes.len() - smallest) as f64);
     let extra = each.fold(f64::NEG_INFINITY, f64::max);
     let extra = if smallest == 0 { extra.max(0.0) } else { extra };
     if extra == f64::NEG_INFINITY {
@@ -108,11 +108,12 @@ impl Outlook {
             let steps = || scales.steps[gauge].iter().enumerate().filter(|(_, step)| **step > 0.0);
             let range = |(site, fills): (&Site, Set)| {
                 let (least, most) = span(members(fills).map(|fill| site.fills[fill].counts[gauge]));
-                let sure: f64 = steps().map(|(look, step)| step * site.fewest(look, fills) as f64).sum();
+                let sure: f64 = steps().map(|(class, step)| step * site.fewest(class, fills) as f64).sum();
                 [least, most, most.min(site.fills[0].counts[gauge] + sure)]
             };
             outlook.ranges[gauge] = sites().map(range).collect();
-            outlook.spare[gauge] = steps().map(|(look, step)| step * node.spare(model, look).unwrap_or(0) as f64).sum();
+            outlook.spare[gauge] =
+                steps().map(|(class, step)| step * node.spare(model, class).unwrap_or(0) as f64).sum();
         }
         outlook
     }
@@ -181,32 +182,32 @@ fn slots(model: &Model, node: &Node) -> Vec<Slot> {
     let mut slots = Vec::with_capacity(2 * model.sites.len());
     for (index, (site, &fills)) in model.sites.iter().zip(&node.0).enumerate().filter(|(_, (_, own))| **own != EMPTY) {
         let first = slots.len();
-        for look in 0..model.any_look() {
-            slots.extend((0..site.fewest(look, fills)).map(|_| Slot { site: index, look: Some(look), must: true }));
+        for class in 0..model.any_class() {
+            slots.extend((0..site.fewest(class, fills)).map(|_| Slot { site: index, class: Some(class), must: true }));
         }
-        let (fewest, most) = (site.fewest(model.any_look(), fills), site.most(model.any_look(), fills));
-        slots.extend((slots.len() - first..most).map(|place| Slot { site: index, look: None, must: place < fewest }));
+        let (fewest, most) = (site.fewest(model.any_class(), fills), site.most(model.any_class(), fills));
+        slots.extend((slots.len() - first..most).map(|place| Slot { site: index, class: None, must: place < fewest }));
     }
     slots
 }
 
 /// `None` if the builds do not fit.
 pub(super) fn relax(model: &Model, node: &Node, outlook: &Outlook) -> Option<Relaxed> {
-    let (looks, items, slots) = (model.looks.len(), model.task.kinds.len(), slots(model, node));
+    let (classes, items, slots) = (model.classes.len(), model.task.kinds.len(), slots(model, node));
     let worth = model.sites.iter().map(|site| site.fills.iter().map(|fill| fill.worth).collect()).collect();
     let mut ledger = Ledger { model, outlook, constant: model.constant, worth };
     ledger.credit_residents(node);
     let mut settled = vec![false; items];
     for slot in &slots {
-        if let Some(&[item]) = slot.look.map(|look| &model.looks[look].items[..]) {
+        if let Some(&[item]) = slot.class.map(|class| &model.classes[class].items[..]) {
             settled[item] = true;
             for term in &model.offers[item][slot.site].as_ref()?.terms {
                 ledger.credit(term, outlook.boost(slot.site, term.amount));
             }
         }
     }
-    let mut shares = vec![0.0; model.sites.len() * looks];
-    let bases = (model.sites.iter().zip(&node.0).zip(&ledger.worth).zip(shares.chunks_mut(looks)))
+    let mut shares = vec![0.0; model.sites.len() * classes];
+    let bases = (model.sites.iter().zip(&node.0).zip(&ledger.worth).zip(shares.chunks_mut(classes)))
         .map(|(((site, &fills), worth), shares)| share_out(site, fills, worth, shares))
         .collect_vec();
 
@@ -218,11 +219,11 @@ pub(super) fn relax(model: &Model, node: &Node, outlook: &Outlook) -> Option<Rel
         is_possible.then(|| unsettled * outlook.boost(site, unsettled))
     };
     let mut matrix = vec![f64::NEG_INFINITY; items * slots.len()];
-    for (look, own) in model.looks.iter().enumerate() {
+    for (class, own) in model.classes.iter().enumerate() {
         for (column, slot) in slots.iter().enumerate() {
             let (site, fills) = (&model.sites[slot.site], node.0[slot.site]);
-            if slot.look.map_or_else(|| site.most(look, fills) > site.fewest(look, fills), |kept| kept == look) {
-                let extra = shares[slot.site * looks + look] + if slot.must { MUST } else { 0.0 };
+            if slot.class.map_or_else(|| site.most(class, fills) > site.fewest(class, fills), |kept| kept == class) {
+                let extra = shares[slot.site * classes + class] + if slot.must { MUST } else { 0.0 };
                 for &item in &own.items {
                     let worth = own_worth(item, slot.site).map_or(f64::NEG_INFINITY, |worth| worth + extra);
                     matrix[item * slots.len() + column] = worth;
@@ -238,14 +239,14 @@ pub(super) fn relax(model: &Model, node: &Node, outlook: &Outlook) -> Option<Rel
     let sites = assigned.columns.iter().map(|&column| slots[column].site).collect_vec();
     let (mut bound, mut excess) = (ledger.constant + bases.iter().sum::<f64>(), bases);
     let mut losses = vec![f64::INFINITY; shares.len()];
-    for (look, own) in model.looks.iter().enumerate() {
+    for (class, own) in model.classes.iter().enumerate() {
         for &item in &own.items {
-            let share = shares[sites[item] * looks + look];
+            let share = shares[sites[item] * classes + class];
             bound += own_worth(item, sites[item])? + share;
             excess[sites[item]] += share;
-            for (column, slot) in slots.iter().enumerate().filter(|(_, slot)| slot.look.is_none()) {
+            for (column, slot) in slots.iter().enumerate().filter(|(_, slot)| slot.class.is_none()) {
                 let prices = assigned.row_prices[item] + assigned.column_prices[column];
-                let loss = &mut losses[slot.site * looks + look];
+                let loss = &mut losses[slot.site * classes + class];
                 *loss = loss.min(prices - matrix[item * slots.len() + column]);
             }
         }
@@ -257,10 +258,11 @@ pub(super) fn relax(model: &Model, node: &Node, outlook: &Outlook) -> Option<Rel
 }
 
 impl Model {
-    /// The looks that a placing of the items puts on a site, ascending.
-    pub fn looks_on(&self, site: usize, placing: &[usize]) -> impl Iterator<Item = usize> {
-        let all = self.looks.iter().enumerate().flat_map(|(look, own)| own.items.iter().map(move |&item| (look, item)));
-        all.filter(move |&(_, item)| placing[item] == site).map(|(look, _)| look)
+    /// The classes that a placing of the items puts on a site, ascending.
+    pub fn classes_on(&self, site: usize, placing: &[usize]) -> impl Iterator<Item = usize> {
+        let all =
+            self.classes.iter().enumerate().flat_map(|(class, own)| own.items.iter().map(move |&item| (class, item)));
+        all.filter(move |&(_, item)| placing[item] == site).map(|(class, _)| class)
     }
 
     /// `None` if they cannot share the tile.
@@ -268,7 +270,7 @@ impl Model {
         if !placing.contains(&site) {
             return Some(0);
         }
-        let looks = self.looks_on(site, placing).collect_vec();
-        self.sites[site].fills.iter().position(|fill| fill.looks == looks)
+        let classes = self.classes_on(site, placing).collect_vec();
+        self.sites[site].fills.iter().position(|fill| fill.classes == classes)
     }
 }

@@ -4,7 +4,7 @@ use anyhow::{Result, ensure};
 use itertools::Itertools;
 
 use super::Task;
-use super::looks::Looks;
+use super::classes::EquivalenceClasses;
 use super::model::{Earnings, Fill, Model, Resident, Set, Site, Term, members, set_of};
 use super::parked::Parked;
 use crate::sim::board::rules::{Constructible, Demand};
@@ -23,24 +23,25 @@ impl Model {
         ensure!(open.len() <= MOST_QUARTERS, "a plan may complete at most {MOST_QUARTERS} unique quarters");
         let choices = open.iter().copied().powerset().collect_vec();
         // The search takes them in order, and a layout that forms its quarters is likely the better.
-        choices.into_iter().rev().map(|formed| Survey::new(task, &open, formed).model()).collect()
+        choices.into_iter().rev().map(|formed| ModelBuilder::new(task, &open, formed).model()).collect()
     }
 }
 
-struct Survey<'a> {
+/// Tries every fill of every site on the board, to make one `Model`.
+struct ModelBuilder<'a> {
     task: &'a Task,
     parked: Parked<'a>,
     /// By settlement, as they will be once everything stands.
     effects: Vec<Effects>,
     /// By settlement: what one of each yield is worth there, after percentages.
     weights: Vec<Yields>,
-    looks: Looks,
+    classes: EquivalenceClasses,
     open: &'a [Name],
     formed: Vec<Name>,
     entangled: Vec<Name>,
 }
 
-impl<'a> Survey<'a> {
+impl<'a> ModelBuilder<'a> {
     fn new(task: &'a Task, open: &'a [Name], formed: Vec<Name>) -> Self {
         let parked = Parked::new(task, &formed);
         let effects = parked.completed(parked.start.clone(), &[]).all_effects();
@@ -55,8 +56,8 @@ impl<'a> Survey<'a> {
         };
         let weights = (0..effects.settlements.len()).map(weights_in).collect_vec();
         let (effects, (entangled, plot_measures)) = (effects.settlements, parked.foresee(open));
-        let looks = Looks::of(task, &effects, &weights, open, &plot_measures);
-        Self { task, parked, effects, weights, looks, open, formed, entangled }
+        let classes = EquivalenceClasses::of(task, &effects, &weights, open, &plot_measures);
+        Self { task, parked, effects, weights, classes, open, formed, entangled }
     }
 
     fn model(self) -> Result<Model> {
@@ -91,7 +92,7 @@ impl<'a> Survey<'a> {
             urban: own(&|cell| board.meets(Predicate::Urban, cell)),
             wonders: own(&|cell| board.district(cell).is_some_and(|district| district.urban_if_connected)),
             owned: own(&|_| true),
-            looks: self.looks.all,
+            classes: self.classes.all,
             entangled: self.entangled,
             sites,
             offers,
@@ -102,12 +103,12 @@ impl<'a> Survey<'a> {
     }
 
     fn site(&self, cell: Cell, cells: &[Cell], before: f64) -> Result<Site> {
-        let (task, looks) = (self.task, &self.looks.all);
+        let (task, classes) = (self.task, &self.classes.all);
         let mut fills = Vec::new();
         let mut pending = std::collections::VecDeque::from([(self.parked.start.clone(), Vec::<(usize, usize)>::new())]);
         while let Some((board, added)) = pending.pop_front() {
-            for (index, look) in looks.iter().enumerate().skip(added.last().map_or(0, |(look, _)| *look)) {
-                let unused = look.items.iter().filter(|&&item| !added.contains(&(index, item)));
+            for (index, class) in classes.iter().enumerate().skip(added.last().map_or(0, |(class, _)| *class)) {
+                let unused = class.items.iter().filter(|&&item| !added.contains(&(index, item)));
                 let mut verdicts = unused.map(|&item| (item, board.foresee(&task.order(item, cell), false)));
                 if let Some((item, verdict)) = verdicts.find(|(_, verdict)| !verdict.unfit) {
                     let mut fuller = board.clone();
@@ -117,13 +118,13 @@ impl<'a> Survey<'a> {
             }
             if self.is_wanted(&board, cell, &added) {
                 fills.push(Fill {
-                    looks: added.iter().map(|(look, _)| *look).collect(),
+                    classes: added.iter().map(|(class, _)| *class).collect(),
                     worth: if added.is_empty() {
                         0.0
                     } else {
                         self.background(board.clone(), &added.iter().map(|(_, item)| *item).collect_vec()) - before
                     },
-                    counts: self.looks.gauges.iter().map(|gauge| board.count_all(gauge, cell) as f64).collect(),
+                    counts: self.classes.gauges.iter().map(|gauge| board.count_all(gauge, cell) as f64).collect(),
                     boost: self.boost(&board, cell),
                     standing: board.standing_on(cell).map(|(id, _)| id).collect(),
                 });
@@ -131,13 +132,14 @@ impl<'a> Survey<'a> {
             let most = Set::BITS as usize;
             ensure!(fills.len() <= most, "these builds can share a tile in over {most} ways; plan fewer at a time");
         }
-        let more_than = |look: usize| {
-            let count = |fill: &Fill| fill.looks.iter().filter(|&&own| own == look || look == looks.len()).count();
+        let more_than = |class: usize| {
+            let count =
+                |fill: &Fill| fill.classes.iter().filter(|&&own| own == class || class == classes.len()).count();
             let sets = (0..).map(|least| set_of(fills.iter().positions(|fill| count(fill) > least)));
             sets.take_while(|set| *set != 0).collect()
         };
         let near = task.board.grid().neighbours(cell).filter_map(|next| cells.iter().position(|&own| own == next));
-        Ok(Site { cell, near: set_of(near), more_than: (0..=looks.len()).map(more_than).collect(), fills })
+        Ok(Site { cell, near: set_of(near), more_than: (0..=classes.len()).map(more_than).collect(), fills })
     }
 
     /// Whether a filled tile agrees with the effects that this model assumes.
@@ -207,7 +209,7 @@ impl<'a> Survey<'a> {
 
     /// `None` if no layout changes the count.
     fn term(&self, predicates: &[Predicate], tiles: impl Iterator<Item = Cell>, sites: &[Site]) -> Option<Term> {
-        let gauge = self.looks.gauges.iter().position(|gauge| gauge == predicates)?;
+        let gauge = self.classes.gauges.iter().position(|gauge| gauge == predicates)?;
         let mut term = Term { gauge, amount: 1.0, per: 1.0, sites: 0, outside: 0.0 };
         let varies = |site: &Site| !site.fills.iter().map(|fill| fill.counts[gauge]).all_equal();
         for tile in tiles {

@@ -1,4 +1,4 @@
-//! Sorting builds into looks. Those of one look are the same to every other tile, so no case tells them apart.
+//! Sorting builds into equivalence classes. Those of one class are the same to every other tile, so no case tells them apart.
 
 use itertools::Itertools;
 
@@ -7,23 +7,24 @@ use crate::sim::board::rules::modifiers::{Measure, Quantity};
 use crate::sim::board::rules::{Class, Constructible, Demand};
 use crate::sim::board::{Effects, Name, Predicate, Yields};
 
-/// So many builds that are paid for neighbouring buildings get a look each. More would only multiply the cases.
+/// So many builds that are paid for neighbouring buildings get a class each. More would only multiply the cases.
 const MOST_SINGLED_OUT: usize = 3;
 
-pub(super) struct Look {
+/// Builds that are the same to every other tile.
+pub(super) struct EquivalenceClass {
     pub items: Vec<usize>,
     pub wonder: bool,
     /// Where it stands matters so much to the bound that it is decided first.
     pub leads: bool,
 }
 
-pub(super) struct Looks {
-    pub all: Vec<Look>,
+pub(super) struct EquivalenceClasses {
+    pub all: Vec<EquivalenceClass>,
     /// Each distinct question that an adjacency rule or a demand asks about a tile.
     pub gauges: Vec<Vec<Predicate>>,
 }
 
-impl Looks {
+impl EquivalenceClasses {
     /// `effects` and `weights` are by settlement, and `quarters` are the unique ones that the plan may form.
     pub fn of(
         task: &Task,
@@ -93,15 +94,15 @@ impl Looks {
             (is_named.then_some(built.name), shape, (tags.sorted().collect_vec(), answers.collect_vec()))
         };
         let keys = items.map(key).collect_vec();
-        let look =
+        let class =
             |key @ &(name, (wonder, full_tile, _, specialists), _): &(Option<Name>, (bool, bool, bool, usize), _)| {
-                Look {
+                EquivalenceClass {
                     items: keys.iter().positions(|other| other == key).collect(),
                     wonder,
                     leads: wonder || full_tile || name.is_some() || specialists > 0,
                 }
             };
-        let all = keys.iter().unique().map(look).sorted_by_key(|look| (!look.wonder, !look.leads)).collect();
+        let all = keys.iter().unique().map(class).sorted_by_key(|class| (!class.wonder, !class.leads)).collect();
         Self { all, gauges }
     }
 }
