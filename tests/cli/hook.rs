@@ -119,3 +119,25 @@ fn an_unchanged_mod_serves_as_a_dependency() {
     git(&sandbox, &["add", "."]);
     assert_eq!(changed(&sandbox, &[], &[]).1, ["duplicate-key mods/addon/a.sql:1"]);
 }
+
+#[test]
+fn a_push_with_no_merge_base_is_checked() {
+    let sandbox = repository();
+    git(&sandbox, &["branch", "earlier"]);
+    git(&sandbox, &["checkout", "-q", "--orphan", "rewritten"]);
+    git(&sandbox, &["rm", "-f", "mods/café mod/data/a.sql"]);
+    git(&sandbox, &["commit", "-qm", "Start again"]);
+    let pushed_over =
+        |from| changed(&sandbox, &[], &[PRE_COMMIT, ("PRE_COMMIT_FROM_REF", from), ("PRE_COMMIT_TO_REF", "HEAD")]).1;
+    assert_eq!(pushed_over("earlier"), LACKS_FILE);
+    let never_fetched = "1234567890123456789012345678901234567890";
+    assert_eq!(pushed_over(never_fetched), [LACKS_FILE[0], "unknown-table mods/old/data/a.sql:1"]);
+}
+
+#[test]
+fn a_changed_file_is_never_an_option() {
+    let sandbox = repository();
+    sandbox.write_all("--- -notes.txt\n\n--- --fix\n\n--- -h\n");
+    let found = changed(&sandbox, &["-notes.txt", "--fix", "-h", "mods/old/old.modinfo"], &[PRE_COMMIT]);
+    assert_eq!(found.1, ["unknown-table mods/old/data/a.sql:1"]);
+}

@@ -277,3 +277,41 @@ fn no_input_makes_a_check_panic() {
         assert!((0..=1).contains(&run.status), "seed {seed}: {run:?}");
     }
 }
+
+/// Statements that write a quoted boolean, and others whose outcome depends on how it is spelt.
+fn leaning_on_quoted_booleans(rng: &mut Rng) -> String {
+    let mut sql = "CREATE TABLE Options (Name TEXT, Enabled BOOLEAN);\n".to_owned();
+    for cost in 1..rng.usize(3..7) {
+        let (word, name) = (pick(rng, &["'true'", "'false'", "1"]), pick(rng, &["BUILDING_WELL", "BUILDING_KILN"]));
+        let price = format!("UPDATE Constructibles SET Cost = {cost} WHERE");
+        sql += &match rng.usize(..7) {
+            0 => format!("INSERT INTO Options VALUES ('{name}', {word});\n"),
+            1 => format!("{price} ConstructibleType IN (SELECT Name FROM Options WHERE Enabled = {word});\n"),
+            2 => format!("{price} Coastal = {word};\n"),
+            3 => format!("{price} length(Coastal) > 1;\n"),
+            4 => format!("INSERT INTO Options SELECT Name, 0 FROM Constructibles WHERE Coastal IN ({word}, 2);\n"),
+            _ => format!("UPDATE Constructibles SET Coastal = {word} WHERE ConstructibleType = '{name}';\n"),
+        };
+    }
+    sql
+}
+
+#[test]
+fn repairs_change_only_the_values_that_they_name() {
+    let (mut repaired, mut declined) = (0, 0);
+    for (seed, mut rng) in seeds(16) {
+        let sql = leaning_on_quoted_booleans(&mut rng);
+        let sandbox = Sandbox::new(&format!("--- data/a.sql\n{sql}")).with_modinfo();
+        let merged = || {
+            let all = "SELECT ConstructibleType, Cost, Coastal FROM Constructibles \
+                UNION ALL SELECT Name, 0, Enabled FROM Options ORDER BY 1, 2";
+            let rows = sandbox.exported(&["--age", "antiquity"], all);
+            rows.iter().map(|row| row.replace("|true", "|1").replace("|false", "|0")).collect::<Vec<_>>()
+        };
+        let (before, run) = (merged(), sandbox.run(&["check", "--fix"]));
+        assert_eq!(merged(), before, "seed {seed}:\n{sql}became\n{}", sandbox.read("data/a.sql"));
+        repaired += usize::from(sandbox.read("data/a.sql") != sql);
+        declined += usize::from(run.stdout.contains("would also change other values"));
+    }
+    assert!(repaired > 0 && declined > 0, "{repaired} repaired, {declined} declined");
+}

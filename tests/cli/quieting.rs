@@ -1,6 +1,6 @@
 //! Levels, excludes, comments and baselines.
 
-use crate::support::{Sandbox, brief};
+use crate::support::{Sandbox, brief, loads, modinfo};
 
 const MISTAKES: &str = "--- data/a.sql\nDELETE FROM Nowhere;\n--- data/old/b.xml\n<Database>\n<Units><Row UnitType=\"UNIT_NONE\"/></Units>\n</Database>";
 
@@ -96,4 +96,33 @@ fn a_baseline_of_format_one_still_applies() {
     let stored = r#"{"version": 1, "findings": [{"file": "data/a.sql", "rule": "unknown-table", "at": "Nowhere", "line": "DELETE FROM Nowhere;", "count": 1}]}"#;
     let sandbox = Sandbox::new(&format!("--- accepted.json\n{stored}\n{MISTAKES}")).with_modinfo();
     assert_eq!(sandbox.errors(&["--baseline", "accepted.json"]), ["foreign-key data/old/b.xml:2"]);
+}
+
+#[test]
+fn updating_a_baseline_keeps_a_nested_mods_findings_and_says_what_it_accepted() {
+    let sandbox =
+        Sandbox::new("--- civmod.toml\n--- a.sql\nDELETE FROM Nowhere;\n--- addon/a.sql\nDELETE FROM Nowhere;");
+    for (file, id) in [("main.modinfo", "main"), ("addon/addon.modinfo", "addon")] {
+        sandbox.write(file, modinfo(id, "", &[loads("always", "a.sql")]));
+    }
+    sandbox.run(&["check", "--update-baseline"]);
+    sandbox.run(&["check", "main.modinfo", "--update-baseline"]);
+    let run = sandbox.run(&["check"]);
+    assert!(run.status == 0 && run.stdout.contains("civmod-baseline.json accepts 2 findings"), "{run:?}");
+}
+
+#[test]
+fn each_mod_is_judged_by_its_own_settings() {
+    let sandbox = Sandbox::new(
+        "--- a/civmod.toml\n--- a/a.sql\n--- b/civmod.toml\n--- b/a.sql\nUPDATE Constructibles SET Cost = 3;",
+    );
+    for id in ["a", "b"] {
+        sandbox.write(&format!("{id}/{id}.modinfo"), modinfo(id, "", &[loads("always", "a.sql")]));
+    }
+    let statuses = || [["check", "a", "b"], ["check", "b", "a"]].map(|command| sandbox.run(&command).status);
+    sandbox.write("a/civmod.toml", "deny-warnings = true");
+    assert_eq!(statuses(), [0, 0]);
+    sandbox.write("b/civmod.toml", "deny-warnings = true");
+    sandbox.write("a/civmod.toml", "");
+    assert_eq!(statuses(), [1, 1]);
 }

@@ -34,3 +34,14 @@ fn diff_shows_the_repairs_and_writes_nothing() {
     assert!(run.status == 1 && run.stdout.contains("-</Unit>\n+</Units>\n"), "{run:?}");
     assert!(sandbox.read("data/a.xml").contains("</Unit>"));
 }
+
+#[test]
+fn a_read_only_file_is_named_and_left() {
+    let sandbox = Sandbox::new(&format!("--- data/a.sql\n{BEFORE}")).with_modinfo();
+    let path = sandbox.root.join("data/a.sql");
+    let mut permissions = path.metadata().unwrap().permissions();
+    permissions.set_readonly(true);
+    fs::set_permissions(path, permissions).unwrap();
+    assert!(sandbox.run(&["check", "--fix"]).stdout.contains("Not repaired, because read-only: data/a.sql."));
+    assert_eq!(sandbox.read("data/a.sql"), BEFORE);
+}

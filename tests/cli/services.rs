@@ -69,3 +69,42 @@ fn sarif_gives_a_place_in_the_game_in_words_at_the_finding() {
     assert!(related["message"]["text"].as_str().unwrap().contains("data/well.xml:"), "{related}");
     assert_eq!(related["physicalLocation"], error["locations"][0]["physicalLocation"]);
 }
+
+#[test]
+fn the_job_summary_has_more_findings_than_a_step_shows() {
+    let sql: String = ('A'..='L').map(|letter| format!("DELETE FROM Absent{letter}{letter}{letter};\n")).collect();
+    let sandbox = Sandbox::new(&format!("--- summary.md\nEarlier step\n--- data/a.sql\n{sql}")).with_modinfo();
+    Run::of(sandbox.command(&["check", "--format", "github"]).env("GITHUB_STEP_SUMMARY", "summary.md"));
+    let summary = sandbox.read("summary.md");
+    assert!(summary.starts_with("Earlier step"), "{summary}");
+    assert!(('A'..='L').all(|letter| summary.contains(&format!("Absent{letter}{letter}{letter}"))), "{summary}");
+}
+
+#[test]
+fn init_writes_only_a_workflow_that_can_pass() {
+    const WORKFLOW: &str = ".github/workflows/civmod.yml";
+    let sandbox = Sandbox::new("--- data/a.sql\n--- civmod.toml\nwith = [\"..\"]").with_modinfo();
+    let init = || sandbox.run(&["init", "--action", "someone/civmod@v1"]).stdout;
+    assert!(init().contains("a runner would lack") && !sandbox.root.join(WORKFLOW).exists());
+    sandbox.write("civmod.toml", "game = \"../game\"");
+    init();
+    let workflow = sandbox.read(WORKFLOW);
+    assert!(workflow.contains("uses: someone/civmod@v1\n") && workflow.contains("CIVMOD_GAME: builtin"), "{workflow}");
+    assert!(!workflow.contains("${{"), "a pull request from a fork has no variables or secrets");
+}
+
+#[cfg(unix)]
+#[test]
+fn a_line_break_in_a_folders_name_starts_no_line() {
+    let (sandbox, folder) = (Sandbox::new(""), "m\n::error::forged");
+    sandbox.write(&format!("{folder}/m.modinfo"), modinfo("m", "", &[loads("always", "a.sql")]));
+    sandbox.write(&format!("{folder}/a.sql"), "UPDATE Constructibles SET Coastal = 'true' WHERE Cost = 90;");
+    let export = format!("{folder}/a.sqlite");
+    let commands: [&[&str]; 6] =
+        [&["check"], &["check", "--diff"], &["diff"], &["init"], &["export", "-o", &export], &["check", "--age"]];
+    for command in commands {
+        let run = sandbox.run(&[command, &[folder]].concat());
+        let shown = run.stdout + &run.stderr;
+        assert!(shown.contains("forged") && !shown.contains("\n::error"), "{command:?}: {shown}");
+    }
+}

@@ -227,3 +227,26 @@ fn a_closing_tag_without_its_slash_is_an_error_only_if_it_swallows_rows() {
             .contains(&"xml-syntax".to_owned())
     );
 }
+
+#[test]
+fn an_absent_mod_does_not_excuse_a_near_miss_of_a_name_that_only_one_age_has() {
+    let sandbox =
+        Sandbox::new("--- a.sql\nUPDATE Constructibles SET Cost = 5 WHERE ConstructibleType = 'BUILDING_KILM';");
+    sandbox.write("m.modinfo", modinfo("m", NEEDS_UI, &[loads("always", "a.sql")]));
+    assert_eq!(verdicts(&sandbox, &[]), ["warning matches-nothing:1"]);
+    sandbox.write("a.sql", sandbox.read("a.sql").replace("KILM", "KILN"));
+    assert!(sandbox.run(&["check"]).stdout.contains("no problems"));
+}
+
+#[test]
+fn english_text_that_loads_only_in_german_is_said_to() {
+    let sandbox = with_text("UPDATE Units SET Name = 'LOC_MINE' WHERE UnitType = 'UNIT_WARRIOR';", "");
+    sandbox.write("de.xml", r#"<Database><EnglishText><Row Tag="LOC_MINE" Text="Mine"/></EnglishText></Database>"#);
+    assert_eq!(sandbox.diagnostics(&[])[0]["message"], "the text `LOC_MINE` is defined only in de_DE");
+}
+
+#[test]
+fn show_finds_a_name_that_the_menus_have_without_a_key_of_its_own() {
+    let run = Sandbox::builtin("").run(&["show", "LEADER_AUGUSTUS", "--database", "frontend"]);
+    assert!(run.status == 0 && run.stdout.contains("row of Leaders"), "{run:?}");
+}

@@ -88,3 +88,14 @@ fn checks_again_after_an_imported_script_changes() {
     sandbox.write("ui/a.js", "export const b = 1;");
     watching.sees("missing-export");
 }
+
+#[test]
+fn checks_again_after_definitions_and_scenarios_change() {
+    let sandbox = Sandbox::builtin("--- data/a.sql\n").with_modinfo();
+    let watching = Watching::start(&sandbox, ".");
+    watching.sees("no problems");
+    sandbox.write("a.settlements.json", r#"{"a": {"districts": ["nope"]}}"#);
+    watching.sees("invalid-definition");
+    sandbox.write("a.scenario.toml", "nonsense =");
+    watching.sees("invalid-scenario");
+}

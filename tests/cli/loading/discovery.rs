@@ -54,13 +54,17 @@ fn a_folder_that_cannot_be_read_is_named() {
     let sandbox = mods("m.modinfo").on("builtin");
     let allow = |path: &str, mode| set_permissions(sandbox.root.join(path), Permissions::from_mode(mode)).unwrap();
     allow(".", 0o777);
-    for (locked, expected) in [("mods/bad", "mods/bad:1:1: error"), ("mods/bad/data", "cannot read `data/a.sql`")] {
+    for (locked, mode, expected) in [
+        ("mods/bad", 0, "mods/bad:1:1: error"),
+        ("mods/bad", 0o444, "cannot read `m.modinfo`"),
+        ("mods/bad/data", 0, "cannot read `data/a.sql`"),
+    ] {
         let mut command = sandbox.command(&["check", "mods", "--format", "short"]);
         // Root may read anything.
         if sandbox.root.metadata().unwrap().uid() == 0 {
             command.uid(65534).env("CIVMOD_CACHE_DIR", sandbox.root.join(".cache"));
         }
-        allow(locked, 0);
+        allow(locked, mode);
         let run = crate::support::Run::of(&mut command);
         allow(locked, 0o755);
         assert!(run.status == 1 && run.stdout.contains(expected) && run.stdout.contains("denied"), "{run:?}");
@@ -79,4 +83,10 @@ fn the_cache_follows_a_game_file_that_is_a_link() {
     assert_eq!(sandbox.errors(&[]), [""; 0]);
     sandbox.write(&real, sandbox.read(&real).replace("('FOOD')", "('FOOD'), ('FAITH')"));
     assert_eq!(sandbox.errors(&[]), ["duplicate-key data/a.sql:1"]);
+}
+
+#[test]
+fn conflicts_does_not_clear_a_mod_whose_modinfo_is_wrong() {
+    let shown = mods("m.modinfo.txt").run(&["conflicts", "mods"]).stdout;
+    assert!(shown.contains("Conflicts may be missing for `bad`") && !shown.contains("no problems"), "{shown}");
 }
