@@ -454,6 +454,11 @@ fn one_mods_replacement_breaks_anothers_import() {
     assert_eq!(together("* as all"), ["warning broken-import b/main.js:1"]);
     assert_eq!(together("{ g_Rows }"), NONE);
     assert_eq!(together("{ g_Never }"), NONE, "it fails alone too");
+    sandbox.write_all("--- b/main.js\nimport { own } from './globals.js';\n--- b/globals.js\nexport const own = 1;");
+    assert!(!sandbox.run(&["conflicts", "a", "b"]).stdout.contains("broken-import"));
+    sandbox.write("a/globals.js", "export {};");
+    sandbox.write("a/m.modinfo", modinfo("a", "", &[group("game", "always", &listing("ImportFiles", &["globals.js"]))]));
+    assert!(sandbox.run(&["conflicts", "a", "b"]).stdout.contains("`a` has a `globals.js` of its own without `own`"));
 }
 
 #[test]

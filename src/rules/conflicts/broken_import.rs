@@ -1,3 +1,4 @@
+use std::collections::HashMap;
 use std::slice;
 
 use itertools::Itertools;
@@ -15,7 +16,7 @@ pub static RULE: Rule = Rule {
     name: "broken-import",
     severity: Severity::Error,
     what: "One mod replaces a script of the game with a copy that lacks an export which another mod imports.",
-    why: "The importing script loads without the other mod, and fails beside it. The copy is usually from an older patch. It is a warning where the script may never load, where it only reads the name through `import * as`, and where it is not certain that the copy is the one that the game serves.",
+    why: "The importing script loads without the other mod, and fails beside it. The copy is usually from an older patch. It is a warning where the script may never load, where it only reads the name through `import * as`, and where it is not certain that the copy is the one that the game serves. A file under `ImportFiles` that only shares its name with the imported one, such as two mods' `options.js`, has been seen to do the same, and is a warning too.",
     bad: r#"--- first/first.modinfo
 <Mod id="first" version="1" xmlns="ModInfo">
   <ActionGroups>
@@ -65,18 +66,21 @@ export const g_Rows = 2, g_Columns = 4;
     check: Check::Together(&[Examine::Listing(find)]),
 };
 
-/// An import that leads to another mod's file, which lacks some of its names.
+/// An import that may lead to another mod's file, which lacks some of its names.
 struct Breach<'a> {
     from: &'a LoadedScript,
     import: &'a Import,
     copy: &'a Listing,
+    /// The copy only has the name of the file that is asked for.
+    is_by_name: bool,
     lacked: Vec<&'a Token>,
 }
 
 fn find(workspace: &Workspace, configuration: &Configuration) -> Vec<Clash> {
     let Some(together) = ScriptLoad::of_all_mods(workspace, configuration) else { return Vec::new() };
     let mut alone = FxHashMap::default();
-    let breaches = together.files.values().flat_map(|from| breaches(&together, from));
+    let by_name = together.server.listings.iter().into_group_map_by(|it| url::file_name(&it.file.name).to_lowercase());
+    let breaches = together.files.values().flat_map(|from| breaches(&together, &by_name, from));
     let found = breaches.filter_map(|mut breach| {
         let module = &breach.from.file.module;
         let scripts = alone.entry(module.uid).or_insert_with(|| {
@@ -94,38 +98,58 @@ fn find(workspace: &Workspace, configuration: &Configuration) -> Vec<Clash> {
     found.collect()
 }
 
-fn breaches<'a>(together: &'a ScriptLoad, from: &'a LoadedScript) -> impl Iterator<Item = Breach<'a>> {
-    from.imports().filter_map(move |(import, target)| {
-        let file = target.mod_file().filter(|file| file.module != from.file.module)?;
-        let names = import.names.iter().map(|it| &it.name).chain(import.members.iter().map(|it| &it.name));
-        let lacked = names.filter(|name| together.exports(target, name) == Some(false));
-        let lacked = lacked.unique_by(|name| name.as_str()).collect_vec();
-        let copy = together.server.listings.iter().rfind(|it| !lacked.is_empty() && it.file == *file)?;
-        Some(Breach { from, import, copy, lacked })
-    })
+/// `by_name` has the listed files under their names in lower case.
+fn breaches<'a>(
+    together: &'a ScriptLoad,
+    by_name: &HashMap<String, Vec<&'a Listing>>,
+    from: &'a LoadedScript,
+) -> Vec<Breach<'a>> {
+    let mut found = Vec::new();
+    for (import, target) in from.imports() {
+        let namesakes = by_name.get(&url::file_name(&import.specifier).to_lowercase()).into_iter().flatten();
+        let others = namesakes.filter(|copy| copy.file.module != from.file.module);
+        for &copy in others.unique_by(|copy| (&copy.file.path, copy.is_run)) {
+            let (is_by_name, file) = (target.mod_file() != Some(&copy.file), Target::Mod(copy.file.clone()));
+            let names = import.names.iter().map(|it| &it.name).chain(import.members.iter().map(|it| &it.name));
+            let lacked = names.filter(|name| together.exports(&file, name) == Some(false));
+            let lacked = lacked.unique_by(|name| name.as_str()).collect_vec();
+            // Only `ImportFiles` serves a file by its name, and the copy of a game's file has a place of its own.
+            let may_stand_in = || !copy.is_run && together.server.originals(&copy.file).is_empty();
+            if !lacked.is_empty() && (!is_by_name || may_stand_in()) {
+                found.push(Breach { from, import, copy, is_by_name, lacked });
+            }
+        }
+    }
+    found
 }
 
 /// `alone` is the importing script as it loads without the other mod.
 fn report(together: &ScriptLoad, breach: &Breach<'_>, alone: &LoadedScript) -> Option<Diagnostic> {
-    let Breach { from, import, copy, lacked } = breach;
-    let (first, importer, replacer) = (lacked.first()?, &from.file.module.id, &copy.file.module.id);
+    let &Breach { from, import, copy, is_by_name, ref lacked } = breach;
+    let (first, importer, other) = (lacked.first()?, &from.file.module.id, &copy.file.module.id);
     let (names, name) = (wording::names(lacked, "or"), url::file_name(&copy.file.name));
-    let message = format!("`{replacer}` replaces `{name}` with a copy that lacks {names}, which `{importer}` imports");
     let stops = import.names.iter().any(|it| it.name.span == first.span);
-    let harm = if stops {
-        format!("Beside `{replacer}`, none of `{}` runs.", alone.entry.name)
+    let harm = if stops { format!("none of `{}` runs", alone.entry.name) } else { "it is `undefined` here".to_owned() };
+    let (message, help) = if is_by_name {
+        (
+            format!("`{other}` has a `{name}` of its own without {names}, which `{importer}` imports"),
+            format!("A file under `ImportFiles` can stand in for any file of its name, and then {harm}. Rename it."),
+        )
     } else {
-        format!("Beside `{replacer}`, it is `undefined` here.")
+        (
+            format!("`{other}` replaces `{name}` with a copy that lacks {names}, which `{importer}` imports"),
+            format!("Beside `{other}`, {harm}. That mod needs a new copy of the game's file."),
+        )
     };
     // Of two copies, which is served depends on the order of the mods.
-    let is_only_copy =
-        together.server.listings.iter().filter(|it| it.file.name == copy.file.name).map(|it| &it.file).all_equal();
-    let is_served = !copy.is_run && is_only_copy && !together.server.originals(&copy.file).is_empty();
+    let mut copies = together.server.listings.iter().filter(|it| it.file.name == copy.file.name).map(|it| &it.file);
+    let is_served =
+        !is_by_name && !copy.is_run && copies.all_equal() && !together.server.originals(&copy.file).is_empty();
     let is_certain = stops && is_served && alone.entry.start < Start::Perhaps;
     let finding = RULE
         .at(from.at(first.span), message)
-        .related(copy.location.clone(), format!("`{replacer}` replaces it here"))
-        .help(format!("{harm} That mod needs a new copy of the game's file."))
+        .related(copy.location.clone(), format!("`{other}` lists it here"))
+        .help(help)
         .cause(format!("{importer} {} {is_certain}", copy.file.address()));
     Some(finding.at_most(if is_certain { Severity::Error } else { Severity::Warning }))
 }
