@@ -437,6 +437,13 @@ b { color: red }";
 }
 
 #[test]
+fn a_list_of_places_to_try_is_left_alone() {
+    let text =
+        "for (const it of ['fs://game/core/ui/old.js', 'fs://game/core/ui/layout.js']) import(it).catch(() => {});";
+    assert_eq!(found(&script(text)), NONE);
+}
+
+#[test]
 fn one_mods_replacement_breaks_anothers_import() {
     let sandbox = Sandbox::new("--- a/maps/globals.js\nexport const g_Rows = 1, g_Columns = 2;").with_own_game();
     sandbox.write_all(GAME);
@@ -457,7 +464,8 @@ fn one_mods_replacement_breaks_anothers_import() {
     sandbox.write_all("--- b/main.js\nimport { own } from './globals.js';\n--- b/globals.js\nexport const own = 1;");
     assert!(!sandbox.run(&["conflicts", "a", "b"]).stdout.contains("broken-import"));
     sandbox.write("a/globals.js", "export {};");
-    sandbox.write("a/m.modinfo", modinfo("a", "", &[group("game", "always", &listing("ImportFiles", &["globals.js"]))]));
+    sandbox
+        .write("a/m.modinfo", modinfo("a", "", &[group("game", "always", &listing("ImportFiles", &["globals.js"]))]));
     assert!(sandbox.run(&["conflicts", "a", "b"]).stdout.contains("`a` has a `globals.js` of its own without `own`"));
 }
 

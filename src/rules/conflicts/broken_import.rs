@@ -133,7 +133,9 @@ fn report(together: &ScriptLoad, breach: &Breach<'_>, alone: &LoadedScript) -> O
     let (message, help) = if is_by_name {
         (
             format!("`{other}` has a `{name}` of its own without {names}, which `{importer}` imports"),
-            format!("A file under `ImportFiles` can stand in for any file of its name, and then {harm}. Rename it."),
+            format!(
+                "A file under `ImportFiles` can stand in for any file of its name, and then {harm}. Give it a name of its own, unless it replaces a file of the game."
+            ),
         )
     } else {
         (

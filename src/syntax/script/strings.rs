@@ -89,7 +89,9 @@ fn read_text(tree: &Tree<'_, '_>, node: NodeId, at: Span, is_continued: bool, sc
     } else {
         let known = script.links.len();
         markup::read_text(script, at, is_continued);
-        if script.links.len() > known && usage(tree, node) == WordUse::Tested {
+        // A list of scripts' addresses holds candidates, of which one need exist.
+        let is_candidate = matches!(user, AstKind::ArrayExpression(_)) && text.ends_with(".js");
+        if script.links.len() > known && (is_candidate || usage(tree, node) == WordUse::Tested) {
             let addresses = script.links[known..].iter_mut().filter(|link| link.kind == LinkKind::Address);
             addresses.for_each(|link| link.kind = LinkKind::Hint);
         } else if script.links.len() == known && url::is_path(&text, is_continued) {
