@@ -14,6 +14,7 @@ mod context;
 mod files;
 mod findings;
 mod graphs;
+pub mod launch;
 mod modifiers;
 mod modinfo;
 mod rows;

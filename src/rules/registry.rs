@@ -25,6 +25,7 @@ static FAMILIES: &[&[&Rule]] = &[
     super::scripts::RULES,
     super::board::RULES,
     super::conflicts::RULES,
+    super::launch::RULES,
 ];
 
 impl Rule {
@@ -38,7 +39,7 @@ impl Rule {
     }
 
     /// Whether it reports what keeps a mod from loading.
-    pub(super) fn is_about_loading(&self) -> bool {
+    pub fn is_about_loading(&self) -> bool {
         self.is_about_files() || super::rows::RULES.iter().any(|rule| rule.name == self.name)
     }
 

@@ -27,6 +27,8 @@ pub enum Check {
     Reading,
     /// Reported by `conflicts`, and never by `check`.
     Together(&'static [Examine]),
+    /// Reported by `doctor`, from what the game left in the user's folder.
+    Launch,
     /// Runs once for each mod.
     Mod(fn(&Context<'_>, &Arc<Module>, &mut Findings)),
     /// Runs once, with every configuration in view. A finding holds in the ages that load its file.

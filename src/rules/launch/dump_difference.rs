@@ -1,0 +1,17 @@
+use crate::rules::{Check, Rule};
+use crate::syntax::Severity;
+
+pub static RULE: Rule = Rule {
+    name: "dump-difference",
+    severity: Severity::Note,
+    what: "A table in the game's dump that is not as civmod builds it from the same mods.",
+    why: "With `CopyDatabasesToDisk 1` the game writes its databases to `Debug`. A difference is a gap in civmod's model of the game, and no mistake of yours. The note holds no personal path, so it can go into a bug report as it is.",
+    bad: r#"--- .game/Base/modules/core/readme.txt
+--- Debug/gameplay-copy.sqlite
+CREATE TABLE Types (Type, Kind, AddedByAPatch);
+"#,
+    good: r#"--- Mods/tweaks/tweaks.modinfo
+<Mod id="tweaks" version="1" xmlns="ModInfo"/>
+"#,
+    check: Check::Launch,
+};
