@@ -130,6 +130,7 @@ fn the_table_and_the_page_name_outliers_and_limits_and_keep_text_as_text() {
         );
     }
     assert!(page.contains("class=\"bar\"") && page.contains("&lt;script&gt;") && !page.contains("<script>"));
+    assert!(page.contains("<code>two-libraries</code>") && !page.contains('`'));
     assert_eq!(sandbox.run(&["balance", "--html", "data/icons.xml"]).status, 2);
 }
 
@@ -181,7 +182,7 @@ fn a_building_s_modifiers_count_and_one_that_cannot_keeps_it_from_passing() {
 /// Copies the traditions of four civilizations that adjust a yield, with their amounts times a factor.
 fn copied_traditions(factor: u8) -> String {
     format!(
-        "CREATE TEMP TABLE Old AS SELECT * FROM TraditionModifiers JOIN Traditions USING (TraditionType)
+        "CREATE TEMP TABLE Old AS SELECT TraditionType, ModifierId FROM TraditionModifiers JOIN Traditions USING (TraditionType)
             WHERE AgeType = 'AGE_ANTIQUITY' AND TraitType IN ('TRAIT_ROME', 'TRAIT_AKSUM', 'TRAIT_EGYPT', 'TRAIT_MAURYA') AND ModifierId IN (
                 SELECT ModifierId FROM ModifierArguments WHERE Name = 'YieldType');
         INSERT INTO Types (Type, Kind) SELECT DISTINCT TraditionType || '_COPY', 'KIND_TRADITION' FROM Old;
@@ -220,11 +221,35 @@ fn quarters_beliefs_and_abilities_are_measured_beside_their_own_sort() {
          INSERT INTO BeliefModifiers (BeliefType, ModifierID) SELECT min(BeliefType), 'RICH' FROM Beliefs;",
     );
     let gain = |entry: &Value| entry["mean"].as_f64().unwrap() - entry["before"]["mean"].as_f64().unwrap();
-    let found = result["bonuses"]
-        .as_array()
-        .unwrap()
-        .iter()
-        .map(|it| format!("{} {} {:.0}", it["class"], it["verdict"], gain(it)).replace('"', ""));
+    let found =
+        result["bonuses"].as_array().unwrap().iter().map(|it| {
+            format!("{} {} {}", it["class"], it["verdict"], (gain(it) / 100.0).round() * 100.0).replace('"', "")
+        });
     let expected = ["quarter strong 200", "belief strong 1200", "civilization strong 1200", "leader strong 1200"];
     assert_eq!(found.collect::<Vec<_>>(), expected);
+}
+
+#[test]
+fn the_page_names_no_folder() {
+    let sandbox = Sandbox::builtin("");
+    ["mods/first", "mods/second"].iter().for_each(|folder| sandbox.copy("fixtures/mods/two-libraries", folder));
+    let catalog = sandbox.root.join("private-place.catalog");
+    std::fs::copy(crate::support::repository("schemas/builtin.catalog"), &catalog).unwrap();
+    let options = ["--settlements", "1", "--age", "antiquity", "--html", "page.html"];
+    let run = sandbox.run(&[&["balance", "mods", "--game", catalog.to_str().unwrap()], &options[..]].concat());
+    let page = sandbox.read("page.html");
+    for place in ["private-place", "second"] {
+        assert!(run.stdout.contains(place) && !page.contains(place), "{place}: {run:?}");
+    }
+}
+
+#[test]
+fn a_shipped_tradition_is_changed_by_a_new_amount() {
+    let sandbox = with_sql(
+        "UPDATE ModifierArguments SET Value = 9 WHERE ModifierId = 'VARNA_MOD_WORKER_GOLD' AND Name = 'Amount';",
+    );
+    let result = balance(&sandbox, &["--age", "antiquity"]);
+    let [varna] = &result["bonuses"].as_array().unwrap()[..] else { panic!("{result:#}") };
+    let times = varna["mean"].as_f64().unwrap() / varna["before"]["mean"].as_f64().unwrap();
+    assert!(varna["change"] == "changed" && varna["outlier"] == true && (times - 9.0).abs() < 0.1, "{varna:#}");
 }

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 use serde_json::{Map, Value, json};
 
-use super::{NOT_COUNTED, accusation};
+use super::wording::{NOT_COUNTED, accusation};
 use crate::report::eval::number;
 use crate::sim::balance::{Comparison, Measured, Range, Subject, Survey};
 

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 use maud::{Markup, html};
 
-use super::{
+use super::wording::{
     MEASURE, TERRAIN, accusation, cells, columns, heading, not_counted, notes, rate, shipped_range, shown, verdict,
     yardstick,
 };

@@ -2,7 +2,9 @@
 
 use std::io::{self, Write};
 
-use super::{MEASURE, TERRAIN, accusation, cells, columns, heading, not_counted, notes, shipped_range, verdict};
+use super::wording::{
+    MEASURE, TERRAIN, accusation, cells, columns, heading, not_counted, notes, shipped_range, verdict,
+};
 use crate::report::{Grid, printable};
 use crate::sim::balance::Survey;
 

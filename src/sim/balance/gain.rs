@@ -11,7 +11,7 @@ use super::measurement::{Earnings, uncounted};
 use super::samples::{Bench, worth};
 use super::{Kind, Measured};
 use crate::sim::board::rules::{Class, Constructible, Demand, Link};
-use crate::sim::board::{Board, Name, Order, Yields};
+use crate::sim::board::{Board, Name, Order, Rules, Yields};
 use crate::sim::scenario::without_limited;
 
 impl Bench<'_> {
@@ -37,7 +37,11 @@ impl Bench<'_> {
         Measured {
             player: player.and_then(|player| player.civilization.or(player.leader)),
             obstacle: results.is_empty().then(|| "no tile can hold both of its buildings".to_owned()),
-            uncounted: uncounted(layouts.iter().filter(|_| thorough).filter_map(formed), &holder.sources),
+            uncounted: uncounted(
+                layouts.iter().filter(|_| thorough).filter_map(formed),
+                &holder.sources,
+                &holder.modifiers,
+            ),
             ..Measured::of(holder.name, layouts.len(), &results, rules)
         }
     }
@@ -64,12 +68,12 @@ impl Bench<'_> {
         let results: Vec<_> = empires.par_iter().zip(plain_worths).map(earned).collect();
         let boards = empires.iter().filter(|_| thorough).map(|empire| with_it(&furnished(empire)));
         Measured {
-            uncounted: uncounted(boards, &holder.sources),
+            uncounted: uncounted(boards, &holder.sources, &holder.modifiers),
             ..Measured::of(holder.name, empires.len(), &results, rules)
         }
     }
 
-    /// The constructibles that its modifiers name or switch rules on for.
+    /// The quarters, constructibles and tags that its modifiers name, and the constructibles that they switch rules on for.
     fn wanted_by(&self, holder: &Holder) -> Vec<Name> {
         let (rules, mentions) = (self.rules(), holder.mentions());
         let is_named = |links: &[Link], known: &dyn Fn(usize) -> Name| {
@@ -85,7 +89,9 @@ impl Bench<'_> {
                 || is_unique(built) && is_named(&built.warehouses, &|rule| rules.warehouses[rule].id)
         };
         let quarters = rules.quarters.keys().copied().filter(|name| mentions.contains(name));
-        quarters.chain(rules.constructibles.values().filter(is_wanted).map(|built| built.name)).collect()
+        let named = rules.constructibles.values().filter(is_wanted).map(|built| built.name);
+        let tags = mentions.iter().copied().unique().filter(|&tag| commonest_with(tag, rules).is_some());
+        quarters.chain(named).chain(tags).collect()
     }
 }
 
@@ -93,11 +99,24 @@ fn is_unique(built: &Constructible) -> bool {
     built.needs.iter().any(|need| matches!(need.demand, Demand::Trait(_)))
 }
 
+/// Of the buildings with a tag that anyone can research, the one that asks least.
+fn commonest_with(tag: Name, rules: &Rules) -> Option<Name> {
+    let is_common = |built: &&Constructible| {
+        let is_unlocked = || rules.roster.unlocks.iter().any(|unlock| unlock.target == built.name);
+        built.has_tag(tag) && built.takes_building_slot() && !is_unique(built) && is_unlocked()
+    };
+    let common = rules.constructibles.values().filter(is_common);
+    common.min_by(|a, b| a.needs.len().cmp(&b.needs.len()).then(a.cost.total_cmp(&b.cost))).map(|built| built.name)
+}
+
 /// Builds in each settlement those of `wanted` that the empire has nowhere, as a player with a bonus for them would.
 fn furnish(mut empire: Board, wanted: &[Name]) -> Board {
     let rules = Arc::clone(empire.rules());
     for &name in wanted {
-        let parts = rules.parts_of(name);
+        if (0..empire.pieces().len()).any(|id| empire.constructible(id).is_some_and(|built| built.has_tag(name))) {
+            continue;
+        }
+        let parts = rules.parts_of(commonest_with(name, &rules).unwrap_or(name));
         let Some(first) = rules.constructibles.get(&parts[0]).filter(|built| !built.obsolete) else { continue };
         if empire.pieces().iter().any(|piece| piece.kind == first.name) {
             continue;

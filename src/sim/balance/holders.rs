@@ -34,7 +34,7 @@ impl Holder {
         KINDS.into_iter()
     }
 
-    /// Those of one kind in an age's rules, leaving out any that only a later age can have.
+    /// Those of one kind in an age's rules, leaving out any that only other ages can have.
     pub fn names(kind: Kind, rules: &Rules) -> Vec<Name> {
         let (roster, book) = (&rules.roster, &rules.modifiers);
         let nodes = |of_attribute| {
@@ -59,10 +59,18 @@ impl Holder {
             }
             _ => Vec::new(),
         };
-        all.into_iter().filter(|&name| own_age(name, rules).is_none_or(|age| age <= rules.age)).collect()
+        let outlasts_its_age = kind != Kind::Research;
+        let is_at_hand = |age| age == rules.age || outlasts_its_age && age < rules.age;
+        all.into_iter().filter(|&name| own_age(name, rules).is_none_or(is_at_hand)).collect()
     }
 
     pub fn read(name: Name, kind: Kind, rules: &Rules) -> Self {
+        let (sources, ids) = Self::sources_and_ids(name, kind, rules);
+        Self { name, kind, sources, modifiers: ids.into_iter().map(|id| rules.modifiers.get(id)).collect() }
+    }
+
+    /// Its `sources`, and the names of its modifiers, which are quicker to find than what those say.
+    pub fn sources_and_ids(name: Name, kind: Kind, rules: &Rules) -> (Vec<Name>, Vec<Name>) {
         let (roster, book) = (&rules.roster, &rules.modifiers);
         let traits = match kind {
             Kind::Civilization => roster.own_traits(Some(name), None).collect_vec(),
@@ -70,24 +78,24 @@ impl Holder {
             _ => Vec::new(),
         };
         let mut sources = [name].into_iter().chain(traits).collect_vec();
-        let held = |table| sources.iter().flat_map(|&source| book.table(table).held_by(source)).cloned().collect_vec();
-        let mut modifiers = match kind {
+        let held = |table| sources.iter().flat_map(|&source| book.table(table).ids(source)).copied().collect_vec();
+        let mut ids = match kind {
             Kind::Quarter => held("UniqueQuarterModifiers"),
             Kind::Tradition => held("TraditionModifiers"),
             Kind::Belief => held("BeliefModifiers"),
             Kind::Memento => held("MementoModifiers"),
             Kind::Research | Kind::Attribute => {
                 let unlocks = roster.unlocks.iter().filter(|unlock| unlock.node == name && unlock.is_modifier);
-                unlocks.map(|unlock| book.get(unlock.target)).collect()
+                unlocks.map(|unlock| unlock.target).collect()
             }
             _ => held("TraitModifiers"),
         };
         let is_its_own = |it: &&Arc<BoardModifier>| it.id == name || it.mentions.iter().any(|it| sources.contains(it));
         for global in book.always_on().filter(is_its_own).collect_vec() {
             sources.push(global.id);
-            modifiers.push(Arc::clone(global));
+            ids.push(global.id);
         }
-        Self { name, kind, sources, modifiers: modifiers.into_iter().unique_by(|modifier| modifier.id).collect() }
+        (sources, ids.into_iter().unique().collect())
     }
 
     pub fn is_about_yields(&self) -> bool {
@@ -123,10 +131,13 @@ impl Holder {
     }
 }
 
-/// The age that a tradition or quarter says that it is of.
+/// The age that a tradition, quarter or tree node says that it is of.
 fn own_age(name: Name, rules: &Rules) -> Option<usize> {
+    let roster = &rules.roster;
+    let of_tradition = roster.traditions.get(&name).and_then(|tradition| tradition.age);
     let of_quarter = || rules.constructibles.get(&rules.quarters.get(&name)?[0])?.age;
-    rules.ages.index(&rules.roster.traditions.get(&name).map_or_else(of_quarter, |tradition| tradition.age)?)
+    let of_node = || roster.tree_ages.get(roster.nodes.get(&name)?).copied();
+    rules.ages.index(&of_tradition.or_else(of_quarter).or_else(of_node)?)
 }
 
 /// Whether a modifier that asks for it is measured as part of it.

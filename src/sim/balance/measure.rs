@@ -9,6 +9,7 @@ use rayon::prelude::*;
 use super::measurement::{Earnings, uncounted};
 use super::samples::{Bench, worth};
 use super::{Kind, Measured};
+use crate::sim::board::rules::modifiers::{Action, BoardModifier, Gain, Recipient, RuleChange};
 use crate::sim::board::rules::{Constructible, Demand};
 use crate::sim::board::{Board, Cell, Effects, Guess, Name, Order, Part, Payment, PieceId, Player, Predicate, Rules};
 use crate::sim::scenario::without_limited;
@@ -23,16 +24,23 @@ impl Bench<'_> {
         let built = &rules.constructibles[&name];
         let player = player_for(built, rules);
         let owner = player.clone().map(|player| Board::without_map(Arc::clone(rules), player));
-        let judged = |layout: &Board| without_limited(&layout.under(owner.as_ref().unwrap_or(&self.plain)), name).0;
+        let builder = owner.as_ref().unwrap_or(&self.plain);
+        let judged = |layout: &Board| without_limited(&layout.under(builder), name).0;
+        let for_siting = builder.with_only(|modifier| can_pay(modifier, built));
         let table = rules.modifiers.table("ConstructibleModifiers");
         let (has_modifiers, applicable) = (!table.held_by(name).is_empty(), table.applicable(name));
+        let takes_shares = |own: &BoardModifier| own.asks_for_happiness || own.gain().is_some_and(|it| !it.is_flat());
+        let rests_on_others = applicable.iter().any(|modifier| modifier.any(&takes_shares));
+        let for_gain = builder.with_only(|modifier| rests_on_others || can_change_other_amounts(modifier));
         let lived_in = if has_modifiers { self.samples.lived_in() } else { layouts };
         let follows_modifiers = applicable.iter().any(|modifier| modifier.depends_on_place())
             || !applicable.is_empty()
                 && built.adjacencies.iter().any(|link| link.gated && link.row.table == "Constructible_Adjacencies");
         let on_best_tile = |(layout, lived_in): (&Board, &Board)| {
-            let (mut sites, lived_in) =
-                (sites(built, &judged(layout).without_modifiers_of(name)), LazyCell::new(|| judged(lived_in)));
+            let (mut sites, lived_in) = (
+                sites(built, &judged(layout).under(&for_siting).without_modifiers_of(name)),
+                LazyCell::new(|| judged(lived_in).under(&for_gain)),
+            );
             let by_total =
                 |a: &(Cell, Earnings), b: &(Cell, Earnings)| a.1.yields.total().total_cmp(&b.1.yields.total());
             if !follows_modifiers {
@@ -56,7 +64,7 @@ impl Bench<'_> {
             player: player.and_then(|player| player.civilization.or(player.leader)),
             upkeep: built.upkeep.iter().fold(0.0, |sum, each| sum + each.amount),
             obstacle: reasons.max().map(|(_, reason)| reason),
-            uncounted: uncounted(standing, &[name]),
+            uncounted: uncounted(standing, &[name], table.held_by(name)),
             ..Measured::of(name, layouts.len(), &results, rules)
         }
     }
@@ -69,6 +77,25 @@ pub(super) fn player_for(built: &Constructible, rules: &Rules) -> Option<Player>
     let civilization = rules.roster.civilizations.iter().find(|(_, own)| own.traits.contains(&needed)).map(|it| *it.0);
     let leader = rules.roster.leaders.iter().find(|(_, traits)| traits.contains(&needed)).map(|it| *it.0);
     Some(Player { civilization, leader: leader.filter(|_| civilization.is_none()), ..Player::default() })
+}
+
+/// Whether a modifier can bear on what `earnings` counts for a constructible.
+fn can_pay(modifier: &BoardModifier, built: &Constructible) -> bool {
+    match &modifier.action {
+        _ if Kind::of(built) == Kind::RuralImprovement => true,
+        Action::Pay(Gain { to: Recipient::Constructibles(selector), .. }) => selector.matches(built),
+        Action::Change(change) => !matches!(change, RuleChange::GrantWarehouse(_)),
+        _ => false,
+    }
+}
+
+/// False for one that only adds its own yields, which cancel out of the gain from other flat amounts.
+fn can_change_other_amounts(modifier: &BoardModifier) -> bool {
+    match &modifier.action {
+        Action::Pay(gain) => !gain.is_flat() || matches!(gain.to, Recipient::Upkeep(_) | Recipient::SpecialistUpkeep),
+        Action::Change(change) => !matches!(change, RuleChange::GrantWarehouse(_)),
+        _ => false,
+    }
 }
 
 /// Each tile that can hold it, with what it would earn there.

@@ -1,7 +1,10 @@
 //! What one thing was found to be worth, over many samples.
 
+use std::sync::Arc;
+
 use itertools::Itertools;
 
+use crate::sim::board::rules::modifiers::BoardModifier;
 use crate::sim::board::{Board, ModifierStatus, Name, Outcome, Rules, Yields};
 
 #[derive(Clone)]
@@ -103,11 +106,23 @@ pub(super) fn median(sorted: &[f64]) -> Option<f64> {
     Some((sorted[(sorted.len() - 1) / 2] + upper) / 2.0)
 }
 
-/// The modifiers of `sources` that are not about yields, cannot be counted, or apply on none of `boards`.
-pub(super) fn uncounted(mut boards: impl Iterator<Item = Board>, sources: &[Name]) -> Vec<Uncounted> {
+/// The modifiers of `sources` that are not about yields, cannot be counted, or apply on none of `boards`; and those of
+/// `held` that `sources` do not bring into play.
+pub(super) fn uncounted(
+    mut boards: impl Iterator<Item = Board>,
+    sources: &[Name],
+    held: &[Arc<BoardModifier>],
+) -> Vec<Uncounted> {
     let is_chosen = |holder| sources.contains(&holder);
     let Some(first) = boards.next() else { return Vec::new() };
     let (mut idle, uncountable) = (first.statuses_of(is_chosen), first.uncountable(is_chosen));
+    let absent = held.iter().filter(|modifier| idle.iter().all(|status| status.modifier != modifier.id));
+    let absent = absent.map(|modifier| {
+        let reason =
+            modifier.is_about_yields().then(|| "the player that is measured does not get it from this".to_owned());
+        Uncounted { modifier: modifier.id, effect: modifier.effect, reason }
+    });
+    let absent = absent.collect_vec();
     idle.retain(|it| it.outcome != Outcome::Applied && uncountable.iter().all(|other| other.modifier != it.modifier));
     while idle.iter().any(|it| it.outcome != Outcome::NotAboutYields)
         && let Some(board) = boards.next()
@@ -125,5 +140,5 @@ pub(super) fn uncounted(mut boards: impl Iterator<Item = Board>, sources: &[Name
         };
         Uncounted { modifier: status.modifier, effect: status.effect, reason }
     };
-    uncountable.into_iter().chain(idle).map(entry).collect()
+    uncountable.into_iter().chain(idle).map(entry).chain(absent).collect()
 }

@@ -10,6 +10,9 @@ use super::typical::{Circumstances, EMPIRE_SIZE, emperor};
 use crate::sim::board::{Board, Player, Rules, Yields};
 use crate::sim::generate::Seed;
 
+/// An empire takes far longer to evaluate than its settlements do apart, and varies less.
+const SETTLEMENTS_PER_EMPIRE: usize = 10;
+
 pub(super) struct Samples<'a> {
     seed: &'a str,
     shipped: &'a Arc<Rules>,
@@ -60,7 +63,7 @@ impl<'a> Samples<'a> {
                 let layouts = self.layouts.iter().cycle().skip(number * EMPIRE_SIZE).take(EMPIRE_SIZE).collect_vec();
                 circumstances.empire(layouts[0], &layouts, &mut self.random(number))
             };
-            (0..self.layouts.len().div_ceil(EMPIRE_SIZE)).map(empire).collect()
+            (0..self.layouts.len().div_ceil(SETTLEMENTS_PER_EMPIRE)).map(empire).collect()
         })
     }
 }

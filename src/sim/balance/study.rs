@@ -88,12 +88,16 @@ impl Survey {
     /// Each with what it was without the mod, unless it is new.
     fn changed_holders(&self, versions: &Versions) -> Vec<(Holder, Option<Holder>)> {
         let (before, modded, mut changed) = (&versions.before, &versions.modded, Vec::new());
-        if !modded.modifiers.may_differ_from(&before.modifiers) {
-            return changed;
-        }
+        let may_alter = modded.modifiers.may_alter_those_of(&before.modifiers);
         for kind in Holder::kinds() {
             let known = Holder::names(kind, before);
-            for new in Holder::names(kind, modded).into_iter().map(|name| Holder::read(name, kind, modded)) {
+            let may_differ = |name: &Name| {
+                let ids = |rules| Holder::sources_and_ids(*name, kind, rules).1;
+                may_alter || !known.contains(name) || ids(before) != ids(modded)
+            };
+            for new in
+                Holder::names(kind, modded).into_iter().filter(may_differ).map(|name| Holder::read(name, kind, modded))
+            {
                 let old = known.contains(&new.name).then(|| Holder::read(new.name, kind, before));
                 let says = content(&new.modifiers, modded);
                 let is_same = old.as_ref().is_some_and(|old| content(&old.modifiers, before) == says);

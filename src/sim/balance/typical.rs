@@ -96,6 +96,7 @@ impl Circumstances {
             unassigned_resources: random.u8(..=2),
             other_traditions: 1 + self.age,
             other_policies: 2 + self.age,
+            mastery_bonuses: true,
             tech_masteries: 4,
             civic_masteries: 4,
             commander_levels: 3 + 3 * self.age,

@@ -6,7 +6,7 @@ use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
 use super::rules::Unlock;
-use super::rules::modifiers::{BoardModifier, Scope};
+use super::rules::modifiers::{Action, BoardModifier, Scope};
 use super::{Name, Rules};
 use crate::game::ObjectKind;
 
@@ -56,9 +56,12 @@ pub(super) struct Held {
     pub via: Via,
     /// It has each object of this kind for an owner.
     pub owner_scope: Scope,
+    /// It is a mastery's yield, which is paid only if the scenario asks for those or names it.
+    pub needs_mastery: bool,
 }
 
 /// What a player comes to under one age's rules.
+#[derive(Clone)]
 pub(super) struct Standing {
     pub player: Player,
     pub traits: Vec<Name>,
@@ -76,7 +79,7 @@ pub(super) struct Standing {
 
 impl Held {
     fn new(modifier: &Arc<BoardModifier>, holder: Name, via: Via) -> Self {
-        Self { modifier: Arc::clone(modifier), holder, via, owner_scope: Scope::Player }
+        Self { modifier: Arc::clone(modifier), holder, via, owner_scope: Scope::Player, needs_mastery: false }
     }
 
     /// A scenario may name what a settlement or a building would own. Then each of those does.
@@ -149,7 +152,10 @@ impl Standing {
         };
         let of_research = rules.roster.unlocks.iter().filter(is_open).map(|unlock| {
             let via = if self.player.extras.contains(&unlock.node) { Via::Choice } else { Via::Research };
-            Held::new(&book.get(unlock.target), unlock.node, via)
+            let modifier = book.get(unlock.target);
+            let only_pays = modifier.can_apply() && !modifier.any(&|own| matches!(own.action, Action::Change(_)));
+            let needs_mastery = unlock.is_mastery && via == Via::Research && only_pays;
+            Held { needs_mastery, ..Held::new(&modifier, unlock.node, via) }
         });
         global.chain(of_traits).chain(of_research).collect()
     }
@@ -175,10 +181,10 @@ impl Standing {
                 None => self.modifiers.push(Held::new(&book.get(extra), extra, Via::Choice).wherever_it_fits()),
             }
         }
-        for held in
-            self.modifiers.iter_mut().filter(|held| held.via == Via::Game && had_anyway.contains(&held.modifier.id))
-        {
-            held.via = Via::Choice;
+        for held in self.modifiers.iter_mut().filter(|held| had_anyway.contains(&held.modifier.id)) {
+            if held.via == Via::Game || held.needs_mastery {
+                (held.via, held.needs_mastery) = (Via::Choice, false);
+            }
         }
     }
 }

@@ -60,6 +60,8 @@ facts! {
         other_policies: u8,
         /// Attribute points, as { cultural = 3 }.
         attributes: Counts,
+        /// What is researched is mastered too, so that the yields that masteries give are paid.
+        mastery_bonuses: bool,
         tech_masteries: u8,
         civic_masteries: u8,
         /// Units besides those stationed in settlements, as { spearman = 3 }.

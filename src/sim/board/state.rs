@@ -119,7 +119,19 @@ impl Board {
 
     /// Those that the player has whatever is built, and that can change a figure.
     pub fn player_modifiers(&self) -> Vec<Arc<BoardModifier>> {
-        self.standing.applicable.iter().map(|held| Arc::clone(&held.modifier)).collect()
+        let certain = self.standing.applicable.iter().filter(|held| !held.needs_mastery);
+        certain.map(|held| Arc::clone(&held.modifier)).collect()
+    }
+
+    /// The same, but that of the player's modifiers only some are evaluated. It is quicker for asking about those.
+    pub fn with_only(&self, is_kept: impl Fn(&BoardModifier) -> bool) -> Self {
+        let mut standing = Standing::clone(&self.standing);
+        let mut kept = standing.applicable.iter().filter(|held| held.modifier.any(&is_kept));
+        // Happiness depends on all the others.
+        if !kept.any(|held| held.modifier.any(&|own| own.asks_for_happiness)) {
+            standing.applicable.retain(|held| held.modifier.sets_settlement_limit || held.modifier.any(&is_kept));
+        }
+        Self { standing: Arc::new(standing), ..self.clone() }
     }
 
     pub fn has_trait(&self, name: Name) -> bool {

@@ -170,7 +170,7 @@ impl Board {
             let Some(payment) = Payment::by_rule(Part::Warehouse, rule, modifier) else { continue };
             for (id, _) in self.standing_in(settlement) {
                 let cell = self.pieces[id].cell;
-                if self.warehouse_matches(rule, cell, built.class == Class::Wonder) && self.speaks_for_tile(id) {
+                if self.warehouse_matcher(cell, built.class == Class::Wonder)(rule) && self.speaks_for_tile(id) {
                     pay(Payment { from: Some(cell), guess: payment.guess.or(link.guess), ..payment });
                 }
             }
@@ -193,9 +193,10 @@ impl Board {
         if built.wall || effects.granted.is_empty() || !self.speaks_for_tile(id) {
             return;
         }
+        let matches = self.warehouse_matcher(self.pieces[id].cell, false);
         for &(rule, modifier) in &effects.granted {
             let rule = &self.rules.warehouses[rule];
-            if self.warehouse_matches(rule, self.pieces[id].cell, false)
+            if matches(rule)
                 && let Some(payment) = Payment::by_rule(Part::Warehouse, rule, Some(modifier))
             {
                 pay(Payment { guess: Some(Guess::GrantedYields), ..payment });
@@ -209,11 +210,12 @@ impl Board {
         standing.last().is_some_and(|(oldest, _)| oldest == id)
     }
 
-    fn warehouse_matches(&self, rule: &YieldRule, cell: Cell, of_wonder: bool) -> bool {
+    /// Says of a warehouse rule whether it pays for a tile.
+    fn warehouse_matcher(&self, cell: Cell, of_wonder: bool) -> impl Fn(&YieldRule) -> bool {
         use Predicate::*;
         let tile = self.tile(cell);
         let is_rural = self.district(cell).is_some_and(|district| district.natural_yields);
-        let holds = |&predicate: &Predicate| match predicate {
+        let holds = move |&predicate: &Predicate| match predicate {
             // A unique improvement keeps the bonuses of the ordinary one that it covers.
             Constructible(name) if is_rural => self.history_of(cell).any(|(_, piece)| {
                 let is_ordinary = || self.rules.constructibles.get(&name).is_some_and(|covered| !covered.chosen);
@@ -225,12 +227,14 @@ impl Board {
             Feature(_) | FeatureClass(_) if tile.resource.is_some() => false,
             _ => is_rural && self.meets(predicate, cell),
         };
-        let was_overbuilt = || {
+        let was_overbuilt = move || {
             let is_building = |kind| self.rules.constructibles.get(kind).is_some_and(|old| old.takes_building_slot());
             self.history_of(cell).any(|(_, piece)| piece.replaced_by.is_some() && is_building(&piece.kind))
         };
-        let in_scope = if rule.overbuilt { was_overbuilt() } else { !rule.predicates.is_empty() };
-        in_scope && rule.predicates.iter().all(holds)
+        move |rule| {
+            let in_scope = if rule.overbuilt { was_overbuilt() } else { !rule.predicates.is_empty() };
+            in_scope && rule.predicates.iter().all(holds)
+        }
     }
 }
 

@@ -274,8 +274,9 @@ fn percentages_follow_flat_amounts_from_the_tile_to_the_player() {
     assert_eq!(build(&result, "LIBRARY")["yields"]["YIELD_SCIENCE"], 10);
     assert_eq!(result["settlements"][0]["yields"]["YIELD_SCIENCE"], json!((10.0 + 1.0 + 8.0) * 1.5));
     assert_eq!(amounts(&status(&result, "TURNED")["yields"]), "DIPLOMACY 2.85");
-    assert_eq!(result["player"]["yields"]["YIELD_SCIENCE"], json!(31.35));
-    let source = &result["player"]["sources"][0];
+    // Every player has 10 more.
+    assert_eq!(result["player"]["yields"]["YIELD_SCIENCE"], json!(42.35));
+    let source = result["player"]["sources"].as_array().unwrap().last().unwrap();
     let cited = format!(
         "{} {}% {}:{} {}",
         source["modifier"], source["percent"], source["file"], source["line"], source["guess"]
@@ -423,4 +424,48 @@ fn the_columns_of_later_patches_are_read() {
     let result = eval_with(scenario, sql);
     assert_eq!(yields(&result, "MARKET"), "CULTURE 1, GOLD 4");
     assert_eq!(build(&result, "LIBRARY")["upkeep"]["YIELD_FOOD"], 5);
+}
+
+#[test]
+fn a_mastery_pays_once_the_scenario_asks_for_masteries_or_names_it() {
+    let with = |head: &str| eval(&format!("{head}\nbuild = [{{ type = 'library', at = [5, 4] }}]"));
+    let plain = with("");
+    assert_eq!(yields(&plain, "LIBRARY"), "SCIENCE 3");
+    assert_eq!(describe(status(&plain, "MOD_AQ_TECH_SCIENCE_BUILDING")), "situation.mastery_bonuses");
+    for head in
+        ["situation.mastery_bonuses = true", "modifiers = ['writing']", "modifiers = ['MOD_AQ_TECH_SCIENCE_BUILDING']"]
+    {
+        assert_eq!(yields(&with(head), "LIBRARY"), "SCIENCE 4", "{head}");
+    }
+}
+
+#[test]
+fn a_belief_pays_for_followers_at_home_and_abroad() {
+    let situation = "settlement = [{ center = [4, 4], situation.follows_religion = true }, { center = [10, 4] }]
+        situation = { foreign_followers = 3, foreign_tiles = { desert = 5, tundra = 1 } }";
+    let arguments = ["CITY", "DOMESTIC_CITY", "BIOME BiomeType=BIOME_DESERT"]
+        .map(|per| format!("YieldType=YIELD_GOLD Amount=2 BeliefYieldType=BELIEF_YIELD_PER_{per}"));
+    let cases = arguments.iter().zip(["GOLD 8", "GOLD 2", "GOLD 10"]);
+    let cases = cases.map(|(given, paid)| ("OWNER", "ADD_RELIGIOUS_BELIEF_YIELD", given.as_str(), "", paid));
+    each_comes_to(situation, &cases.collect_vec());
+}
+
+#[test]
+fn where_takes_a_unique_quarter_and_counts_its_bonus() {
+    let sandbox = sandbox("civilization = 'greece'\nsituation.suzerains = { cultural = 2 }", "");
+    let best = &sandbox.json(&["eval", FILE, "--where", "acropolis"])["sites"]["tiles"][0];
+    assert_eq!((&best["valid"], &best["yields"]["YIELD_GOLD"]), (&json!(true), &json!(4)));
+}
+
+#[test]
+fn the_option_lists_every_modifier_in_play() {
+    let sandbox = with_mine(&modifier("MINE", "PLAYER_UNITS", "UNIT_ADJUST_MOVEMENT", "Amount=1", ""), "");
+    let (text, result) = (sandbox.run(&["eval", FILE, "--modifiers"]).stdout, sandbox.json(&["eval", FILE]));
+    let listed = text
+        .split_once("Modifiers:")
+        .unwrap()
+        .1
+        .lines()
+        .filter(|line| line.starts_with("  ") && !line.starts_with("   "));
+    assert!(text.contains("MINE") && listed.count() >= result["modifiers"].as_array().unwrap().len(), "{text}");
 }

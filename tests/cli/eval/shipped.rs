@@ -27,8 +27,9 @@ pub(super) fn every_age(game: &Path) -> Vec<(Arc<LoadedDb>, Arc<Rules>)> {
     ages
 }
 
-/// Tables and columns that have no bearing on placement or yields, or whose meaning is not known.
-const IGNORED: [(&str, &str); 22] = [
+/// Tables and columns that have no bearing on placement or yields, whose meaning is not known, or that the
+/// typed modifiers read.
+const IGNORED: [(&str, &str); 24] = [
     ("Adjacency_YieldChanges", "Age ProjectMaxYield PersistOnTransfer"),
     ("Warehouse_YieldChanges", "Age"),
     ("Constructible_Adjacencies", "Name"),
@@ -57,6 +58,8 @@ const IGNORED: [(&str, &str); 22] = [
          Roads TravelTime",
     ),
     ("ConstructibleClasses", "*"),
+    ("ConstructibleModifiers", "*"),
+    ("UniqueQuarterModifiers", "*"),
     ("Constructible_Advisories", "*"),
     ("Constructible_AttributePoints", "*"),
     ("Constructible_BuildingCostProgressions", "*"),
@@ -107,7 +110,10 @@ fn hold_columns(game: &Path) {
         assert_eq!(unhandled, [""; 0]);
         // The catalog must hold the values of all that is read, but for the columns of later patches.
         for (table, columns) in rules.columns_read.iter().filter(|_| loaded.schema().partial) {
-            let is_later = |column: &&&str| LaterAdditions::known().has_column(Database::Gameplay, table, column);
+            let later = LaterAdditions::known();
+            let is_later = |column: &&&str| {
+                later.has_table(Database::Gameplay, table) || later.has_column(Database::Gameplay, table, column)
+            };
             for column in columns.iter().filter(|column| !is_later(column)) {
                 assert!(
                     loaded.schema().column(table, column).is_some_and(|column| !column.unknown),

@@ -68,7 +68,8 @@ fn every_adjacency_predicate_counts_its_neighbours() {
 fn a_trait_can_exclude_an_adjacency() {
     let sql = "INSERT INTO ExcludedAdjacencies VALUES ('TRAIT_ROME', 'ResourceScience');";
     let library = "tile = [{ at = [6, 4], resource = 'iron' }]\nbuild = [{ type = 'library', at = [5, 4] }]";
-    assert_eq!(yields(&eval_with(&format!("civilization = 'rome'\n{library}"), sql), "LIBRARY"), "SCIENCE 3");
+    let as_rome = eval_with(&format!("civilization = 'rome'\n{library}"), sql);
+    assert_eq!(build(&as_rome, "LIBRARY")["yields"]["YIELD_SCIENCE"], 3);
     assert_eq!(yields(&eval_with(library, sql), "LIBRARY"), "SCIENCE 4");
 }
 

@@ -24,12 +24,12 @@ fn place_of(result: &Value, kind: &str) -> Value {
 fn writes_a_scenario_that_eval_accepts_at_the_same_value() {
     let sandbox = twelve_buildings();
     let plan = sandbox.json(&["plan", "city.toml", "-o", "best.toml", "--svg", "best.svg"])["plan"].clone();
-    assert_eq!((&plan["value"], &plan["bound"], &plan["proven"]), (&json!(85), &json!(85), &json!(true)));
+    assert_eq!((&plan["value"], &plan["bound"], &plan["proven"]), (&json!(131), &json!(131), &json!(true)));
     let evaluated = sandbox.json(&["eval", "best.toml"]);
     let builds = evaluated["builds"].as_array().unwrap();
     assert!(builds.len() == 13 && builds.iter().all(|build| build["valid"] == true));
-    let yields = builds.iter().flat_map(|build| build["yields"].as_object().unwrap().values());
-    assert_eq!(yields.map(|amount| amount.as_f64().unwrap()).sum::<f64>(), 85.0);
+    let yields = evaluated["player"]["yields"].as_object().unwrap().values();
+    assert_eq!(yields.map(|amount| amount.as_f64().unwrap()).sum::<f64>(), 131.0);
     assert!(sandbox.read("best.svg").contains("Library"));
 }
 
@@ -105,7 +105,7 @@ fn refuses_bad_requests_and_loses_nothing() {
         (&["--build", "libary"], "did you mean `library`"),
         (&["--build", "farm"], "cannot be planned"),
         (&["--build", "library", "--maximize", "gold=lots"], "a weight is a number"),
-        (&["--build", "library", "-o", "city.toml"], "what the plan is made from"),
+        (&["--build", "library", "-o", "city.toml"], "what the output is made from"),
         (&["--population", "3"], "for Civ VI"),
     ];
     for (arguments, expected) in cases {

@@ -72,9 +72,9 @@ impl Board {
     }
 
     fn audit(&self, auditor: Auditor, is_chosen: impl Fn(Name) -> bool) -> Vec<ModifierStatus> {
-        let (_, mut scene) = self.evaluate();
+        let (effects, scene) = self.evaluate();
         // Where nothing that is counted asks for it, it was not worked out.
-        scene.happiness.resize(scene.settlements.len(), 0.0);
+        scene.happiness.get_or_init(|| self.happiness(&effects));
         let mut walk = Walk::new(&scene, auditor);
         scene.in_play(true, &mut |it| {
             if !is_chosen(it.holder) {
@@ -96,7 +96,7 @@ impl Board {
                 });
             }
             if it.modifier.is_about_yields() {
-                walk.start(it.modifier, it.owner, Trail::default());
+                walk.start(it.modifier, it.owner, Trail::default().waiting(it.waits_on));
             }
         });
         walk.visitor.statuses.sorted_unstable_by(|a, _, b, _| a.cmp(b)).map(|(_, status)| status).collect()

@@ -25,26 +25,26 @@ impl Board {
 
     /// The effects, and the scene as the last modifiers saw it.
     pub(super) fn evaluate(&self) -> (PlayerEffects, Scene<'_>) {
-        let mut scene = self.scene();
+        let scene = self.scene();
         let usual = Effects { specialist_limit: self.rules.economy.specialist_limit.value, ..Effects::default() };
         let settlements = vec![usual; self.settlements.len()];
         let effects =
             PlayerEffects { settlements, settlement_limit: scene.settlement_limit, ..PlayerEffects::default() };
-        let (mut walk, mut late) = (Walk::new(&scene, Collector(effects)), Vec::new());
-        scene.in_play(false, &mut |it| match it.modifier.asks_for_happiness {
-            true => late.push(it),
-            false => walk.start(it.modifier, it.owner, Trail::default()),
-        });
-        let Collector(effects) = walk.visitor;
-        if late.is_empty() {
-            return (effects, scene);
-        }
-        let happiness = self.rules.yield_named("YIELD_HAPPINESS");
-        let happiness_in = |id| happiness.map_or(0.0, |of| self.income(id, &effects).totals.net[of]);
-        scene.happiness = (0..self.settlements.len()).map(happiness_in).collect();
         let mut walk = Walk::new(&scene, Collector(effects));
-        late.iter().for_each(|it| walk.start(it.modifier, it.owner, Trail::default()));
-        (walk.visitor.0, scene)
+        scene.in_play(false, &mut |it| walk.start(it.modifier, it.owner, Trail::default()));
+        if !walk.postponed.is_empty() {
+            scene.happiness.get_or_init(|| self.happiness(&walk.visitor.0));
+            walk.resume();
+        }
+        let Collector(effects) = walk.visitor;
+        (effects, scene)
+    }
+
+    /// Each settlement's net Happiness.
+    pub(super) fn happiness(&self, effects: &PlayerEffects) -> Vec<f64> {
+        let happiness = self.rules.yield_named("YIELD_HAPPINESS");
+        let net_in = |id| happiness.map_or(0.0, |of| self.income(id, effects).totals.net[of]);
+        (0..self.settlements.len()).map(net_in).collect()
     }
 
     pub(super) fn scene(&self) -> Scene<'_> {
@@ -78,6 +78,10 @@ impl Visitor for LimitCounter {
 impl Visitor for Collector {
     fn follows(&self, trail: &Trail) -> bool {
         *trail == Trail::default()
+    }
+
+    fn postpones(&self, scene: &Scene<'_>, modifier: &BoardModifier) -> bool {
+        modifier.asks_for_happiness && scene.happiness.get().is_none()
     }
 
     fn reach(&mut self, scene: &Scene<'_>, modifier: &BoardModifier, subject: Object, owner: Object, _: Trail) {

@@ -33,7 +33,7 @@ impl Scene<'_> {
             Quantity::Sum(parts) => return parts.iter().map(|part| self.measure(part, object, owner)).sum(),
             Quantity::PlotYield(of) => return Some(board.unmodified_yields(cell?)[*of]),
             Quantity::Appeal => return Some(board.appeal(cell?)),
-            Quantity::Happiness => return self.happiness.get(settlement?).copied(),
+            Quantity::Happiness => return self.happiness.get()?.get(settlement?).copied(),
             Quantity::RoomUnderLimit => return Some(self.settlement_limit as f64 - board.settlement_count() as f64),
             Quantity::DistanceToOwner => board.grid().distance(cell?, owner.cell?) as usize,
             Quantity::DistanceToCapital => {
@@ -88,7 +88,8 @@ impl Scene<'_> {
             }
             Quantity::DistinctResources => {
                 let stated = situation.player.resources.iter().filter(|(_, count)| **count > 0).map(|(name, _)| *name);
-                self.worked_resources(None).chain(stated).unique().count()
+                let assigned = situation.settlements.iter().flat_map(|facts| facts.resources.iter().copied());
+                self.worked_resources(None).chain(stated).chain(assigned).unique().count()
             }
             Quantity::Has(names) => names.iter().filter(|&&name| board.standing.has(name)).count(),
             Quantity::Traditions { of_civilization } => {

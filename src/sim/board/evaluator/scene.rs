@@ -5,7 +5,7 @@ use std::cell::OnceCell;
 use itertools::Itertools;
 
 use crate::sim::board::player::Via;
-use crate::sim::board::rules::modifiers::{BoardModifier, HolderTable, Scope};
+use crate::sim::board::rules::modifiers::{BoardModifier, HolderTable, ScenarioKey, Scope};
 use crate::sim::board::{Board, Cell, Name, PieceId, SettlementId};
 
 /// The player, or a settlement, plot or unit, with what it lies in.
@@ -41,6 +41,8 @@ pub(super) struct InPlay<'a> {
     pub holder: Name,
     pub via: Via,
     pub owner: Object,
+    /// A scenario key whose default keeps it from applying.
+    pub waits_on: Option<ScenarioKey>,
 }
 
 pub(super) struct Scene<'a> {
@@ -51,8 +53,8 @@ pub(super) struct Scene<'a> {
     pub pieces: Vec<Object>,
     pub units: Vec<Object>,
     pub settlement_limit: usize,
-    /// By settlement. Empty until the modifiers that do not ask for it have been counted.
-    pub happiness: Vec<f64>,
+    /// By settlement. It is set once the modifiers that do not ask for it have been counted.
+    pub happiness: OnceCell<Vec<f64>>,
     owned: OnceCell<Vec<Object>>,
     features: OnceCell<Vec<Name>>,
 }
@@ -82,8 +84,8 @@ impl<'a> Scene<'a> {
         let stationed = stationed.flat_map(|(facts, &home)| facts.stationed.iter().map(move |&kind| (kind, home)));
         let unit = |(number, (kind, place))| Object { scope: Scope::Unit, unit: Some((kind, number)), ..place };
         let units = afield.chain(stationed).enumerate().map(unit).collect();
-        let (owned, features) = Default::default();
-        Self { board, settlements, plots, pieces, units, settlement_limit: 0, happiness: Vec::new(), owned, features }
+        let (happiness, owned, features) = Default::default();
+        Self { board, settlements, plots, pieces, units, settlement_limit: 0, happiness, owned, features }
     }
 
     /// Worked or not, sorted by settlement.
@@ -95,8 +97,17 @@ impl<'a> Scene<'a> {
         })
     }
 
+    /// Each once.
     pub fn features_on_map(&self) -> &[Name] {
-        self.features.get_or_init(|| self.board.map().tiles.iter().filter_map(|tile| tile.feature).dedup().collect())
+        self.features.get_or_init(|| {
+            let mut features = Vec::new();
+            for feature in self.board.map().tiles.iter().filter_map(|tile| tile.feature) {
+                if !features.contains(&feature) {
+                    features.push(feature);
+                }
+            }
+            features
+        })
     }
 
     /// Calls `visit` for each owner of each modifier. Without `all`, it skips those that cannot change a figure.
@@ -104,13 +115,18 @@ impl<'a> Scene<'a> {
         let (board, book) = (self.board, &self.board.rules().modifiers);
         let held = if all { &board.standing.modifiers } else { &board.standing.applicable };
         for held in held.iter().filter(|held| board.muted != Some(held.holder)) {
+            let is_waiting = held.needs_mastery && !board.situation().player.mastery_bonuses;
+            if is_waiting && !all {
+                continue;
+            }
+            let waits_on = is_waiting.then_some("situation.mastery_bonuses");
             let owners = match held.owner_scope {
                 Scope::Settlement if !self.settlements.is_empty() => &self.settlements[..],
                 Scope::Plot if !self.plots.is_empty() => &self.plots[..],
                 _ => &[Object::PLAYER],
             };
             owners.iter().for_each(|&owner| {
-                visit(InPlay { modifier: &held.modifier, holder: held.holder, via: held.via, owner })
+                visit(InPlay { modifier: &held.modifier, holder: held.holder, via: held.via, owner, waits_on })
             });
         }
         let mut visit_held = |table: HolderTable<'a>, holder: Name, owner: Object| {
@@ -119,7 +135,7 @@ impl<'a> Scene<'a> {
             for modifier in
                 modifiers.iter().filter(|it| board.muted != Some(holder) && !board.standing.always_on.contains(&it.id))
             {
-                visit(InPlay { modifier, holder, via: Via::Identity, owner });
+                visit(InPlay { modifier, holder, via: Via::Identity, owner, waits_on: None });
             }
         };
         let of_constructibles = book.table("ConstructibleModifiers");

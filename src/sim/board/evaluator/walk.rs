@@ -46,6 +46,11 @@ pub(super) trait Visitor {
     /// Called for each subject of an effect, and of a modifier that attaches others.
     fn reach(&mut self, scene: &Scene<'_>, modifier: &BoardModifier, subject: Object, owner: Object, trail: Trail);
 
+    /// Whether a modifier is left until `Walk::resume`.
+    fn postpones(&self, _scene: &Scene<'_>, _modifier: &BoardModifier) -> bool {
+        false
+    }
+
     fn stop(&mut self, _modifier: &BoardModifier, _why: Stop) {}
 
     fn measure(&self, scene: &Scene<'_>, measure: &Measure, object: Object, owner: Object) -> Result<f64, Doubt> {
@@ -64,6 +69,7 @@ pub(super) struct Walk<'a, V> {
     steps: usize,
     /// How often each subject has had a modifier that does not stack freely.
     stacked: FxHashMap<(Name, Object), usize>,
+    pub postponed: Vec<(&'a BoardModifier, Object, Trail)>,
 }
 
 impl Scene<'_> {
@@ -88,15 +94,24 @@ impl Scene<'_> {
 
 impl<'a, V: Visitor> Walk<'a, V> {
     pub fn new(scene: &'a Scene<'a>, visitor: V) -> Self {
-        Self { scene, visitor, steps: 0, stacked: FxHashMap::default() }
+        Self { scene, visitor, steps: 0, stacked: FxHashMap::default(), postponed: Vec::new() }
     }
 
-    pub fn start(&mut self, modifier: &BoardModifier, owner: Object, trail: Trail) {
+    pub fn start(&mut self, modifier: &'a BoardModifier, owner: Object, trail: Trail) {
         self.steps = 0;
         self.follow(modifier, owner, trail);
     }
 
-    fn follow(&mut self, modifier: &BoardModifier, owner: Object, trail: Trail) {
+    pub fn resume(&mut self) {
+        for (modifier, owner, trail) in std::mem::take(&mut self.postponed) {
+            self.start(modifier, owner, trail);
+        }
+    }
+
+    fn follow(&mut self, modifier: &'a BoardModifier, owner: Object, trail: Trail) {
+        if self.visitor.postpones(self.scene, modifier) {
+            return self.postponed.push((modifier, owner, trail));
+        }
         let Some(trail) = self.pass(modifier, &modifier.of_owner, owner, owner, trail) else { return };
         let (scene, itself) = (self.scene, [owner]);
         let home = |scope| owner.settlement.filter(|_| scope == Scope::Settlement);
@@ -128,7 +143,7 @@ impl<'a, V: Visitor> Walk<'a, V> {
         }
     }
 
-    fn act_on(&mut self, modifier: &BoardModifier, subject: Object, owner: Object, mut trail: Trail) {
+    fn act_on(&mut self, modifier: &'a BoardModifier, subject: Object, owner: Object, mut trail: Trail) {
         self.steps += 1;
         if self.steps > MAX_STEPS {
             let trail = trail.doubting(Obstacle::Said("it has too many subjects to follow".into()));

@@ -15,6 +15,8 @@ pub struct Roster {
     pub main_trees: Vec<Name>,
     /// Each node's tree.
     pub nodes: Named<Name>,
+    /// The age of each tree that has one.
+    pub tree_ages: Named<Name>,
     pub unlocks: Vec<Unlock>,
     /// Town focuses are among these.
     pub projects: Vec<Name>,
@@ -37,6 +39,7 @@ pub struct Unlock {
     pub node: Name,
     pub target: Name,
     pub is_modifier: bool,
+    pub is_mastery: bool,
     pub with_trait: Option<Name>,
     pub without_trait: Option<Name>,
 }
@@ -68,12 +71,20 @@ impl Roster {
         let trees = ["MainTechProgressionTreeType", "MainCultureProgressionTreeType"];
         let ages =
             reader.rows_of("Ages", &["AgeType", "MainTechProgressionTreeType", "MainCultureProgressionTreeType"], age);
-        let columns = &["ProgressionTreeNodeType", "TargetType", "TargetKind", "RequiredTraitType", "NotTraitType"];
+        let columns = &[
+            "ProgressionTreeNodeType",
+            "TargetType",
+            "TargetKind",
+            "RequiredTraitType",
+            "NotTraitType",
+            "UnlockDepth",
+        ];
         let unlocks = reader.rows("ProgressionTreeNodeUnlocks", columns).into_iter().filter_map(|record| {
             let (node, target) = record.pair()?;
             let (with_trait, without_trait) = (record.name("RequiredTraitType"), record.name("NotTraitType"));
             let is_modifier = record.text("TargetKind") == Some("KIND_MODIFIER");
-            Some(Unlock { row: record.row, node, target, is_modifier, with_trait, without_trait })
+            let is_mastery = record.number("UnlockDepth").is_some_and(|depth| depth > 1.0);
+            Some(Unlock { row: record.row, node, target, is_modifier, is_mastery, with_trait, without_trait })
         });
         let traditions = reader.rows("Traditions", &["TraditionType", "TraitType", "AgeType"]).into_iter();
         let traditions = traditions.filter_map(|record| {
@@ -85,6 +96,7 @@ impl Roster {
             leaders: read_leaders(reader),
             main_trees: ages.iter().flat_map(|age| trees.map(|column| age.name(column))).flatten().collect(),
             nodes: reader.pairs("ProgressionTreeNodes", &["ProgressionTreeNodeType", "ProgressionTree"]).collect(),
+            tree_ages: reader.pairs("ProgressionTrees", &["ProgressionTreeType", "AgeType"]).collect(),
             unlocks: unlocks.collect(),
             traditions: traditions.collect(),
             projects: reader.rows("Projects", &["ProjectType"]).iter().filter_map(|record| record.key()).collect(),

@@ -16,6 +16,19 @@ use crate::sim::board::{Name, Named};
 /// Its rows are read with the research trees, which say for whom each is.
 const UNLOCKS: &str = "ProgressionTreeNodeUnlocks";
 
+/// The tables that say what a modifier does: each with the column that names a row's whole, and the table of those.
+const DEFINING_TABLES: [(&str, &str, &str); 9] = [
+    ("Modifiers", "ModifierId", "Modifiers"),
+    ("ModifierArguments", "ModifierId", "Modifiers"),
+    ("DynamicModifiers", "ModifierType", "DynamicModifiers"),
+    ("RequirementSets", "RequirementSetId", "RequirementSets"),
+    ("RequirementSetRequirements", "RequirementSetId", "RequirementSets"),
+    ("Requirements", "RequirementId", "Requirements"),
+    ("RequirementArguments", "RequirementId", "Requirements"),
+    ("Adjacency_YieldChanges", "ID", "Adjacency_YieldChanges"),
+    ("Warehouse_YieldChanges", "ID", "Warehouse_YieldChanges"),
+];
+
 pub struct ModifierBook {
     overlay: Overlay,
     yields: Vec<Name>,
@@ -95,19 +108,17 @@ impl ModifierBook {
         })
     }
 
-    /// For two of one game: false only if neither's mods touch a table that modifiers or their holders are read from.
-    /// It saves reading every modifier twice for a mod that has none.
-    pub fn may_differ_from(&self, other: &Self) -> bool {
-        let words = ["Modifier", "Requirement", "Trait", "Tradition", "Quarter", "Unlocks", "Leaders", "_YieldChanges"];
-        let is_touched = |book: &Self| {
-            let journal = &book.overlay.journal;
-            journal
-                .rows
-                .keys()
-                .chain(journal.deletions.keys())
-                .any(|table| words.iter().any(|word| table.contains(word)))
-        };
-        is_touched(self) || is_touched(other)
+    /// False only if every modifier that `before` has reads the same here. Both are of one game and age.
+    pub fn may_alter_those_of(&self, before: &Self) -> bool {
+        let Overlay { image, journal, .. } = &self.overlay;
+        DEFINING_TABLES.iter().any(|&(table, key, parent)| {
+            let is_of_known = |rowid| {
+                image.row(table, rowid).is_some_and(|row| before.overlay.image.has(parent, key, row.get(key).clone()))
+            };
+            let mut written = journal.rows.get(table).into_iter().flatten();
+            journal.deletions.get(table).is_some_and(|deleted| !deleted.is_empty())
+                || written.any(|(&rowid, history)| history.inserted.is_none() || is_of_known(rowid))
+        })
     }
 
     pub fn is_defined(&self, id: Name) -> bool {

@@ -64,7 +64,11 @@ fn rule_change(name: &str, given: &ArgumentReader<'_>) -> Read<Option<RuleChange
             KeepNaturalYields(terrains.chain(given.flag("MinorRivers").then_some(Predicate::MinorRiver)).collect())
         }
         "CITY_ADJUST_WORKER_CAP" => SpecialistLimit(given.number("Amount")?),
-        "PLAYER_ADJUST_SETTLEMENT_CAP" => SettlementLimit(given.number("Amount")?),
+        "PLAYER_ADJUST_SETTLEMENT_CAP" => {
+            // It marks an age's first limit, past which a transition carries the last age's anyway.
+            given.has("Minimum");
+            SettlementLimit(given.number("Amount")?)
+        }
         "CITY_ADJUST_YIELDS_PER_SETTLEMENT_OVER_CAP" if given.names("YieldTypes") == ["YIELD_HAPPINESS".into()] => {
             LimitPenalty { each: given.number("Amount")?, most: given.number_or("MaxReduction", f64::INFINITY)? }
         }
@@ -294,7 +298,7 @@ fn resources_of_class(given: &ArgumentReader<'_>) -> Measure {
 
 fn believers(given: &ArgumentReader<'_>) -> Read<Measure> {
     let (own, foreign) = (of_settlements!(Scope::Player, follows_religion), of_player!(foreign_followers));
-    Ok(match given.required("BeliefYieldType")?[0].trim_start_matches("BELIEF_PER_") {
+    Ok(match given.required("BeliefYieldType")?[0].trim_start_matches("BELIEF_YIELD_PER_") {
         "CITY" => own.plus(foreign),
         "DOMESTIC_CITY" => own,
         "FOREIGN_CITY" => foreign,

@@ -23,7 +23,7 @@ pub struct BoardModifier {
     pub mentions: Vec<Name>,
     /// It or one that it attaches does, and so is evaluated before the others.
     pub sets_settlement_limit: bool,
-    /// It or one that it attaches does, and so is evaluated after the others.
+    /// Its own requirements or effect do, so it is evaluated after the others.
     pub asks_for_happiness: bool,
 }
 
@@ -87,7 +87,8 @@ impl BoardModifier {
         std::iter::once(self).chain(self.attached().iter().flat_map(|inner| inner.family())).collect()
     }
 
-    fn any(&self, holds: &impl Fn(&Self) -> bool) -> bool {
+    /// Whether something holds of it, or of one that it attaches.
+    pub fn any(&self, holds: &impl Fn(&Self) -> bool) -> bool {
         holds(self) || self.attached().iter().any(|inner| inner.any(holds))
     }
 
@@ -104,7 +105,8 @@ impl BoardModifier {
     pub(super) fn finished(mut self) -> Self {
         self.sets_settlement_limit =
             self.any(&|own| matches!(own.action, Action::Change(RuleChange::SettlementLimit(_))));
-        self.asks_for_happiness = self.any(&|own| own.measures().any(|it| matches!(it.quantity, Quantity::Happiness)));
+        let asks_for_happiness = self.measures().any(|it| matches!(it.quantity, Quantity::Happiness));
+        self.asks_for_happiness = asks_for_happiness;
         self
     }
 
@@ -132,7 +134,11 @@ impl BoardModifier {
             (Subjects::Enclosing(scope) | Subjects::Plots(scope) | Subjects::Constructibles(scope), _) => scope,
             (Subjects::Owner, Action::Pay(gain)) => gain.scope,
             (Subjects::Owner, Action::Change(change)) => change.scope(),
-            (Subjects::Owner, _) => self.attached().iter().map(|it| it.owner_scope()).max().unwrap_or(Scope::Player),
+            // With a smaller owner than the widest that it attaches needs, that one would be paid many times over.
+            (Subjects::Owner, _) => {
+                let attached = self.attached().iter().filter(|it| it.is_about_yields());
+                attached.map(|it| it.owner_scope()).min().unwrap_or(Scope::Player)
+            }
             _ => Scope::Player,
         }
     }
