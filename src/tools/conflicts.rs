@@ -6,6 +6,7 @@ use anyhow::{Result, ensure};
 use itertools::Itertools;
 
 use super::configurations;
+use super::installed::{Installed, State};
 use crate::game::Game;
 use crate::model::load::{Choices, Inputs, Workspace, modinfos_under};
 use crate::rules::check;
@@ -16,28 +17,30 @@ use crate::syntax::wording::{self, display_path};
 use crate::syntax::{Diagnostic, Severity};
 use crate::tools::Summary;
 
-/// The mods under the paths, and with `installed` or no paths the user's too. A remark says where those were found.
+/// The mods under the paths, and with `installed` or no paths the user's enabled ones too. A remark says where those were found.
 pub fn open(game: Arc<Game>, inputs: &Inputs, installed: bool) -> Result<(Workspace, Option<String>)> {
     if !inputs.paths.is_empty() && !installed {
         return Ok((Workspace::open(game, inputs)?, None));
     }
     let mut workspace = Workspace::open(game.clone(), inputs)?;
-    let folders = workspace.mod_folders().iter().map(|folder| display_path(folder)).collect_vec();
+    let found = Installed::find(&game);
+    let folders = wording::list(found.folders.iter().map(|folder| display_path(folder)), "and");
     // A mod under development stands in for its installed copy.
     let is_given = |id: &str| workspace.subjects.iter().chain(&workspace.companions).any(|module| module.id == id);
-    let installed = workspace.installed().iter().filter(|module| !is_given(&module.id)).cloned().collect_vec();
-    if installed.is_empty() && inputs.paths.is_empty() {
+    let installed = found.enabled().map(|it| &it.module).filter(|module| !is_given(&module.id)).cloned().collect_vec();
+    if found.mods.is_empty() && inputs.paths.is_empty() {
         let has_mods_here = !modinfos_under(&dunce::canonicalize(".")?).is_empty();
         ensure!(has_mods_here, "found no installed mods, and none in this folder. Name them: civmod conflicts FOLDER");
         let remark = "Found no installed mods, so these are the mods in this folder.".to_owned();
         return Ok((Workspace::open(game, &Inputs { paths: vec![".".into()], ..inputs.clone() })?, Some(remark)));
     }
-    let remark = match installed.len() {
-        0 => "Found no other installed mods.".to_owned(),
-        _ => format!(
-            "Every mod in {} was loaded, whether or not it is enabled in the game.",
-            wording::list(folders, "and")
-        ),
+    let disabled = found.mods.iter().filter(|it| it.state == State::Disabled).count();
+    let remark = match (found.why_no_list(game.user_folder()), disabled) {
+        _ if found.mods.is_empty() => "Found no other installed mods.".to_owned(),
+        (Some(why), _) => format!("{why}, so every mod in {folders} was loaded, enabled or not."),
+        (None, 0) => format!("Loaded the enabled mods in {folders}."),
+        (None, 1) => format!("Loaded the enabled mods in {folders}, and left out 1 that is disabled."),
+        (None, _) => format!("Loaded the enabled mods in {folders}, and left out {disabled} that are disabled."),
     };
     workspace.subjects.splice(..0, installed);
     Ok((workspace, Some(remark)))

@@ -1,0 +1,329 @@
+//! Turning what the logs say into findings: `check`'s own where it has one for the mistake, and else the game's words.
+
+use std::sync::Arc;
+
+use anyhow::Result;
+use indexmap::IndexMap;
+use itertools::Itertools;
+
+use super::case::Case;
+use super::lead::{Fit, Lead};
+use super::{database_leads, script_leads};
+use crate::game::logs::{Incident, Kind, Launch, Reason};
+use crate::rules::launch::{load_failure, log_message, script_error};
+use crate::rules::{Rule, merge_causes};
+use crate::syntax::modinfo::Module;
+use crate::syntax::script::url;
+use crate::syntax::wording::excerpt;
+use crate::syntax::{Diagnostic, Related, Severity};
+use crate::tools::installed::{is_later, modified, newest_file};
+
+/// Each takes a search through every mod. Further ones are shown at their line of the log.
+const MAX_TRACED: usize = 300;
+const LAUNCH_AGAIN: &str = "Launch the game again to see whether it is mended.";
+
+/// A finding that a log bears out.
+pub(super) struct Traced {
+    pub finding: Diagnostic,
+    pub module: Option<Arc<Module>>,
+    /// The first incident that led to it.
+    pub incident: Incident,
+}
+
+pub(super) struct Tracer<'a> {
+    pub case: &'a Case<'a>,
+    pub launch: &'a Launch,
+    /// What has been found already, which spares checking those mods again.
+    pub known: &'a [Diagnostic],
+    /// Some mod was changed after the launch.
+    pub is_stale: bool,
+}
+
+impl Tracer<'_> {
+    pub fn trace_all(&self) -> Result<Vec<Traced>> {
+        let mut traced: IndexMap<_, Traced> = IndexMap::new();
+        // The script that the game started is blamed for the fault of any that it imports, so those go first.
+        let incidents = self.launch.incidents.iter().sorted_by_key(|it| (!it.is_fatal, it.kind == Kind::ScriptEntry));
+        for (number, incident) in incidents.enumerate() {
+            let Some((finding, module)) = self.trace(incident, number < MAX_TRACED, traced.values())? else { continue };
+            let (path, span) = finding.location.key();
+            let is_at_log = finding.location.key() == incident.logged.key();
+            let entry = traced.entry((finding.rule, path.to_owned(), span));
+            let known = &mut entry.or_insert(Traced { finding, module, incident: incident.clone() }).finding;
+            let quoted = known.related.iter().filter(|related| related.message.starts_with(LOGGED)).count();
+            if !is_at_log && quoted < 2 {
+                known.related.insert(quoted, Related { location: incident.logged.clone(), message: logged(incident) });
+            }
+        }
+        let (placed, mut unplaced): (Vec<_>, Vec<_>) = traced.into_values().partition(|it| it.module.is_some());
+        let merged = merge_causes(unplaced.iter().map(|it| it.finding.clone()).collect());
+        unplaced.retain_mut(|it| {
+            let own = merged.iter().find(|merged| merged.location.key() == it.finding.location.key());
+            own.map(|own| it.finding = own.clone()).is_some()
+        });
+        Ok(placed.into_iter().chain(unplaced).collect())
+    }
+
+    /// `None` for a line that turns out to be routine.
+    fn trace<'t>(
+        &self,
+        incident: &Incident,
+        may_search: bool,
+        earlier: impl Iterator<Item = &'t Traced>,
+    ) -> Result<Option<(Diagnostic, Option<Arc<Module>>)>> {
+        let is_about_data = matches!(incident.kind, Kind::Load | Kind::BrowserText | Kind::NoHandler);
+        let lead = match (may_search || incident.kind == Kind::NoHandler, is_about_data) {
+            (false, _) => return Ok(Some((self.at_log(incident), None))),
+            (true, true) => database_leads::find(self.case, incident)?,
+            (true, false) => script_leads::find(self.case, incident)?,
+        };
+        let found = match (&lead, incident.kind) {
+            (None, Kind::NoHandler) => return Ok(None),
+            (Some(lead), Kind::ScriptEntry) => {
+                let files = self.case.scripts()?.imported_from(lead.at.path());
+                let is_inside = |found: &Diagnostic| files.iter().any(|file| file == found.location.path());
+                let mut told = earlier.filter(|it| it.finding.severity == Severity::Error && is_inside(&it.finding));
+                if let Some(told) = told.next() {
+                    return Ok(Some((told.finding.clone(), told.module.clone())));
+                }
+                let place = |found: &Diagnostic| files.iter().position(|file| file == found.location.path());
+                self.search(&lead.module, &|found| place(found).filter(|_| found.severity == Severity::Error))?
+                    .or(self.finding_at(lead, incident)?)
+            }
+            (Some(lead), _) => self.finding_at(lead, incident)?,
+            (None, _) => None,
+        };
+        let found = match found {
+            Some(found) => lead.as_ref().map(|lead| (found, Arc::clone(&lead.module))),
+            None => self.finding_by_name(lead.as_ref(), incident)?,
+        };
+        Ok(Some(match (found, lead) {
+            (Some((mut found, module)), _) => {
+                found.severity = found.severity.min(self.severity(incident));
+                (found, Some(module))
+            }
+            (None, Some(lead)) => (self.at_lead(&lead, incident), Some(lead.module)),
+            (None, None) => (self.at_log(incident), None),
+        }))
+    }
+
+    /// The finding in a mod that `rank` puts lowest.
+    fn search(&self, module: &Arc<Module>, rank: &dyn Fn(&Diagnostic) -> Option<usize>) -> Result<Option<Diagnostic>> {
+        let own = self.known.iter().filter(|found| found.location.path().starts_with(&module.folder.root));
+        match best(own, rank) {
+            None => Ok(best(self.case.findings(module)?.iter(), rank)),
+            found => Ok(found),
+        }
+    }
+
+    fn finding_at(&self, lead: &Lead, incident: &Incident) -> Result<Option<Diagnostic>> {
+        let rank = |found: &Diagnostic| {
+            let is_syntax = incident.words.contains("SyntaxError") && found.rule == "script-syntax";
+            let in_file = (is_syntax && found.location.path() == lead.at.path()).then_some(u8::MAX);
+            Some(usize::from(lead.distance(found).or(in_file).filter(|_| may_explain(found, incident))?))
+        };
+        match self.search(&lead.module, &rank)? {
+            None if incident.kind == Kind::Load && lead.fit == Fit::Reproduced => {
+                Ok(best(self.case.conflicts()?.iter(), &rank))
+            }
+            found => Ok(found),
+        }
+    }
+
+    /// A rule may blame another place than the one that failed, such as a misspelt definition. It then quotes the name.
+    fn finding_by_name(&self, lead: Option<&Lead>, incident: &Incident) -> Result<Option<(Diagnostic, Arc<Module>)>> {
+        let exported = incident.words.split_once("export named ").map(|(_, name)| name.trim_matches(['\'', '"', '.']));
+        let name = match &incident.reason {
+            Reason::Dangling { value, .. } => Some(value.as_str()),
+            Reason::Duplicate { .. } if lead.is_some() => incident.values.first().map(String::as_str),
+            _ => exported,
+        };
+        let quoted = name.map(|name| format!("`{name}`"));
+        let rank = |found: &Diagnostic| {
+            let fits = match (&quoted, &incident.reason) {
+                (Some(quoted), _) => found.help.iter().chain([&found.message]).any(|text| text.contains(quoted)),
+                (None, Reason::SomeDangling) => found.rule == "foreign-key",
+                (None, _) => false,
+            };
+            (fits && found.severity == Severity::Error && may_explain(found, incident)).then_some(0)
+        };
+        if name.is_none() && incident.reason != Reason::SomeDangling {
+            return Ok(None);
+        }
+        let is_open = lead.is_none() || exported.is_some();
+        for module in lead.map(|lead| &lead.module).into_iter().chain(self.case.suspects.iter().filter(|_| is_open)) {
+            if let Some(found) = self.search(module, &rank)? {
+                return Ok(Some((found, Arc::clone(module))));
+            }
+        }
+        Ok(None)
+    }
+
+    /// Whether a game with mods loaded after this stopped one. The game reads their files anew for each.
+    fn is_outlived(&self, incident: &Incident) -> bool {
+        let progress = &self.launch.progress;
+        let has_mods = self.case.suspects.iter().any(|module| progress.last_mods.iter().any(|id| module.id == *id));
+        incident.kind == Kind::Load && incident.is_fatal && !incident.is_in_menus && progress.has_loaded && has_mods
+    }
+
+    /// How grave the logs show an incident to be.
+    fn severity(&self, incident: &Incident) -> Severity {
+        let has_loaded = self.launch.progress.has_loaded && !self.launch.incidents.iter().any(|it| it.is_fatal);
+        let is_code = || incident.file.as_ref().is_some_and(|file| url::file_name(file).ends_with(".js"));
+        let is_error = match incident.kind {
+            _ if incident.is_fatal => true,
+            Kind::Load => !incident.is_survived && !has_loaded && incident.reason != Reason::WrongRoot,
+            Kind::BrowserText | Kind::Script | Kind::ScriptEntry => true,
+            Kind::Resource => is_code(),
+            Kind::NoHandler | Kind::Style | Kind::Unknown => false,
+        };
+        if is_error { Severity::Error } else { Severity::Warning }
+    }
+
+    /// The game's words, at a place in which `check` finds nothing.
+    fn at_lead(&self, lead: &Lead, incident: &Incident) -> Diagnostic {
+        let (words, id) = (words(incident), &lead.module.id);
+        let (rule, message, help): (&Rule, _, _) = match (incident.kind, lead.fit) {
+            (Kind::NoHandler, _) => (&log_message::RULE, words, "The game skips this action, and loads the rest."),
+            (Kind::Load | Kind::BrowserText, fit) => {
+                let help = match fit {
+                    Fit::Reproduced => "",
+                    Fit::Named if self.case.workspace.game.catalog().is_some() => {
+                        "The game data in use accepts this, so your game is probably of another patch. `--game DIR` checks against it."
+                    }
+                    Fit::Named => "This fits the log's words, though civmod finds nothing wrong with it.",
+                    Fit::File => "The log names only the file, and civmod finds nothing wrong in it.",
+                };
+                (&load_failure::RULE, format!("the game refused this part of `{id}`: {words}"), help)
+            }
+            (Kind::ScriptEntry, _) => (
+                &script_error::RULE,
+                format!("the game could not run this script of `{id}`"),
+                "The fault is in it or in a script that it imports. The lines before this one in the log may say more.",
+            ),
+            (Kind::Resource, _) => {
+                let file = excerpt(incident.file.as_deref().unwrap_or_default());
+                (
+                    &script_error::RULE,
+                    format!("the game did not find `{file}`"),
+                    "Check its spelling, and that the modinfo imports the file.",
+                )
+            }
+            (_, Fit::File) => (&script_error::RULE, words, "The log does not say where in the file."),
+            _ => (&script_error::RULE, words, ""),
+        };
+        let mut finding = rule.at(lead.at.clone(), message).at_most(self.severity(incident));
+        for other in &lead.others {
+            finding = finding.related(other.clone(), if lead.fit == Fit::Reproduced { "also here" } else { "or here" });
+        }
+        let is_about_data = matches!(incident.kind, Kind::Load | Kind::BrowserText);
+        let written = if is_about_data { newest_file(&lead.module).map(|it| it.0) } else { modified(lead.at.path()) };
+        let may_be_mended = lead.fit != Fit::Reproduced;
+        match help {
+            _ if may_be_mended && self.is_outlived(incident) => finding.at_most(Severity::Warning).help(OUTLIVED),
+            _ if may_be_mended && is_later(written, self.launch.loaded()) => {
+                finding.at_most(Severity::Warning).help("The mod was changed after this was logged.").help(LAUNCH_AGAIN)
+            }
+            "" => finding,
+            help => finding.help(help),
+        }
+    }
+
+    /// The game's words, at their line of the log.
+    fn at_log(&self, incident: &Incident) -> Diagnostic {
+        let is_refusal =
+            matches!(incident.kind, Kind::Load | Kind::BrowserText) && self.severity(incident) == Severity::Error;
+        let rule = if is_refusal { &load_failure::RULE } else { &log_message::RULE };
+        let mut finding = rule.at(incident.logged.clone(), incident.words.clone());
+        let named =
+            incident.file.as_ref().filter(|file| incident.kind == Kind::Load && !incident.words.contains(*file));
+        finding = named.into_iter().fold(finding, |it, file| it.help(format!("It was loading `{}`.", excerpt(file))));
+        if incident.times > 1 {
+            finding = finding.help(format!("It was logged {} times.", incident.times));
+        }
+        let address = incident.file.as_ref().and_then(|file| url::resolve("", file)).unwrap_or_default();
+        let holder = url::split(&address).0;
+        let is_the_games =
+            !address.is_empty() && (holder.is_empty() || self.case.workspace.game.module(holder).is_some());
+        match (incident.kind, &incident.reason) {
+            (Kind::Style, _) if is_the_games => finding.at_most(Severity::Note).help("This is one of the game's own files."),
+            (Kind::Script | Kind::ScriptEntry, _) if is_the_games => finding.help(
+                "This is one of the game's own scripts. A mod may have caused it: switch off half of your mods at a time.",
+            ),
+            (Kind::Resource, _) => finding.cause("resource").help("No enabled mod spells out this name."),
+            _ if is_refusal && self.is_outlived(incident) => finding.at_most(Severity::Warning).help(OUTLIVED),
+_ if is_refusal && self.is_stale => {
+                finding.at_most(Severity::Warning).help("No mod has this mistake now, and one was changed since.").help(LAUNCH_AGAIN)
+            }
+            (_, Reason::Dangling { value, .. }) => finding.cause(value).help(NO_MOD),
+            _ if is_refusal => finding.help(NO_MOD),
+            _ => finding.help("civmod cannot tell whether a mod caused this."),
+        }
+    }
+}
+
+const NO_MOD: &str =
+    "civmod finds this in no enabled mod. It may come from one that was removed or switched off since.";
+const OUTLIVED: &str = "A later game started with your mods, so this seems to be mended.";
+const LOGGED: &str = "the game logged";
+
+fn logged(incident: &Incident) -> String {
+    match incident.times {
+        1 => format!("{LOGGED} this"),
+        times => format!("{LOGGED} this {times} times"),
+    }
+}
+
+/// The game's words, less the address that the finding's place gives.
+fn words(incident: &Incident) -> String {
+    let place = incident.file.as_ref().zip(incident.line).map(|(file, line)| format!("{file}:{line}:"));
+    let after = place.and_then(|place| Some(incident.words.split_once(&place)?.1));
+    let rest = after.map(|rest| rest.trim_start_matches(|it: char| it.is_ascii_digit() || ": ".contains(it)));
+    rest.filter(|rest| !rest.is_empty()).unwrap_or(&incident.words).to_owned()
+}
+
+/// Whether a finding is of the sort that makes the game log such an incident.
+fn may_explain(found: &Diagnostic, incident: &Incident) -> bool {
+    let is_any = |names: &[&str]| names.contains(&found.rule);
+    let stops_load = Rule::named(found.rule).is_some_and(Rule::is_about_loading);
+    match incident.kind {
+        Kind::Load | Kind::BrowserText => {
+            let is_lenient =
+                is_any(&["xml-slip", "ignored-element", "file-encoding"]) && found.severity != Severity::Error;
+            stops_load && (!is_lenient || matches!(incident.reason, Reason::WrongRoot | Reason::Other))
+                || is_any(&[
+                    "undeclared-dependency",
+                    "path-case",
+                    "conflicting-key",
+                    "conflicting-table",
+                    "deleted-row",
+                    "translation-as-english",
+                ])
+        }
+        Kind::NoHandler => is_any(&["unknown-action"]),
+        Kind::Resource => {
+            stops_load || is_any(&["missing-import", "unserved-path", "icon-path", "not-an-image", "path-case"])
+        }
+        Kind::Style => is_any(&["style-syntax", "unsupported-style"]),
+        Kind::Script | Kind::ScriptEntry | Kind::Unknown => {
+            found.severity == Severity::Error
+                || is_any(&[
+                    "script-syntax",
+                    "missing-import",
+                    "missing-export",
+                    "undeclared-name",
+                    "script-table",
+                    "script-lookup",
+                    "script-query",
+                ])
+        }
+    }
+}
+
+fn best<'d>(
+    findings: impl Iterator<Item = &'d Diagnostic>,
+    rank: &dyn Fn(&Diagnostic) -> Option<usize>,
+) -> Option<Diagnostic> {
+    let ranked = findings.filter_map(|found| Some(((rank(found)?, found.severity), found)));
+    ranked.min_by_key(|(rank, _)| *rank).map(|(_, found)| found.clone())
+}
