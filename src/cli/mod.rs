@@ -15,6 +15,7 @@ mod generate;
 mod init;
 mod lsp;
 mod map;
+mod new;
 mod options;
 mod output;
 mod plan;
@@ -72,6 +73,8 @@ enum Command {
     Explain(explain::Args),
     /// Show the game data in use, make a catalog of it, or clear the cache
     Game(game::Args),
+    /// Add a building, wonder, unit, tradition, civilization, leader or piece of interface to a mod, or start one
+    New(new::Args),
     /// Add settings, a commit hook and a workflow to a mod, or start a mod in an empty folder
     Init(init::Args),
     /// Print a script that completes civmod's commands in a shell
@@ -128,6 +131,7 @@ fn run(Cli { command, global }: &Cli, output: &mut Output) -> Result<Verdict> {
         Command::Show(args) => show::run(args, global, output),
         Command::Query(args) => query::run(args, global, output),
         Command::Game(args) => game::run(args, global, output),
+        Command::New(args) => new::run(args, global, output),
         Command::Init(args) => init::run(args, global, output),
         Command::Completions(args) => completions::run(args, Cli::command(), output),
         Command::Lsp(args) => lsp::run(args, global),

@@ -58,7 +58,8 @@ type Facts = (Vec<(String, String)>, Vec<(String, String)>);
 
 impl Holdings {
     pub fn of<'a>(images: impl Iterator<Item = &'a Image>, conventions: &Conventions) -> Self {
-        let facts: Vec<Facts> = images.collect_vec().into_par_iter().map(|image| read(image, conventions)).collect();
+        let images = images.collect_vec();
+        let facts: Vec<Facts> = images.par_iter().map(|image| read(image, conventions)).collect();
         let mut holdings = Self::default();
         for (definitions, holds) in facts {
             for (name, table) in definitions {
@@ -70,8 +71,12 @@ impl Holdings {
                 holdings.held.entry(holder).or_default().insert(held);
             }
         }
-        // `LegacyCivilizations` only remembers what `Civilizations` defines.
-        holdings.tables.values_mut().for_each(|tables| tables.sort_by_key(String::len));
+        // `TypeQuotes` only adds to what other tables define, and `LegacyCivilizations` remembers it.
+        let keys = images.iter().flat_map(|image| image.schema().tables()).flat_map(|table| &table.foreign_keys);
+        let parents: FxHashSet<&str> = keys.map(|key| key.parent.as_str()).collect();
+        for tables in holdings.tables.values_mut() {
+            tables.sort_by_key(|table| (!parents.contains(table.as_str()), table.len()));
+        }
         holdings
     }
 

@@ -27,6 +27,7 @@ struct Source {
     database: Database,
     age: Option<AgeId>,
     image: Image,
+    naming: OnceLock<Vec<rows::NamingColumn>>,
 }
 
 /// A name that a gameplay table defines. Its rows are read only when they are asked for.
@@ -42,7 +43,12 @@ impl Things {
     /// The things of the unmodded game, in every age.
     pub fn of_game(game: &Game) -> Result<Self> {
         let places = game.situations().flat_map(|(scope, age)| scope.databases().map(|database| (database, age)));
-        let sources = places.zip(game.prepare()?).map(|((database, age), image)| Source { database, age, image });
+        let sources = places.zip(game.prepare()?).map(|((database, age), image)| Source {
+            database,
+            age,
+            image,
+            naming: OnceLock::new(),
+        });
         Ok(Self { sources: sources.collect(), conventions: game.conventions()?, holdings: OnceLock::new() })
     }
 
@@ -54,6 +60,7 @@ impl Things {
                 database: loaded.database,
                 age: snapshot.configuration.age(),
                 image: Image::clone(loaded),
+                naming: OnceLock::new(),
             })
         });
         let sources = loads.unique_by(|source| (source.database, source.age, source.image.id())).collect();

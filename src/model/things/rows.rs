@@ -1,5 +1,7 @@
 //! Gathering a thing's rows from every database.
 
+use std::sync::Arc;
+
 use indexmap::IndexMap;
 use itertools::Itertools;
 
@@ -72,20 +74,34 @@ impl Thing<'_> {
     }
 }
 
+/// A column that may hold the name of a thing.
+pub(super) struct NamingColumn {
+    table: Arc<Table>,
+    column: String,
+    /// The gameplay tables whose keys it holds.
+    homes: Vec<String>,
+}
+
 impl super::Things {
     /// The columns of one database in which a key of these gameplay tables may stand.
     fn columns_naming<'a>(&self, source: &'a Source, defined_in: &[String]) -> Vec<(&'a Table, &'a str)> {
-        let is_home = |table: &str| table == "Types" || defined_in.iter().any(|home| home == table);
-        let may_name = |table: &Table, column: &str| {
-            source.database != Database::Gameplay
-                || is_home(&table.name) && table.primary_key == [column]
-                || self.conventions.targets(table, column).any(is_home)
+        let is_home = |table: &String| table == "Types" || defined_in.contains(table);
+        let may_name = |it: &&NamingColumn| source.database != Database::Gameplay || it.homes.iter().any(is_home);
+        let columns = source.naming.get_or_init(|| self.naming_columns(source));
+        columns.iter().filter(may_name).map(|it| (&*it.table, it.column.as_str())).collect()
+    }
+
+    fn naming_columns(&self, source: &Source) -> Vec<NamingColumn> {
+        let describe = |table: &Arc<Table>, column: &str| {
+            let own = (table.primary_key == [column]).then_some(table.name.as_str());
+            let homes = self.conventions.targets(table, column).chain(own).map(str::to_owned).collect();
+            NamingColumn { table: Arc::clone(table), column: column.to_owned(), homes }
         };
         // `Icons` is filled by triggers from the definitions and aliases.
         let tables = source.image.schema().tables().filter(|table| !table.view && table.name != "Icons");
         let columns = tables.sorted_by_key(|table| &table.name).flat_map(|table| {
-            self.conventions.naming_columns(source.database, table).map(move |column| (&**table, column))
+            self.conventions.naming_columns(source.database, table).map(move |column| (table, column))
         });
-        columns.filter(|(table, column)| may_name(table, column)).collect()
+        columns.map(|(table, column)| describe(table, column)).collect()
     }
 }

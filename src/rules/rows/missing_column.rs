@@ -93,6 +93,8 @@ fn required_later(context: &Context<'_>, loaded: &LoadedDb, findings: &mut Findi
             // A literal row is judged as written: a later update comes too late, and a repair drops unknown columns.
             let lacks = |column: &&&String| match op.statement() {
                 None if row.inserted().is_some() => op.field(column).is_none_or(|field| field.value.is_null()),
+                // `*` also gives the columns that a newer game has.
+                Some(statement) if is_older && statement.facts.selects_all => false,
                 _ => row.writer(column).is_some() && row.get(column).is_null(),
             };
             let lacking = unguarded.iter().filter(lacks).map(|column| format!("{table}.{column}")).collect_vec();

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use anyhow::{Context, Result, bail};
 
 use super::OutputFile;
-use super::new::{Kind, NewRequest, Target, resolve};
+use super::new::{Kind, Maker, NewRequest, Target, resolve};
 use crate::game::Game;
 use crate::model::load::{modinfos_under, owning_modinfos};
 use crate::rules::config::{self, Config};
@@ -96,7 +96,7 @@ fn existing_mods(path: &Path) -> Option<PathBuf> {
 fn start_mod(folder: &Path, game: &Arc<Game>) -> Result<Vec<String>> {
     let mut target = Target::open(folder, &folder.file_name().unwrap_or_default().to_string_lossy(), true, game)?;
     let request = NewRequest { kind: Kind::Building, name: "Scriptorium", like: None, age: None };
-    let building = request.add_to(&mut target, &Config::default(), game)?.name;
+    let building = Maker::new(Arc::clone(game), Config::default()).plan(&request, &mut target)?.name;
     target.add_file(SCENARIO, include_str!("starter.scenario.toml").replace("NEW_BUILDING", &building));
     Ok(target.write()?.created().map(display_path).collect())
 }

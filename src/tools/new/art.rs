@@ -87,5 +87,7 @@ fn remap(Likeness { table, new, shipped }: &Likeness, definition: &Node) -> Opti
     };
     let (id, name) = (format!("REMAP_{new}"), definition.get("Name").unwrap_or(new));
     let cells = [("ID", &*id), ("DisplayName", name), ("Kind", kind), ("From", new), ("To", shipped)];
-    Some(Node::new("VisualRemaps", cells))
+    // The game has no schema for remaps, and its own are all written as child elements.
+    let children = cells.map(|(column, value)| Node { text: value.to_owned(), ..Node::new(column, []) });
+    Some(Node { children: children.into(), ..Node::new("VisualRemaps", []) })
 }

@@ -31,6 +31,8 @@ pub struct Placement {
     pub ages: BTreeSet<AgeId>,
     pub in_shell: bool,
     pub comment: Option<String>,
+    /// SQL that is written in place of the row.
+    pub statements: Option<String>,
 }
 
 /// A new type, and the shipped one after which it is made.
@@ -155,4 +157,11 @@ pub fn spelling(row: &Row, column: &Column) -> Option<String> {
         Some(flag @ (0 | 1)) if column.is_boolean() => (flag == 1).to_string(),
         _ => value.to_string(),
     })
+}
+
+/// Whether a row would have a key of its own with another name in place of `name`.
+pub fn can_be_repeated(row: &Row, name: &str) -> bool {
+    let key = &row.table.primary_key;
+    key.iter().all(|column| row.get(column).as_integer() == Some(row.rowid))
+        || key.iter().any(|column| row.text(column) == Some(name))
 }

@@ -17,7 +17,14 @@ struct FileKey {
     database: Database,
     when: When,
     scopes: Vec<Scope>,
-    is_effects: bool,
+    format: Format,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+enum Format {
+    Rows,
+    Effects,
+    Sql,
 }
 
 type Entries<'a> = Vec<(&'a Node, &'a Placement)>;
@@ -34,7 +41,7 @@ pub fn lay_out(draft: &Draft, stem: &str, game: &Game, target: &mut Target) {
     for (key, entries) in &files {
         let has_twin = files.keys().any(|other| other.database == key.database && other.scopes != key.scopes);
         let path = key.path(stem, has_twin);
-        target.add_file(&path, document(&draft.heading, key.is_effects, entries));
+        target.add_file(&path, document(&draft.heading, key.format, entries));
         for &scope in &key.scopes {
             // The menus have no age.
             let ages = key.when.ages.iter().copied().filter(|_| scope == Scope::Game).collect();
@@ -51,7 +58,12 @@ impl FileKey {
         let when =
             When { ages: placement.ages.iter().copied().filter(|_| !is_always).collect(), mods: entry.needs.clone() };
         let scopes = placement.places().map(|age| age.map_or(Scope::Shell, |_| Scope::Game)).dedup().collect();
-        Self { database: entry.database, when, scopes, is_effects: entry.node.is_effect() }
+        let format = match placement.statements {
+            Some(_) => Format::Sql,
+            None if entry.node.is_effect() => Format::Effects,
+            None => Format::Rows,
+        };
+        Self { database: entry.database, when, scopes, format }
     }
 
     /// `has_twin` says that another file of the database loads in other scopes.
@@ -66,14 +78,20 @@ impl FileKey {
         };
         let when = (self.when != When::default()).then(|| self.when.name());
         let scope = self.scopes.iter().exactly_one().ok().filter(|_| has_twin).map(|scope| scope.name());
-        let words = [Some(stem), when.as_deref(), scope, self.is_effects.then_some("gameeffects")];
-        format!("{folder}/{}.xml", words.into_iter().flatten().join("-"))
+        let words = [Some(stem), when.as_deref(), scope, (self.format == Format::Effects).then_some("gameeffects")];
+        let extension = if self.format == Format::Sql { "sql" } else { "xml" };
+        format!("{folder}/{}.{extension}", words.into_iter().flatten().join("-"))
     }
 }
 
-fn document(heading: &str, is_effects: bool, entries: &Entries<'_>) -> String {
+fn document(heading: &str, format: Format, entries: &Entries<'_>) -> String {
+    if format == Format::Sql {
+        let comment = |placement: &Placement| placement.comment.iter().map(|line| format!("-- {line}\n")).join("");
+        let statements = entries.iter().filter_map(|(_, it)| Some(comment(it) + it.statements.as_ref()?));
+        return format!("-- {heading}\n\n{}", statements.format("\n"));
+    }
     let mut xml = format!("<?xml version=\"1.0\" encoding=\"utf-8\"?>\n<!-- {heading} -->\n");
-    if is_effects {
+    if format == Format::Effects {
         xml += "<GameEffects xmlns=\"GameEffects\">\n";
         entries.iter().for_each(|(node, placement)| element(&mut xml, 1, &node.name, node, placement));
         return xml + "</GameEffects>\n";

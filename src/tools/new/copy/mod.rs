@@ -6,13 +6,15 @@ mod lookup;
 mod pieces;
 mod renaming;
 
+use std::sync::Arc;
+
 use anyhow::{Context, Result, ensure};
 use indexmap::IndexMap;
 use itertools::Itertools;
 use pieces::{Piece, Reader};
 use renaming::Renaming;
 
-use super::draft::{Draft, Entry, Likeness};
+use super::draft::{Draft, Entry, Likeness, Node};
 use super::kind::Kind;
 use super::naming::Naming;
 use crate::game::{Game, english_row};
@@ -28,21 +30,27 @@ pub struct Original {
     /// Each thing and its table. The first is the one that was asked for.
     things: IndexMap<String, String>,
     pieces: Vec<Piece>,
-    /// The English text of the tags that its pieces have.
-    texts: IndexMap<String, String>,
+    /// The English text of the tags that its pieces have. The game lacks some.
+    texts: IndexMap<String, Option<String>>,
     ages: Vec<AgeId>,
     dlc: Option<String>,
 }
 
 impl Original {
-    pub fn read(game: &Game, kind: Kind, typed: &str, age: Option<AgeId>) -> Result<Self> {
+    pub fn read(
+        game: &Game,
+        things: impl FnOnce() -> Result<Arc<Things>>,
+        kind: Kind,
+        typed: &str,
+        age: Option<AgeId>,
+    ) -> Result<Self> {
         let table = kind.table().context("`--like` copies data, and `ui` has none")?;
         ensure!(
             game.catalog().is_none(),
             "`--like` needs an install of the game, since a catalog has names but no figures or text. \
              Give its folder with `--game`, or leave `--like` out to start from a template"
         );
-        let all = Things::of_game(game)?;
+        let all = things()?;
         let reader = Reader::new(game, &all)?;
         let root = lookup::find(&reader, kind, table, typed)?;
         lookup::ensure_age(root, age)?;
@@ -52,11 +60,8 @@ impl Original {
         let sources =
             game.situations().map(|(_, place)| game.base(Database::Text, place)).collect::<Result<Vec<_>>>()?;
         let tags = pieces.iter().flat_map(|piece| piece.entry.node.names()).filter(|name| name.starts_with("LOC_"));
-        let english = |tag: &str| {
-            let row = sources.iter().find_map(|text| english_row(text, tag))?;
-            Some((tag.to_owned(), row.text("Text")?.to_owned()))
-        };
-        let texts = tags.unique().filter_map(english).collect();
+        let english = |tag| Some(sources.iter().find_map(|text| english_row(text, tag))?.get("Text").to_string());
+        let texts = tags.unique().map(|tag| (tag.to_owned(), english(tag))).collect();
         Ok(Self { things, pieces, texts, ages: game.ages.iter().collect(), dlc })
     }
 
@@ -69,8 +74,8 @@ impl Original {
         let mut texts: IndexMap<&str, &str> = titles.map(|tag| (tag, &*naming.title)).collect();
         for piece in &self.pieces {
             for (tag, text) in piece.entry.node.names().into_iter().filter_map(|name| self.texts.get_key_value(name)) {
-                if piece.owns_text || renaming.is_named_in(tag) {
-                    texts.entry(tag).or_insert(text);
+                if piece.owns_text || text.is_none() || renaming.is_named_in(tag) {
+                    texts.entry(tag).or_insert(text.as_ref().unwrap_or(&naming.title));
                 }
             }
         }
@@ -87,11 +92,13 @@ impl Original {
         };
         for Piece { entry, places, .. } in &self.pieces {
             let node = entry.node.map(&|value| renaming.apply(value));
-            draft.add(Entry { node, ..entry.clone() }, places.iter().copied());
+            draft.add(Entry { node, ..entry.clone() }, places.iter().copied()).comment = self.comment(entry, &renaming);
         }
         let places = draft.shown_in(self.ages.iter().copied());
         for (tag, text) in texts {
-            draft.add(Entry::english(&renaming.apply(tag), text), places.iter().copied());
+            let is_stand_in = self.texts.get(tag).is_some_and(Option::is_none);
+            draft.add(Entry::english(&renaming.apply(tag), text), places.iter().copied()).comment =
+                is_stand_in.then(|| "A stand-in: the game has no text for the original's key.".to_owned());
         }
         let likeness = |(shipped, table): (&String, &String)| Likeness {
             table: table.clone(),
@@ -101,6 +108,20 @@ impl Original {
         draft.likenesses = self.things.iter().map(likeness).collect();
         draft.remarks = self.remarks(&draft);
         draft
+    }
+
+    /// For what defines a thing: what it is a copy of, and for a modifier what puts it into play.
+    fn comment(&self, Entry { node, database, .. }: &Entry, renaming: &Renaming<'_>) -> Option<String> {
+        let (name, table) = self.things.get_key_value(&node.attributes.first()?.1)?;
+        if *database != Database::Gameplay || !node.is_effect() && node.name != *table {
+            return None;
+        }
+        let others =
+            self.pieces.iter().map(|piece| &piece.entry.node).filter(|other| *other != node && node.is_effect());
+        let mut holders = others.map(Node::names).filter(|names| names.contains(&name.as_str())).flatten();
+        let holder = holders.find(|other| other != name && self.things.contains_key(*other));
+        let purpose = holder.map(|holder| format!(", for {}", renaming.apply(holder))).unwrap_or_default();
+        Some(format!("A copy of {name}{purpose}.").replace("--", "-"))
     }
 
     fn remarks(&self, draft: &Draft) -> Vec<String> {

@@ -11,7 +11,7 @@ use crate::game::{Game, may_hold_parts};
 use crate::model::modifiers::Modifiers;
 use crate::model::things::{Thing, ThingRow, Things};
 use crate::syntax::modinfo::{AgeId, Database};
-use crate::tools::new::draft::{Entry, Node};
+use crate::tools::new::draft::{Entry, Node, can_be_repeated};
 
 /// By the start of their names, the tables that `check` counts as no part, and that a thing works by all the same.
 const MACHINERY: [&str; 4] = ["Types", "Modifier", "Requirement", "Ai"];
@@ -101,12 +101,9 @@ impl<'a> Reader<'a> {
 
     /// Whether a copy of this link would make a shipped thing behave otherwise, as a second upgrade for a unit would.
     fn changes_another(&self, thing: Thing<'_>, ThingRow { database, row, .. }: &ThingRow) -> bool {
-        let key = &row.table.primary_key;
-        let is_numbered = key.iter().all(|column| row.get(column).as_integer() == Some(row.rowid));
-        let takes_its_place = !is_numbered && key.iter().all(|column| row.text(column) != Some(thing.name));
         let subject = self.things.subject_of(*database, row).map(|subject| subject.table);
         let is_peer = *database == Database::Gameplay && subject == Some(thing.table) && thing.table != "Civilizations";
-        takes_its_place || is_peer || OF_OTHERS.contains(&row.table.name.as_str())
+        !can_be_repeated(row, thing.name) || is_peer || OF_OTHERS.contains(&row.table.name.as_str())
     }
 
     fn piece(&self, thing: Thing<'_>, found: &ThingRow) -> Piece {

@@ -1,4 +1,4 @@
-//! Giving a template's things the parts that `check` knows to be usual for their sort, from the shipped ones they are like.
+//! Giving a template's things the parts that `check` knows all things of their sort to have, from the shipped ones they are like.
 
 use anyhow::Result;
 use itertools::Itertools;
@@ -8,7 +8,7 @@ use crate::db::Row;
 use crate::game::{Detail, Part, Sort, SortHabits};
 use crate::syntax::modinfo::{AgeId, Database};
 use crate::tools::new::databases::Databases;
-use crate::tools::new::draft::{Likeness, Node, spelling};
+use crate::tools::new::draft::{Likeness, Node, can_be_repeated, spelling};
 
 /// `own_age` is the things' age, and `place` that of the sheet.
 pub fn add_habitual_parts(
@@ -30,25 +30,30 @@ pub fn add_habitual_parts(
         };
         // In an age that lacks the thing, there is nothing to complete.
         if place.is_none() || sheet.rows.iter().any(|(row, _)| row.names().contains(&&*likeness.new)) {
-            let parts = habits.0.iter().filter(is_of).flat_map(|sort| &sort.habits).map(|habit| &habit.part);
-            parts.filter(|part| part.database == database).unique().for_each(|part| add_part(sheet, likeness, part));
+            let always = |sort: &'_ SortHabits| {
+                sort.habits.iter().filter(|habit| habit.things == sort.things).map(|it| it.part.clone()).collect_vec()
+            };
+            let parts = habits.0.iter().filter(is_of).flat_map(always).filter(|part| part.database == database);
+            parts.unique().for_each(|part| add_part(sheet, likeness, &part));
         }
     }
     sheet.fit();
     Ok(())
 }
 
-fn add_part(sheet: &mut Sheet<'_>, Likeness { new, shipped, .. }: &Likeness, part: &Part) {
+fn add_part(sheet: &mut Sheet<'_>, Likeness { table, new, shipped }: &Likeness, part: &Part) {
     let (image, game) = (sheet.image, sheet.game);
     let is_for_everyone =
         |row: &Row| image.origin(&part.table, row.rowid).is_none_or(|origin| !game.is_dlc(&origin.file.module));
     let mut models = image.find(&part.table, &part.column, shipped.as_str());
-    models.retain(|row| part.detail.holds_in(row) && is_for_everyone(row));
+    models.retain(|row| part.detail.holds_in(row) && is_for_everyone(row) && can_be_repeated(row, shipped));
     let is_own = |row: &&mut Node| row.name == part.table && row.get(&part.column) == Some(new);
     let mut own = sheet.rows.iter_mut().map(|(row, _)| row).filter(is_own).peekable();
     let is_lacking = match &part.detail {
         Detail::None => own.peek().is_none(),
         Detail::Value(column, label) => own.all(|row| row.get(column) != Some(label)),
+        // What other rows set is the shipped thing's voice and pictures.
+        Detail::Set(_) if part.table != *table => false,
         Detail::Set(column) => {
             let value = models.first().and_then(|model| spelling(model, model.table.column(column)?));
             if let Some((row, value)) = own.find(|row| row.get(column).is_none()).zip(value) {
@@ -57,7 +62,7 @@ fn add_part(sheet: &mut Sheet<'_>, Likeness { new, shipped, .. }: &Likeness, par
             false
         }
     };
-    let mut comment = Some(format!("Nearly all of the game's own have such a row. These are from {shipped}."));
+    let mut comment = Some(format!("All of the game's own have such a row. These are from {shipped}."));
     for model in models.iter().filter(|_| is_lacking) {
         let row = Node::of_row(model).map(&|value| if value == shipped { new.clone() } else { value.to_owned() });
         sheet.rows.push((row, comment.take()));

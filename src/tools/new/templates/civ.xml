@@ -2,6 +2,7 @@
   <Like table="Civilizations" new="{TYPE}" shipped="{LIKE_CIVILIZATION}"/>
   <Like table="Units" new="UNIT_{STEM}_GUARD" shipped="{LIKE_UNIQUE_UNIT}"/>
   <Like table="Constructibles" new="BUILDING_{STEM}_HALL" shipped="{LIKE_UNIQUE_BUILDING}"/>
+  <Like table="Traditions" new="TRADITION_{STEM}_FAIRS" shipped="TRADITION_XENIA"/>
   <gameplay>
     <!-- What every age must know of it. -->
     <Types Type="{TYPE}" Kind="KIND_CIVILIZATION"/>
@@ -151,7 +152,10 @@
   <gameplay in="previous" if="PREVIOUS_CIV">
     <!-- Each row is one way to earn it. -->
     <UnlockRequirements UnlockType="UNLOCK_{TYPE}" RequirementSetId="REQSET_UNLOCKS_{TYPE}" Description="LOC_{TYPE}_UNLOCKED_BY" Tooltip="LOC_{TYPE}_UNLOCKED_BY"/>
-    <RequirementSet id="REQSET_UNLOCKS_{TYPE}">
+    <RequirementSet id="REQSET_UNLOCKS_{TYPE}" type="REQUIREMENTSET_TEST_ANY">
+      <Requirement type="REQUIREMENT_PLAYER_LEADER_TYPE_MATCHES">
+        <Argument name="LeaderType">LEADER_AUGUSTUS</Argument>
+      </Requirement>
       <Requirement type="REQUIREMENT_PLAYER_CIVILIZATION_TYPE_MATCHES">
         <Argument name="CivilizationType">{PREVIOUS_CIV}</Argument>
       </Requirement>
@@ -176,6 +180,8 @@
       Type="{NEXT_CIV}" Kind="KIND_CIVILIZATION" Name="LOC_{NEXT_CIV}_NAME" Description="LOC_{NEXT_CIV}_DESCRIPTION" Icon="{NEXT_CIV}"/>
   </frontend>
   <frontend if="PREVIOUS_CIV">
+    <LeaderUnlocks LeaderType="LEADER_AUGUSTUS" AgeDomain="StandardAges" AgeType="{AGE}"
+      Type="{TYPE}" Kind="KIND_CIVILIZATION" Name="LOC_{TYPE}_NAME" Description="LOC_{TYPE}_DESCRIPTION" Icon="{TYPE}"/>
     <CivilizationUnlocks CivilizationDomain="{PREVIOUS_DOMAIN}" CivilizationType="{PREVIOUS_CIV}" AgeDomain="StandardAges" AgeType="{AGE}"
       Type="{TYPE}" Kind="KIND_CIVILIZATION" Name="LOC_{TYPE}_NAME" Description="LOC_{TYPE}_DESCRIPTION" Icon="{TYPE}"/>
   </frontend>
@@ -188,7 +194,7 @@
     <EnglishText Tag="LOC_{TYPE}_SUBTITLE" Text="A people of the hills"/>
     <EnglishText Tag="LOC_{TYPE}_TIP" Text="Settle beside Mountains to make the most of your Meeting Halls."/>
     <EnglishText Tag="LOC_{TYPE}_UNLOCKS" Text="Play as {TITLE}."/>
-    <EnglishText Tag="LOC_{TYPE}_UNLOCKED_BY" Text="Play as {PREVIOUS_NAME}."/>
+    <EnglishText Tag="LOC_{TYPE}_UNLOCKED_BY" Text="Play as Augustus or as {PREVIOUS_NAME}."/>
     <EnglishText Tag="LOC_TRAIT_{STEM}_ABILITY_NAME" Text="Summer Pastures"/>
     <!-- Text does not follow the data. When you change a figure, change it here too. -->
     <EnglishText Tag="LOC_TRAIT_{STEM}_ABILITY_DESCRIPTION" Text="+1 [icon:YIELD_FOOD] Food in every Settlement."/>

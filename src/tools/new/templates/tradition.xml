@@ -1,9 +1,9 @@
 <Template>
-  <gameplay in="own-and-later">
-    <!-- A player may still know it in later ages, so this file loads in those too. -->
+  <Like table="Traditions" new="{TYPE}" shipped="{LIKE_POLICY}"/>
+  <gameplay in="own">
     <Types Type="{TYPE}" Kind="KIND_TRADITION"/>
-    <!-- Every player can adopt this, as a policy. With a civilization's TraitType here, it is that one's tradition. -->
-    <Traditions TraditionType="{TYPE}" AgeType="{AGE}" CultureSlotType="POLICY_CULTURE_SLOT"
+    <!-- Every player can adopt this, as a policy. With a TraitType and an AgeType it is one civilization's tradition, and must load in the later ages too. -->
+    <Traditions TraditionType="{TYPE}" CultureSlotType="POLICY_CULTURE_SLOT"
       Name="LOC_{TYPE}_NAME" Description="LOC_{TYPE}_DESCRIPTION"/>
     <!-- What it does while it is in a slot, which the gameeffects file defines. -->
     <TraditionModifiers TraditionType="{TYPE}" ModifierId="MOD_{TYPE}_GOLD"/>
@@ -12,9 +12,7 @@
       <Argument name="YieldType">YIELD_GOLD</Argument>
       <Argument name="Amount">2</Argument>
     </Modifier>
-  </gameplay>
-  <gameplay in="own">
-    <!-- The civic that unlocks it. Each age has its own tree, so this file loads in one age. -->
+    <!-- The civic that unlocks it. -->
     <ProgressionTreeNodeUnlocks ProgressionTreeNodeType="{CIVIC}" TargetKind="KIND_TRADITION" TargetType="{TYPE}" UnlockDepth="1"/>
   </gameplay>
   <text>
