@@ -6,6 +6,7 @@ mod civ6;
 mod completions;
 mod conflicts;
 mod diff;
+mod doctor;
 mod dropped;
 mod eval;
 mod explain;
@@ -49,6 +50,8 @@ struct Cli {
 enum Command {
     /// Report what is wrong with a mod, in every age
     Check(check::Args),
+    /// Say why the last launch failed, and whether the game sees a mod
+    Doctor(doctor::Args),
     /// Write the merged SQLite database
     Export(export::Args),
     /// Run read-only SQL on the merged database
@@ -119,6 +122,7 @@ fn status_of(cli: &Cli) -> ExitCode {
 fn run(Cli { command, global }: &Cli, output: &mut Output) -> Result<Verdict> {
     match command {
         Command::Check(args) => check::run(args, global, output),
+        Command::Doctor(args) => doctor::run(args, global, output),
         Command::Export(args) => export::run(args, global, output),
         Command::Eval(args) => eval::run(args, global, output),
         Command::Plan(args) => plan::run(args, global, output),
