@@ -7,6 +7,7 @@ mod catalog;
 mod conflicts;
 mod diff;
 mod diff_exports;
+mod doctor;
 mod eval;
 mod export;
 mod generate;

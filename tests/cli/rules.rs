@@ -7,6 +7,9 @@ use crate::support::{Sandbox, repository};
 
 /// Runs the command that an example calls for. Files under `.game` are added to the miniature game.
 fn run(files: &str, format: &str) -> String {
+    if files.contains("--- Mods/") || files.contains("--- Debug/") {
+        return crate::doctor::run_example(files, format);
+    }
     let command = if files.matches(".modinfo\n").count() > 1 { "conflicts" } else { "check" };
     let sandbox =
         if files.contains("--- .game/") { Sandbox::new(files).with_own_game() } else { Sandbox::builtin(files) };
