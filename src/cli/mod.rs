@@ -19,10 +19,12 @@ mod map;
 mod new;
 mod options;
 mod output;
+mod pack;
 mod plan;
 mod query;
 mod search;
 mod show;
+mod text;
 mod xsd;
 
 use std::io::Write;
@@ -72,6 +74,10 @@ enum Command {
     Generate(generate::Args),
     /// Measure a mod's buildings, traditions and abilities beside shipped ones, over many generated settlements
     Balance(balance::Args),
+    /// Show what is left to translate, and exchange a spreadsheet with a translator
+    Text(text::Args),
+    /// Check a mod and zip what its players need
+    Pack(pack::Args),
     /// Say what a rule reports and why, with examples
     Explain(explain::Args),
     /// Show the game data in use, make a catalog of it, or clear the cache
@@ -129,6 +135,8 @@ fn run(Cli { command, global }: &Cli, output: &mut Output) -> Result<Verdict> {
         Command::Map(args) => map::run(args, global, output),
         Command::Generate(args) => generate::run(args, global, output),
         Command::Balance(args) => balance::run(args, global, output),
+        Command::Text(args) => text::run(args, global, output),
+        Command::Pack(args) => pack::run(args, global, output),
         Command::Explain(args) => explain::run(args, output),
         Command::Diff(args) => diff::run(args, global, output),
         Command::Conflicts(args) => conflicts::run(args, global, output),
