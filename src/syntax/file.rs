@@ -190,7 +190,12 @@ impl Location {
 
     /// Identifies the place and orders places as a reader meets them.
     pub fn key(&self) -> (&std::ffi::OsStr, Span) {
-        (self.source.path.as_os_str(), self.span)
+        // Excerpts of one file all count bytes from 0, so their lines tell them apart. No file has offsets this high.
+        let start = match self.source.lines_before {
+            0 => self.span.start,
+            lines => (1 << 31) + lines,
+        };
+        (self.source.path.as_os_str(), Span { start, ..self.span })
     }
 }
 

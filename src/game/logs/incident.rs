@@ -3,6 +3,7 @@
 use std::hash::BuildHasher;
 
 use rustc_hash::{FxBuildHasher, FxHashMap};
+use xxhash_rust::xxh3::xxh3_64;
 
 use super::Reason;
 use super::line::Line;
@@ -11,6 +12,7 @@ use crate::syntax::modinfo::Database;
 
 /// The different incidents that are kept of one log. Repeats are only counted.
 pub const MAX_INCIDENTS: usize = 1000;
+const FREQUENT: usize = 100;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Kind {
@@ -85,6 +87,8 @@ pub(super) struct Incidents {
     open: Option<Incident>,
     closed: Vec<Incident>,
     by_hash: FxHashMap<u64, usize>,
+    /// Incidents that keep coming, by the hash of their words. These are counted without being read again.
+    frequent: FxHashMap<u64, usize>,
     left_out: usize,
 }
 
@@ -99,8 +103,13 @@ impl Incidents {
         self.open.as_mut().map(|incident| &mut incident.facts)
     }
 
-    /// Counts a line that only repeats the open incident, if it does.
+    /// Counts a line that only repeats the open incident or a frequent one, if it does.
     pub fn repeats(&mut self, line: &Line<'_>) -> bool {
+        if let Some(&at) = self.frequent.get(&xxh3_64(line.text.as_bytes())) {
+            self.close();
+            self.closed[at].times += 1;
+            return true;
+        }
         let same = self.open.as_mut().filter(|open| open.words == line.text && open.callers.is_empty());
         same.map(|open| open.times += 1).is_some()
     }
@@ -110,7 +119,12 @@ impl Incidents {
         let hash = FxBuildHasher.hash_one(&incident.facts);
         let is_vital = incident.is_fatal && self.closed.len() < 2 * MAX_INCIDENTS;
         match self.by_hash.get(&hash).filter(|&&at| self.closed[at].facts == incident.facts) {
-            Some(&at) => self.closed[at].times += incident.times,
+            Some(&at) => {
+                self.closed[at].times += incident.times;
+                if self.closed[at].times >= FREQUENT {
+                    self.frequent.insert(xxh3_64(incident.words.as_bytes()), at);
+                }
+            }
             None if self.closed.len() >= MAX_INCIDENTS && !is_vital => self.left_out += 1,
             None => {
                 self.by_hash.insert(hash, self.closed.len());

@@ -85,9 +85,20 @@ impl<'a> Line<'a> {
 
     /// Whether it is marked as an error, or speaks of one.
     pub fn reads_as_error(&self) -> bool {
-        const WORDS: [&str; 9] =
-            ["rror", "RROR", "ailed", "AILED", "ailure", "xception", "Unable to", "Cannot ", "Could not "];
-        static FINDERS: LazyLock<[Finder<'_>; 9]> = LazyLock::new(|| WORDS.map(Finder::new));
+        const WORDS: [&str; 11] = [
+            "rror",
+            "RROR",
+            "ailed",
+            "AILED",
+            "ailure",
+            "xception",
+            "Unable to",
+            "Cannot ",
+            "Could not ",
+            "near text:",
+            "not provide an export",
+        ];
+        static FINDERS: LazyLock<[Finder<'_>; 11]> = LazyLock::new(|| WORDS.map(Finder::new));
         let bytes = self.text.as_bytes();
         let is_denied = || [" 0 errors", "no errors", "No errors"].iter().any(|words| self.text.contains(words));
         self.level == Level::Error || FINDERS.iter().any(|finder| finder.find(bytes).is_some()) && !is_denied()

@@ -11,17 +11,20 @@ const MAX_CALLERS: usize = 12;
 pub(super) struct ScriptLog {
     /// The line before was an error about a style, whose file this one may name.
     awaits_file: bool,
+    /// The line before was part of an error that is only counted.
+    is_repeating: bool,
 }
 
 impl Reader for ScriptLog {
     fn take(&mut self, line: &Line<'_>, found: &mut Incidents) {
         let text = line.text;
-        if found.repeats(line) {
+        let is_continued = text.starts_with("at ") || text.starts_with("Failed to evaluate parameter");
+        self.is_repeating = found.repeats(line) || self.is_repeating && is_continued && found.open().is_none();
+        if self.is_repeating {
             return;
         }
         let awaited_file = std::mem::take(&mut self.awaits_file);
         if let Some(open) = found.open() {
-            let is_continued = text.starts_with("at ") || text.starts_with("Failed to evaluate parameter");
             if is_continued {
                 return open.callers.extend(address_in(text).filter(|_| open.callers.len() < MAX_CALLERS));
             }
@@ -29,8 +32,7 @@ impl Reader for ScriptLog {
                 return (open.file, open.line) = (Some(file), line);
             }
         }
-        let is_error = line.reads_as_error() || text.contains("near text:") || text.contains("not provide an export");
-        if !is_error {
+        if !line.reads_as_error() {
             return found.close();
         }
         let (kind, subject) = kind_of(text).unwrap_or((Kind::Unknown, text));

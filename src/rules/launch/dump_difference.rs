@@ -6,9 +6,11 @@ pub static RULE: Rule = Rule {
     severity: Severity::Note,
     what: "A table in the game's dump that is not as civmod builds it from the same mods.",
     why: "With `CopyDatabasesToDisk 1` the game writes its databases to `Debug`. A difference is a gap in civmod's model of the game, and no mistake of yours. The note holds no personal path, so it can go into a bug report as it is.",
-    bad: r#"--- .game/Base/modules/core/readme.txt
+    bad: r#"--- Mods/tweaks/tweaks.modinfo
+<Mod id="tweaks" version="1" xmlns="ModInfo"/>
 --- Debug/gameplay-copy.sqlite
-CREATE TABLE Types (Type, Kind, AddedByAPatch);
+-- What civmod builds, and besides:
+INSERT INTO Kinds (Kind) VALUES ('KIND_NOVELTY');
 "#,
     good: r#"--- Mods/tweaks/tweaks.modinfo
 <Mod id="tweaks" version="1" xmlns="ModInfo"/>

@@ -3,6 +3,7 @@
 mod case;
 mod database_leads;
 mod dump;
+mod game_words;
 mod incidents;
 mod lead;
 mod remarks;

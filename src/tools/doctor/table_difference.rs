@@ -98,7 +98,7 @@ fn compare_rows(
         connection.prepare(&sql)?.query_map([], read)?.flatten_ok().take(MAX_EXAMPLES).try_collect()
     };
     let example = example(table, columns, &rows(dump, &alone[0])?, &rows(built, &alone[1])?);
-    let counts = [(dumped, "only in the game's"), (own, "only in civmod's")];
+    let counts = [(dumped, "only in the dump"), (own, "only in civmod")];
     let counts =
         counts.iter().filter(|(rows, _)| *rows > 0).map(|(rows, whose)| format!("{} {whose}", count(*rows, "row")));
     found.tables.push(format!("`{}` has {}: {example}", table.name, counts.format(" and ")));
