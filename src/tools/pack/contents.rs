@@ -25,7 +25,7 @@ const PAPERS: [&[&str]; 4] =
 pub(super) struct Contents<'a> {
     workspace: &'a Workspace,
     module: &'a Arc<Module>,
-    /// Where to read each path of the archive.
+    /// Where to read each path within the mod.
     pub files: BTreeMap<String, PathBuf>,
     /// The mod's visible files, without those of the mods inside it.
     candidates: Vec<String>,
@@ -85,12 +85,29 @@ impl<'a> Contents<'a> {
         self.candidates.iter().filter(|name| is_named(&name.to_lowercase())).cloned().collect()
     }
 
-    /// An art or audio package is listed by its name, and lies in a `.dep` file and under `Platforms`.
     fn add_art(&mut self) {
-        if self.module.items().any(|(_, action, _)| action.kind == ActionKind::Packages) {
-            let is_art = |name: &&String| has_extension(name, "dep") || name.to_lowercase().starts_with("platforms/");
-            self.add_all(self.candidates.iter().filter(is_art).cloned().collect());
+        if self.packages().next().is_some() {
+            self.add_all(self.candidates.iter().filter(|name| is_art(name)).cloned().collect());
         }
+    }
+
+    fn packages(&self) -> impl Iterator<Item = &str> {
+        let listed = self.module.items().filter(|(_, action, _)| action.kind == ActionKind::Packages);
+        listed.map(|(.., item)| item.path())
+    }
+
+    /// Where to read each path of the archive. A mod that is laid out as DLC is, with its art beside its folder, stays so.
+    pub fn with_art_beside(&self) -> BTreeMap<String, PathBuf> {
+        let (root, outer) =
+            (&self.module.folder.root, Folder::around(&self.module.folder.root).through(&self.workspace.files));
+        let is_beside = |package| matches!(outer.find(&format!("{package}.dep")), Lookup::Found { .. });
+        if self.files.keys().any(|name| is_art(name)) || !self.packages().any(is_beside) {
+            return self.files.clone();
+        }
+        let inner = root.file_name().unwrap_or_default().to_string_lossy();
+        let art =
+            outer.files().into_iter().filter(|name| is_art(name)).map(|name| (name.clone(), outer.root.join(name)));
+        art.chain(self.files.iter().map(|(name, path)| (format!("{inner}/{name}"), path.clone()))).collect()
     }
 
     /// Follows each packed script, style and page to the files that it needs, and then to those that it may need.
@@ -199,4 +216,9 @@ fn own_files(module: &Module) -> Vec<String> {
     let is_own =
         |name: &&String| !has_extension(name, "modinfo") && !nested.iter().any(|inner| name.starts_with(inner));
     files.iter().filter(is_own).cloned().collect()
+}
+
+/// An art or audio package is listed by its name, and lies in a `.dep` file and under `Platforms`.
+fn is_art(name: &str) -> bool {
+    has_extension(name, "dep") && !name.contains('/') || name.to_lowercase().starts_with("platforms/")
 }

@@ -73,13 +73,13 @@ impl PackRequest<'_> {
         (summary.errors, summary.warnings, summary.notes) = (count(Severity::Error), count(Severity::Warning), 0);
         summary.is_denied = (self.deny_warnings || config.deny_warnings) && summary.warnings > 0;
 
-        let (folder, files) = (folder_name(&module.id), contents.files);
+        let (folder, files) = (folder_name(&module.id), contents.with_art_beside());
         if !summary.fails() {
             file.write_with(|file| write_archive(file, &folder, &files, &whole.files))?;
         }
         let packed = Packed {
             archive: (!summary.fails()).then(|| file.name()),
-            left_out: left_out::all(&whole.files, &module.folder.root, &files, self.output),
+            left_out: left_out::all(&whole.files, &module.folder.root, &contents.files, self.output),
             files: files.into_keys().collect(),
             folder,
         };

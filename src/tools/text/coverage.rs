@@ -10,6 +10,7 @@ use super::languages::language_name;
 use super::record::Record;
 use super::wording::Wording;
 use crate::model::names::{NameIndex, Namespace};
+use crate::syntax::modinfo::Database;
 use crate::syntax::wording::display_path;
 
 /// How one line stands in one language.
@@ -103,7 +104,7 @@ impl Coverage {
         let present = present.map(String::as_str).unique().sorted().collect_vec();
         let untranslated = corpus.languages.0.iter().filter(|code| only.is_none() && !present.contains(&code.as_str()));
         let shown = only.map_or_else(|| present.clone(), |only| vec![only]);
-        let is_unused = |key: &str| !names.is_text_used(key) && !names.is_shipped(&Namespace::text(), key);
+        let is_unused = |key: &str| !names.is_text_used(key) && !is_asked_for_by_game(names, key);
         let unused = corpus.lines.iter().unique_by(|((key, _), _)| key).filter(|((key, _), _)| is_unused(key));
         Self {
             texts: corpus.lines.keys().filter(|(_, english)| !english.is_empty()).count(),
@@ -112,6 +113,19 @@ impl Coverage {
             unused: unused.map(|((key, english), line)| Key::new(key, Some(english), &line.sources[0])).collect(),
         }
     }
+}
+
+/// Whether the game has the key, or puts it together: for a group of options, or as it does for its own leaders.
+fn is_asked_for_by_game(names: &NameIndex<'_>, key: &str) -> bool {
+    let is_shipped = |key: &str| names.is_shipped(&Namespace::text(), key);
+    let has_counterpart = |(table, column): (&str, &str)| {
+        let own = names.rows(table).filter_map(|row| row.name(column)).find(|own| key.contains(own));
+        let mut all = names.versions(Database::Gameplay).flat_map(|loaded| loaded.distinct(table, column));
+        own.is_some_and(|own| all.any(|other| is_shipped(&key.replace(own, &other))))
+    };
+    key.starts_with("LOC_OPTIONS_GROUP_")
+        || is_shipped(key)
+        || [("Leaders", "LeaderType"), ("Civilizations", "CivilizationType")].into_iter().any(has_counterpart)
 }
 
 fn in_language(corpus: &Corpus, history: &History<'_>, names: &NameIndex<'_>, language: &str) -> LanguageCoverage {

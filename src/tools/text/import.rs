@@ -68,7 +68,7 @@ pub(super) fn import(
             imported.not_editable.push(key.clone());
             continue;
         }
-        let source = row.english.as_deref().unwrap_or(english);
+        let source = row.english.as_deref().filter(|seen| !reads_alike(seen, english)).unwrap_or(english);
         imported.stale.extend((source != english).then(|| key.clone()));
         made.extend((is_changed || row.status != STALE).then_some([key.as_str(), &row.values[0], source]));
     }
@@ -85,6 +85,11 @@ pub(super) fn import(
     Ok(imported)
 }
 
+/// Spreadsheets and mail change the kind of a space.
+fn reads_alike(a: &str, b: &str) -> bool {
+    a.split_whitespace().eq(b.split_whitespace())
+}
+
 /// The rows that have a translation, by the index of the line that each is for.
 fn rows_by_line<'a>(
     corpus: &Corpus,
@@ -99,7 +104,8 @@ fn rows_by_line<'a>(
             unknown.push(row.key.clone());
             continue;
         };
-        let same = versions.iter().find(|(_, english)| row.english.as_ref() == Some(english));
+        let same =
+            versions.iter().find(|(_, english)| row.english.as_ref().is_some_and(|seen| reads_alike(seen, english)));
         let Some(&(at, _)) = same.or(versions.iter().exactly_one().ok()) else {
             bail!(
                 "row {}: `{}` has several English texts, and the row's is none of them. Export again",

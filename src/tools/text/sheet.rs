@@ -25,7 +25,7 @@ pub(super) struct SheetRow {
     /// As a spreadsheet numbers it.
     pub number: usize,
     pub key: String,
-    /// `None` if its column was deleted.
+    /// `None` if it was deleted.
     pub english: Option<String>,
     pub values: Values,
     pub status: String,
@@ -74,6 +74,7 @@ impl Sheet {
             let mut builder = csv::ReaderBuilder::new();
             builder.delimiter(separator).has_headers(false).flexible(true).from_reader(text.as_bytes()).into_records()
         };
+        ensure!(!text.trim().is_empty(), "it is empty");
         let has_key = |record: &csv::StringRecord| record.len() > 1 && column(record, &["key", "tag"]).is_some();
         let find = |separator| {
             let mut above = records(separator).take(MAX_ROWS_ABOVE).flatten().enumerate();
@@ -119,7 +120,7 @@ impl Header {
     /// `None` for an empty row, and for the header again.
     fn row(&self, number: usize, record: &csv::StringRecord, separator: u8) -> Result<Option<SheetRow>> {
         let cell = |at: Option<usize>| at.and_then(|at| record.get(at)).map(text_of).unwrap_or_default();
-        let (key, values) = (cell(Some(self.key)), self.values.map(cell));
+        let (key, values) = (cell(Some(self.key)).trim().to_owned(), self.values.map(cell));
         if key.is_empty() && values[0].is_empty() || ["key", "tag"].contains(&key.to_lowercase().as_str()) {
             return Ok(None);
         }
@@ -134,7 +135,7 @@ impl Header {
         let swallows_rows =
             record.iter().any(|cell| cell.lines().skip(1).any(|line| line.trim_start_matches('"').starts_with("LOC_")));
         ensure!(!swallows_rows, "a quote is opened and not closed");
-        let english = self.english.map(|at| cell(Some(at)));
+        let english = Some(cell(self.english)).filter(|english| !english.is_empty());
         ensure_intact(&values[0], english.as_deref().unwrap_or_default())?;
         ensure!(
             values
@@ -152,14 +153,18 @@ fn needs_guard(text: &str) -> bool {
     let text = text.trim_start_matches('\'');
     let has_few_letters =
         text.contains(|it: char| it.is_ascii_digit()) && text.chars().filter(|it| it.is_alphabetic()).count() <= 3;
-    text.starts_with(['=', '+', '-', '@', '#'])
+    let is_number = |word: &str| word.trim_end_matches('.').parse::<u16>().is_ok();
+    // As `March 15` and `15. März` are.
+    let may_be_date = text.split(' ').collect_tuple().is_some_and(|(first, last)| is_number(first) || is_number(last));
+    may_be_date
+        || text.starts_with(['=', '+', '-', '@', '#'])
         || has_few_letters
         || ["true", "false"].contains(&text.to_lowercase().as_str())
 }
 
 /// A line break in a cell becomes the game's own.
 fn text_of(cell: &str) -> String {
-    let text = cell.trim().split(['\r', '\n']).map(on_one_line).filter(|line| !line.is_empty()).join("[N]");
+    let text = cell.split(['\r', '\n']).map(on_one_line).filter(|line| !line.is_empty()).join("[N]");
     text.strip_prefix('\'').filter(|rest| needs_guard(rest)).map_or_else(|| text.clone(), str::to_owned)
 }
 
@@ -170,6 +175,16 @@ fn ensure_intact(text: &str, english: &str) -> Result<()> {
     ensure!(
         !is_error || text == english,
         "the spreadsheet took the translation for a formula, and kept only `{text}`. Type it again after an apostrophe"
+    );
+    let is_date = |text: &str| {
+        text.split(['/', '.', '-'])
+            .map(str::parse::<u16>)
+            .collect_tuple()
+            .is_some_and(|(a, b, c)| a.and(b).and(c).is_ok())
+    };
+    ensure!(
+        !is_date(text) || !english.contains(char::is_alphabetic) || english.contains(text),
+        "the spreadsheet took the translation for a date, and kept only `{text}`. Type it again after an apostrophe"
     );
     let is_lost = text.is_ascii() && text.contains("??") && !english.contains("??");
     ensure!(!is_lost, "`{}` has lost its letters to `?`. {SAVE_AGAIN}", excerpt(text));
