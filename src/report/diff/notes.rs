@@ -10,6 +10,8 @@ use crate::tools::diff::notes::{Entry, Notes};
 
 /// An entry's details go on lines of their own when together they are longer than this.
 const MAX_INLINE: usize = 110;
+/// On a page, a longer name goes above what is said of it.
+const MAX_BESIDE: usize = 60;
 
 /// What follows an entry's name on its line, and the lines below it.
 struct Layout<'a> {
@@ -92,7 +94,7 @@ pub(super) fn page(notes: &Notes) -> String {
 fn html_list(entries: &[Entry]) -> Markup {
     html! {
         ul.things { @for entry in entries {
-            li {
+            li.wide[entry.name.len() > MAX_BESIDE] {
                 div { b { (entry.name) } @if !entry.aside.is_empty() { " " small { (entry.aside) } } }
                 div {
                     @if !entry.details.is_empty() { ul.details { @for detail in &entry.details { li { (detail) } } } }

@@ -22,8 +22,8 @@ impl Lexicon<'_> {
     pub fn gist(&self, thing: Thing<'_>, figures: Figures) -> String {
         let Some(row) = thing.definition() else { return self.name(thing.name) };
         match thing.table {
-            "Modifiers" => self.effect(thing.name, &row, figures),
-            "Requirements" => {
+            "Modifiers" => self.effect(thing.name, &row, figures, true),
+            "Requirements" if figures == Figures::Given => {
                 let test = words(row.text("RequirementType").unwrap_or_default().trim_start_matches("REQUIREMENT_"));
                 let arguments = self.rows("RequirementArguments", "RequirementId", thing.name);
                 format!(
@@ -32,14 +32,15 @@ impl Lexicon<'_> {
                     self.with_arguments(test, &arguments, figures)
                 )
             }
-            "RequirementSets" => "conditions".to_owned(),
+            "Requirements" | "RequirementSets" => "conditions".to_owned(),
+            "DynamicModifiers" => effect_in_words(row.text("EffectType").unwrap_or(thing.name)),
             "Adjacency_YieldChanges" => self.yield_rule(&row, "per adjacent", figures),
             "Warehouse_YieldChanges" => self.yield_rule(&row, "on each", figures),
             _ => self.name(thing.name),
         }
     }
 
-    fn effect(&self, id: &str, modifier: &Row, figures: Figures) -> String {
+    fn effect(&self, id: &str, modifier: &Row, figures: Figures, follows: bool) -> String {
         let strings = self.rows("ModifierStrings", "ModifierId", id);
         let told = strings.iter().filter(|row| row.text("Context") == Some("Description"));
         let told = told.filter_map(|row| self.text(row.text("Text")?)).find(|text| !text.contains('{'));
@@ -48,9 +49,14 @@ impl Lexicon<'_> {
         }
         let kind = self.rows("DynamicModifiers", "ModifierType", modifier.text("ModifierType").unwrap_or_default());
         let effect = kind.first().and_then(|kind| kind.text("EffectType")).unwrap_or(id);
-        // `EFFECT_CITY_ADJUST_YIELD_PER_RESOURCE` is about "yield per resource".
-        let what = effect.split_once("ADJUST_").map_or(effect.trim_start_matches("EFFECT_"), |(_, what)| what);
-        self.with_arguments(words(what), &self.rows("ModifierArguments", "ModifierId", id), figures)
+        let arguments = self.rows("ModifierArguments", "ModifierId", id);
+        // One that only hands on others does what they do. They are followed one step, so a circle ends.
+        let attached = arguments.iter().filter(|row| follows && row.text("Name") == Some("ModifierId"));
+        let attached = attached.filter_map(|row| row.text("Value")).flat_map(|ids| ids.split(','));
+        let attached = attached.filter_map(|id| self.thing(id.trim()));
+        let attached =
+            attached.filter_map(|it| Some(self.effect(it.name, &it.definition()?, figures, false))).join(" and ");
+        if attached.is_empty() { self.with_arguments(effect_in_words(effect), &arguments, figures) } else { attached }
     }
 
     fn with_arguments(&self, what: String, arguments: &[Row], figures: Figures) -> String {
@@ -83,6 +89,16 @@ impl Lexicon<'_> {
         let amount = rule.get("YieldChange").as_number().filter(|_| figures == Figures::Given);
         let amount = amount.map(|amount| format!("{amount:+} ")).unwrap_or_default();
         let tiles = Some(tests.collect_vec().join(" ")).filter(|tiles| !tiles.is_empty());
+        let link = match rule.get("TilesRequired").as_integer() {
+            _ if rule.flag("Self") => "on its own tile:".to_owned(),
+            Some(tiles @ 2..) => format!("per {tiles} adjacent"),
+            _ => link.to_owned(),
+        };
         format!("{amount}{} {link} {}", self.value(rule.get("YieldType")), tiles.as_deref().unwrap_or("tile"))
     }
+}
+
+/// `EFFECT_CITY_ADJUST_YIELD_PER_RESOURCE` is about "yield per resource".
+fn effect_in_words(effect: &str) -> String {
+    words(effect.split_once("ADJUST_").map_or(effect.trim_start_matches("EFFECT_"), |(_, what)| what))
 }

@@ -8,7 +8,7 @@ use super::effects::Figures;
 use super::entry::{Entry, some_of};
 use super::lexicon::{Lexicon, capitalized, without_markup, words};
 use super::phrases::{Phrase, Told};
-use super::sorts::{Sort, is_for_computer_players, is_told_under_holder};
+use super::sorts::{Sort, is_told_under_holder};
 use crate::db::Row;
 use crate::game::ENGLISH;
 use crate::model::things::Thing;
@@ -43,13 +43,18 @@ impl Gathered {
             let items = some_of(items.iter().filter(|item| !item.is_empty()));
             let lead = if items.is_empty() { lead.trim_end_matches(':') } else { lead };
             let ages = if ages.is_empty() { String::new() } else { format!("({ages})") };
-            [piece, lead, &items, &ages].into_iter().filter(|part| !part.is_empty()).join(" ")
+            (piece.clone(), [lead, &items, &ages].into_iter().filter(|part| !part.is_empty()).join(" "))
         };
+        let under_one_piece = |a: (String, String), b: (String, String)| match a.0 == b.0 && !a.0.is_empty() {
+            true => Ok((a.0, format!("{}, {}", a.1, b.1))),
+            false => Err((a, b)),
+        };
+        let spelt = |(piece, said): (String, String)| format!("{piece} {said}").trim().to_owned();
         let figures = self.figures.iter().sorted_by_key(|(rank, _)| rank).map(|(_, text)| text.clone()).unique();
         Entry {
             name: self.name.clone(),
             aside: if self.kind == Kind::Added { self.ages.clone() } else { String::new() },
-            details: figures.chain(self.phrases.iter().map(phrase)).collect(),
+            details: figures.chain(self.phrases.iter().map(phrase).coalesce(under_one_piece).map(spelt)).collect(),
             description: self.description.clone(),
             parts: Vec::new(),
         }
@@ -68,7 +73,7 @@ struct Gatherer<'a> {
 }
 
 /// The things that are new, changed or removed, and the changes that belong to none.
-pub(super) fn by_thing<'a>(lexicon: &'a Lexicon<'a>, changes: &'a [Change]) -> (Vec<Gathered>, Vec<&'a Change>) {
+pub(super) fn by_thing<'a>(lexicon: &'a Lexicon<'a>, changes: &[&'a Change]) -> (Vec<Gathered>, Vec<&'a Change>) {
     let mut gatherer = Gatherer { lexicon, arrivals: FxHashMap::default(), things: IndexMap::new() };
     let told = changes.iter().filter(|it| !ECHOES.contains(&it.table.name.as_str())).map(|it| told(lexicon, it));
     let told = told.collect_vec();
@@ -253,13 +258,28 @@ impl<'a> Gatherer<'a> {
         // A row that links an old thing to a new one is told with the new one.
         let is_listed =
             |name: &str| self.things.get(name).is_some_and(|it| it.kind == change.kind && it.kind != Kind::Changed);
-        if names().any(is_listed) {
+        let serves_only_those = |name: &str| {
+            let owners =
+                self.lexicon.thing(name).filter(|_| table != "GameModifiers" && self.came_or_went(name, change));
+            let owners = owners.map(|thing| self.climb(thing, &is_owner)).unwrap_or_default();
+            !owners.is_empty() && owners.iter().all(|owner| self.came_or_went(owner.name, change))
+        };
+        if names().any(is_listed) || names().any(serves_only_those) {
             return true;
         }
-        if is_for_computer_players(table) || told.is_cosmetic() {
+        if told.is_for_computer_players() || told.is_cosmetic() {
             return false;
         }
         let Some(subject) = subject.filter(|_| table != "GameModifiers") else {
+            // Its subject failed to load.
+            if subject.is_none()
+                && told
+                    .subject_column
+                    .and_then(|it| change.table.foreign_key_on(it))
+                    .is_some_and(|key| key.parent != "Types")
+            {
+                return false;
+            }
             let name = if table == "GameModifiers" { "Every game".to_owned() } else { capitalized(&words(table)) };
             let piece = told.subject().filter(|_| table != "GameModifiers").map(|name| format!("{}:", words(name)));
             let ages = if change.ages.len() < self.lexicon.after.workspace.game.ages.0.len() {
@@ -278,16 +298,15 @@ impl<'a> Gatherer<'a> {
 
     /// Says something of `subject` under each of its owners.
     fn tell(&mut self, subject: Thing<'a>, phrases: &[Phrase], ages: &str) {
-        let is_owner = |thing: &Thing<'_>| !is_told_under_holder(thing.table) && Sort::of(*thing).is_some();
         let mut owners = self.climb(subject, &is_owner);
         if owners.is_empty() || owners.len() > MAX_OWNERS {
             let named = self.climb(subject, &|thing| Sort::of(*thing).is_some());
             owners = if named.len() == 1 { named } else { vec![subject] };
         }
-        let is_nameless_trait = subject.table == "Traits" && Sort::of(subject).is_none();
+        let is_plain = ["Traits", "Unlocks"].contains(&subject.table) && Sort::of(subject).is_none();
         let piece = format!("{}:", self.lexicon.gist(subject, Figures::LeftOut));
         for owner in owners {
-            let piece = if owner.name == subject.name || is_nameless_trait { "" } else { &piece };
+            let piece = if owner.name == subject.name || is_plain { "" } else { &piece };
             let gathered = self.gathered(owner, Sort::of(owner).unwrap_or_else(Sort::rules));
             if gathered.kind == Kind::Changed {
                 phrases.iter().for_each(|phrase| gathered.say(piece, phrase.clone(), ages));
@@ -299,7 +318,7 @@ impl<'a> Gatherer<'a> {
         let is_new = |gathered: &&mut Gathered| gathered.kind == Kind::Added;
         let Some(subject) = subject else { return };
         if let Some(gathered) = self.things.get_mut(subject.name).filter(is_new) {
-            gathered.figures.extend(told.figures());
+            gathered.figures.extend(told.figures(gathered.description.is_some()));
         }
         let unlocked = told.row.text("TargetType").filter(|_| told.row.table.name == "ProgressionTreeNodeUnlocks");
         if let Some(gathered) = unlocked.and_then(|name| self.things.get_mut(name)).filter(is_new) {
@@ -320,6 +339,11 @@ impl<'a> Gatherer<'a> {
         self.tell(thing, &[Phrase::whole(phrase)], "");
         true
     }
+}
+
+/// Whether players know it by name, as a thing of its own.
+fn is_owner(thing: &Thing<'_>) -> bool {
+    !is_told_under_holder(thing.table) && Sort::of(*thing).is_some()
 }
 
 fn in_words(ages: &[impl ToString]) -> String {

@@ -15,6 +15,9 @@ use crate::syntax::ops::Value;
 use crate::tools::diff::{Change, Kind, Side};
 use crate::tools::english;
 
+/// Words at the start of an id that only say where it is filed.
+const FILING: [&str; 9] = ["class", "leader", "civic", "tech", "aq", "ex", "mo", "main", "mod"];
+
 /// Looks things up on the new side, and what was removed on the old.
 pub(super) struct Lexicon<'a> {
     pub conventions: Arc<Conventions>,
@@ -25,7 +28,7 @@ pub(super) struct Lexicon<'a> {
 }
 
 impl<'a> Lexicon<'a> {
-    pub fn new(before: &'a Side<'a>, after: &'a Side<'a>, changes: &[Change]) -> Result<Self> {
+    pub fn new(before: &'a Side<'a>, after: &'a Side<'a>, changes: &[&Change]) -> Result<Self> {
         let conventions = after.workspace.game.conventions()?;
         let things = |side: &Side<'_>| Things::of_snapshots(&side.snapshots, Arc::clone(&conventions));
         let former = changes.iter().any(|change| change.kind == Kind::Removed).then(|| things(before));
@@ -114,8 +117,12 @@ pub(super) fn words(name: &str) -> String {
 /// `BUILDING_CITY_HALL` as `City Hall`.
 pub(super) fn title(id: &str) -> String {
     let id = id.strip_prefix("LOC_").map_or(id, |key| key.trim_end_matches("_NAME"));
-    let rest = id.split_once('_').map(|(_, rest)| rest).filter(|rest| rest.contains(char::is_alphabetic));
-    words(rest.unwrap_or(id)).split(' ').map(capitalized).join(" ")
+    let spaced = words(id);
+    let all = spaced.split(' ').collect_vec();
+    let is_filing = |(at, word): &(usize, &&str)| *at == 0 && id.contains('_') || FILING.contains(word);
+    let rest = &all[all.iter().enumerate().take_while(is_filing).count()..];
+    let says_something = rest.iter().any(|word| word.contains(char::is_alphabetic));
+    if says_something { rest } else { &all }.iter().map(|word| capitalized(word)).join(" ")
 }
 
 pub(super) fn capitalized(text: &str) -> String {

@@ -5,6 +5,7 @@ mod entry;
 mod gather;
 mod lexicon;
 mod phrases;
+mod renumbering;
 mod rest;
 mod sorts;
 
@@ -36,8 +37,12 @@ pub struct Notes {
 
 impl Notes {
     pub(super) fn of(changes: &[Change], before: &Side<'_>, after: &Side<'_>) -> Result<Self> {
-        let lexicon = Lexicon::new(before, after, changes)?;
-        let (things, mut others) = gather::by_thing(&lexicon, changes);
+        let net = renumbering::net_changes(changes, after);
+        let changes = changes.iter().filter(|change| !renumbering::is_numbered(change)).chain(&net).collect_vec();
+        let lexicon = Lexicon::new(before, after, &changes)?;
+        let (mut things, mut others) = gather::by_thing(&lexicon, &changes);
+        let stories = things.extract_if(.., |thing| thing.sort.is_story() && thing.kind != Kind::Changed).collect_vec();
+        let stories = Kind::ALL.map(|kind| stories.iter().filter(|story| story.kind == kind).count());
         let options = rest::setup_sections(&lexicon, &mut others);
         let mut totals = Kind::ALL.map(|kind| things.iter().filter(|thing| thing.kind == kind).count());
         totals[0] += options.iter().map(|section| section.entries.len()).sum::<usize>();
@@ -55,7 +60,7 @@ impl Notes {
         };
         let mut sections = groups.chunk_by(|a, b| (a.kind, &a.sort) == (b.kind, &b.sort)).map(section).collect_vec();
         sections.extend(options);
-        sections.extend(rest::section(&lexicon, &others, before, after));
+        sections.extend(rest::section(&lexicon, &others, stories));
         Ok(Self { title: title(before, after), totals, sections })
     }
 
@@ -105,6 +110,9 @@ fn merged(mut entries: Vec<(Entry, &Gathered)>) -> Vec<Entry> {
         let differ_in_age = namesakes.iter().map(|(_, thing)| &thing.ages).all_unique();
         for (entry, thing) in namesakes {
             entry.aside = if differ_in_age { thing.ages.clone() } else { lexicon::title(&thing.id) };
+            if entry.aside == entry.name {
+                entry.aside.clear();
+            }
         }
     }
     let mut alike = indexmap::IndexMap::<_, Vec<Entry>>::new();
@@ -112,7 +120,9 @@ fn merged(mut entries: Vec<(Entry, &Gathered)>) -> Vec<Entry> {
         alike.entry((says(&entry), (!entry.parts.is_empty()).then_some(at))).or_default().push(entry);
     }
     let join = |mut alike: Vec<Entry>| {
-        let name = list(alike.iter().map(|entry| &entry.name), "and");
+        let mut names = alike.iter().map(|entry| &entry.name);
+        let name =
+            if names.clone().any(|name| name.contains([',', '.'])) { names.join(" · ") } else { list(names, "and") };
         Entry { name, ..alike.swap_remove(0) }
     };
     alike.into_values().map(join).collect()

@@ -4,13 +4,15 @@ use itertools::Itertools;
 
 use super::effects::{Figures, SHOWN_ONLY};
 use super::lexicon::{Lexicon, words};
+use super::sorts::is_for_computer_players;
 use crate::db::Row;
 use crate::syntax::ops::Value;
 use crate::tools::Cells;
 use crate::tools::diff::{Change, Kind};
 
 /// The columns that players know by other words. One with none holds just "the amount".
-const COLUMNS: [(&str, &str); 12] = [
+const COLUMNS: [(&str, &str); 13] = [
+    ("CollectionType", "applies to"),
     ("BaseMoves", "movement"),
     ("BaseSightRange", "sight"),
     ("Combat", "combat strength"),
@@ -83,6 +85,13 @@ impl Told<'_> {
                     None => Phrase::whole(format!("{} changed", self.topic())),
                 }
             }
+            _ if table == "UnlockRequirements" => {
+                let item = self.row.text("Description").and_then(|key| self.lexicon.text(key)).unwrap_or_default();
+                Phrase {
+                    lead: pick("new way to unlock:", "lost way to unlock:"),
+                    item: item.trim_end_matches('.').to_owned(),
+                }
+            }
             _ if table.ends_with("Arguments") => {
                 let item = format!("{} {}", self.argument(), self.lexicon.value(self.row.get("Value")));
                 Phrase { lead: pick("now with", "no longer with"), item: item.trim().to_owned() }
@@ -99,7 +108,8 @@ impl Told<'_> {
     }
 
     /// What players would look up about a new thing in this row, in the order in which to say it.
-    pub fn figures(&self) -> Vec<(usize, String)> {
+    /// A description already tells its adjacency.
+    pub fn figures(&self, is_described: bool) -> Vec<(usize, String)> {
         let figure = |(rank, &(column, label)): (usize, &(&str, &str))| {
             let number = self.row.get(column).as_number().filter(|&number| number > 0.0 && !label.is_empty())?;
             (column != "BaseSightRange" && !(column == "Cost" && number == 1.0))
@@ -108,7 +118,7 @@ impl Told<'_> {
         let linked = |lead: &str| self.linked(&self.others()).map(|(_, item)| format!("{lead}{item}"));
         let more = match self.row.table.name.as_str() {
             "Constructible_YieldChanges" | "Resource_YieldChanges" => self.payment(),
-            "Constructible_Adjacencies" if !self.row.flag("RequiresActivation") => linked(""),
+            "Constructible_Adjacencies" if !is_described && !self.row.flag("RequiresActivation") => linked(""),
             "UnitReplaces" => linked("replaces "),
             _ => None,
         };
@@ -118,6 +128,9 @@ impl Told<'_> {
     /// `cost 90 → 70`, `Science 2 → 3`, `requires unlock: yes → no`.
     fn edit(&self, column: &str, old: &Value) -> String {
         let table = &self.row.table;
+        if column.ends_with("RequirementSetId") {
+            return "conditions changed".to_owned();
+        }
         let keys = self.others().without(|name, value| !table.is_key_column(name) || value.as_text().is_none());
         // Nearly every cost is in Production.
         let keys = keys.values().filter(|key| column != "Cost" || key.as_text() != Some("YIELD_PRODUCTION"));
@@ -173,6 +186,18 @@ impl Told<'_> {
 
     fn argument(&self) -> String {
         self.label(self.row.text("Name").unwrap_or_default())
+    }
+
+    /// Whether it only steers computer players, as a trait does that has their lists and no name or effect.
+    pub fn is_for_computer_players(&self) -> bool {
+        let has = |table, column, name| !self.lexicon.rows(table, column, name).is_empty();
+        let is_bias = |name| {
+            has("AiLists", "LeaderType", name)
+                && !has("TraitModifiers", "TraitType", name)
+                && self.lexicon.thing(name).is_some_and(|it| it.english_name().is_none())
+        };
+        let table = &self.row.table.name;
+        is_for_computer_players(table) || table.ends_with("Traits") && self.row.text("TraitType").is_some_and(is_bias)
     }
 
     /// Whether it changes only what the interface shows of a modifier.

@@ -39,18 +39,17 @@ pub(super) fn setup_sections(lexicon: &Lexicon<'_>, changes: &mut Vec<&Change>) 
     SETUP.iter().filter_map(&mut section).collect()
 }
 
-/// One line for each kind of whatever is left.
-pub(super) fn section(
-    lexicon: &Lexicon<'_>,
-    changes: &[&Change],
-    before: &Side<'_>,
-    after: &Side<'_>,
-) -> Option<Section> {
+/// One line for each kind of whatever is left. Story events are only counted, which spoils none.
+pub(super) fn section(lexicon: &Lexicon<'_>, changes: &[&Change], stories: [usize; 3]) -> Option<Section> {
+    let Lexicon { before, after, .. } = *lexicon;
     let mut counts = BTreeMap::<(u8, String, &str), [usize; 3]>::new();
+    counts.insert((0, "Stories".into(), "event"), stories);
     for change in changes {
         let language = change.key.get("Language").and_then(|language| language.as_text());
         let (rank, name, noun) = match (change.database, language) {
-            (Database::Gameplay, _) if is_for_computer_players(&change.table.name) => {
+            (Database::Gameplay, _)
+                if is_for_computer_players(&change.table.name) || change.table.name.ends_with("Traits") =>
+            {
                 (1, "Computer players".into(), "setting")
             }
             (Database::Gameplay, _) => (7, "Other data".into(), "value"),
@@ -63,7 +62,7 @@ pub(super) fn section(
         };
         counts.entry((rank, name, noun)).or_default()[change.kind as usize] += 1;
     }
-    if std::sync::Arc::ptr_eq(&lexicon.before.workspace.game, &lexicon.after.workspace.game) {
+    if std::sync::Arc::ptr_eq(&before.workspace.game, &after.workspace.game) {
         counts.insert((0, "Scripts and styles".into(), "file"), script_changes(before, after));
     }
     let entry = |((_, name, noun), numbers): ((u8, String, &str), [usize; 3])| {

@@ -31,9 +31,16 @@ const SORTS: [(&str, &str, &str, &str); 24] = [
     ("NarrativeStories", "", "story event", "story events"),
 ];
 
-/// Things that have a name, and that players meet only as a piece of another.
-const PIECES: [&str; 6] =
-    ["Unlocks", "GreatPersonClasses", "LegacyCivilizations", "Tags", "NamedRivers", "NamedVolcanoes"];
+/// Things with a `Name` that players never see, or meet only as a piece of another.
+const PIECES: [&str; 7] = [
+    "GlobalParameters",
+    "Unlocks",
+    "GreatPersonClasses",
+    "LegacyCivilizations",
+    "Tags",
+    "NamedRivers",
+    "NamedVolcanoes",
+];
 
 /// A heading of the notes.
 #[derive(Clone, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -61,6 +68,10 @@ impl Sort {
                 Self { rank: SORTS.len(), singular, plural }
             }
         })
+    }
+
+    pub fn is_story(&self) -> bool {
+        SORTS.get(self.rank).is_some_and(|(table, ..)| *table == "NarrativeStories")
     }
 
     /// For whatever belongs to nothing that players know.
