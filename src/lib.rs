@@ -1,11 +1,14 @@
 //! A checker and toolchain for Civilization VII mod data. `docs/architecture.md` is the map.
 
+#![deny(unsafe_code)]
+
 pub mod cli;
+#[allow(unsafe_code)]
 pub mod db;
 pub mod game;
-pub mod lsp;
+mod lsp;
 pub mod model;
-pub mod report;
+mod report;
 pub mod rules;
 pub mod sim;
 pub mod syntax;

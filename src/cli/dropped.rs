@@ -47,6 +47,7 @@ fn without_stray_quote(argument: OsString) -> OsString {
 }
 
 #[cfg(windows)]
+#[allow(unsafe_code)]
 fn is_alone_in_console() -> bool {
     let mut processes = [0; 2];
     // SAFETY: the length passed is that of the buffer.

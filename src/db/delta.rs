@@ -76,9 +76,7 @@ fn touched(overlay: &Overlay, table: &str) -> Option<BTreeSet<i64>> {
     if count_outside(&overlay.base, table, &rowids) != count_outside(&overlay.image, table, &rowids) {
         let listing = format!("SELECT _rowid_ FROM {}", quote(table));
         let list = |image: &Image| -> FxHashSet<i64> {
-            let read =
-                image.read(|connection| connection.prepare(&listing)?.query_map([], |row| row.get(0))?.collect());
-            read.unwrap_or_default()
+            image.select(&listing, &[]).iter().filter_map(|row| row[0].as_integer()).collect()
         };
         rowids.extend(list(&overlay.base).difference(&list(&overlay.image)));
     }

@@ -8,6 +8,7 @@ pub mod diff;
 pub mod doctor;
 pub mod export;
 pub mod fix;
+mod game_facts;
 pub mod grammar;
 pub mod init;
 mod installed;
@@ -23,6 +24,7 @@ pub mod text;
 pub mod watch;
 
 pub use ask::ask;
+pub use game_facts::describe_game;
 pub use output_file::{FileKind, OutputFile};
 pub use situations::{configurations, one_database, parse_age, parse_age_or_all};
 pub use summary::{Summary, Tone};

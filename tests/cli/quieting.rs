@@ -13,7 +13,9 @@ fn levels_and_excludes_apply() {
     assert_eq!(configured("").errors(&[]), ["unknown-table data/a.sql:1", "foreign-key data/old/b.xml:2"]);
     assert_eq!(configured("exclude = ['old']").errors(&[]), ["unknown-table data/a.sql:1"]);
     assert_eq!(configured("exclude = ['data\\*.SQL']").errors(&[]), ["foreign-key data/old/b.xml:2"]);
-    let lowered = configured("[rules]\nunknown-table = 'off'\nmissing-icon = 'off'\nforeign-key = 'warning'");
+    let lowered = configured(
+        "[rules]\nunknown-table = 'off'\nmissing-icon = 'off'\nunobtainable = 'off'\nforeign-key = 'warning'",
+    );
     assert_eq!(lowered.diagnostics(&[]).iter().map(brief).collect::<Vec<_>>(), ["foreign-key data/old/b.xml:2"]);
     assert_eq!([lowered.run(&["check"]).status, lowered.run(&["check", "--deny-warnings"]).status], [0, 1]);
 }
@@ -114,7 +116,7 @@ fn updating_a_baseline_keeps_a_nested_mods_findings_and_says_what_it_accepted() 
 #[test]
 fn each_mod_is_judged_by_its_own_settings() {
     let sandbox = Sandbox::new(
-        "--- a/civmod.toml\n--- a/a.sql\n--- b/civmod.toml\n--- b/a.sql\nUPDATE Constructibles SET Cost = 3;",
+        "--- a/civmod.toml\n--- a/a.sql\n--- b/civmod.toml\n--- b/a.sql\nUPDATE Constructibles SET Coastal = 'true' WHERE Cost = 90;",
     );
     for id in ["a", "b"] {
         sandbox.write(&format!("{id}/{id}.modinfo"), modinfo(id, "", &[loads("always", "a.sql")]));

@@ -1,9 +1,8 @@
 //! The edits, and the scenario and age that they apply to.
 
 use anyhow::{Result, bail};
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
-use super::paint::Brush;
 use crate::sim::board::{Point, Rules};
 use crate::sim::scenario::{FAILED_RULE, Problem, RulesFor, Scenario, Stage, TransitionSpec, play};
 use crate::syntax::Severity;
@@ -117,4 +116,17 @@ impl Editor<'_> {
         });
         Some(&mut all[index])
     }
+}
+
+/// One thing to change about a tile. No `name` takes that thing away.
+#[derive(Serialize, Deserialize)]
+#[serde(tag = "kind", rename_all = "snake_case")]
+pub enum Brush {
+    Terrain { name: String },
+    Biome { name: String },
+    Feature { name: Option<String> },
+    Resource { name: Option<String> },
+    River { name: Option<String> },
+    Lake,
+    Clear,
 }

@@ -7,6 +7,6 @@ mod paint;
 mod player;
 mod rewrite;
 
+pub use editor::Brush;
 pub use editor::{Edit, Editor, Played, Rank, play_to};
-pub use paint::Brush;
 pub use rewrite::rewrite;

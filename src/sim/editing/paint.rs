@@ -1,23 +1,8 @@
 //! Changing the land of tiles.
 
-use serde::{Deserialize, Serialize};
-
-use super::editor::Editor;
+use super::editor::{Brush, Editor};
 use crate::sim::board::{Name, Point, Tile};
 use crate::sim::scenario::{River, Scenario, TileSpec};
-
-/// One thing to change about a tile. No `name` takes that thing away.
-#[derive(Serialize, Deserialize)]
-#[serde(tag = "kind", rename_all = "snake_case")]
-pub enum Brush {
-    Terrain { name: String },
-    Biome { name: String },
-    Feature { name: Option<String> },
-    Resource { name: Option<String> },
-    River { name: Option<String> },
-    Lake,
-    Clear,
-}
 
 impl Editor<'_> {
     pub(super) fn paint(&self, scenario: &mut Scenario, brush: &Brush, tiles: &[Point]) {
