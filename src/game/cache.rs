@@ -118,7 +118,9 @@ impl Shelf<'_> {
     pub fn retire(&self, entry: &Entry, current: &Entry) {
         // A patch that was undone brings its entry back.
         fs::remove_file(current.folder.join(RETIRED)).ok();
-        self.retired().into_iter().for_each(|earlier| drop(fs::remove_dir_all(earlier.folder)));
+        // Another run may have noticed the same patch.
+        let earlier = self.retired().filter(|earlier| earlier.folder != entry.folder);
+        earlier.into_iter().for_each(|earlier| drop(fs::remove_dir_all(earlier.folder)));
         fs::remove_file(self.previous_catalog()).ok();
         fs::write(entry.folder.join(RETIRED), "\n").ok();
     }

@@ -26,7 +26,9 @@ impl Game {
                 .with_context(|| format!("cannot write {}", path.display()))?;
             std::fs::remove_dir_all(folder).ok();
         }
-        path.is_file().then(|| Self::open(&Choice::Path(path), cache, self.show_progress)).transpose()
+        let open =
+            || Self::open_for(self.user_folder().cloned(), &Choice::Path(path.clone()), cache, self.show_progress);
+        path.is_file().then(open).transpose()
     }
 
     fn catalog_of(&self, install: &Install, entry: Entry) -> Result<Vec<u8>> {

@@ -66,7 +66,8 @@ pub(super) fn scan(install: &Install, users: &[UserFolder], cache: &Cache) -> Re
     let modules: Vec<_> = found.into_iter().map(|found| Arc::new(found.module)).collect();
 
     let last = latest.as_ref().and_then(read_build);
-    let earlier = last.as_ref().filter(|last| last.stamp == stamp).map(|last| last.engine.clone());
+    let earlier =
+        last.as_ref().map(|last| if last.stamp == stamp { last.engine.clone() } else { last.engine.outdated() });
     let engine = Engine::of(install, &modules, users, earlier.unwrap_or_default());
     let entry = shelf.entry(stamp ^ engine.stamp());
     let build = Build { version, engine, stamp, modinfos };

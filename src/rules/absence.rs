@@ -2,7 +2,7 @@
 
 use super::context::Context;
 use super::findings::{Findings, Withheld};
-use crate::game::catalog::LaterAdditions;
+use crate::game::catalog::LaterNames;
 use crate::model::names::{Doubt, Elsewhere, Place, Resolution, UnlistedFile};
 use crate::syntax::modinfo::Ages;
 use crate::syntax::{Diagnostic, Severity, wording};
@@ -36,7 +36,13 @@ impl Context<'_> {
             None
         };
         Some(match resolution {
-            Resolution::Found | Resolution::Unknown(Doubt::NotLoaded) => return None,
+            Resolution::Found | Resolution::Unknown(Doubt::NotLoaded | Doubt::InLiveGame { unasked_dlc: None }) => {
+                return None;
+            }
+            Resolution::Unknown(Doubt::InLiveGame { unasked_dlc: Some(id) }) => {
+                let help = format!("`{name}` comes with DLC `{id}`, which not every player has.");
+                finding.help(help).help(remedy(&Place::Dlc(id.into()))).at_most(Severity::Warning)
+            }
             Resolution::Unknown(Doubt::Catalog) => return withhold(Withheld::Catalog, finding),
             Resolution::Unknown(Doubt::AbsentMods { mods, near_miss: None }) => {
                 return withhold(Withheld::Unavailable(mods), finding);
@@ -68,9 +74,8 @@ impl Context<'_> {
 
     /// An install is the game that will load the mod, so only with the built-in catalog is the finding in doubt.
     fn allow_for_newer_game(&self, finding: Diagnostic, name: &str) -> Diagnostic {
-        match (self.is_builtin(), LaterAdditions::known().has_name(name)) {
-            (true, true) => finding.at_most(Severity::Warning).help(OLDER_CATALOG).cause(OLDER_CATALOG),
-            (true, false) => finding.at_most(Severity::Warning).help(OLDER_CATALOG),
+        match (self.is_builtin(), LaterNames::known().has(name)) {
+            (true, _) => finding.at_most(Severity::Warning).help(OLDER_CATALOG),
             (false, true) => finding.help(NEEDS_NEWER_GAME),
             (false, false) => finding.help(OLDER_INSTALL),
         }

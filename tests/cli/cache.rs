@@ -11,13 +11,15 @@ fn cache_files(sandbox: &Sandbox) -> Vec<PathBuf> {
 }
 
 #[test]
-fn a_patched_game_is_noticed_and_its_old_cache_dropped() {
+fn a_patched_game_is_noticed_and_only_the_build_before_is_kept() {
     let sandbox = Sandbox::new(MOD).with_modinfo().with_own_game();
     assert_eq!(sandbox.errors(&[]).len(), 1);
     let basics = ".game/Base/modules/base-standard/data/basics.sql";
     sandbox.write(basics, sandbox.read(basics).replace("('FOOD')", "('FOOD'), ('FAITH')"));
     assert_eq!(sandbox.errors(&[]).len(), 2);
-    assert_eq!(fs::read_dir(&sandbox.cache).unwrap().count(), 1);
+    sandbox.write(basics, sandbox.read(basics).replace(", ('FAITH')", ""));
+    assert_eq!(sandbox.errors(&[]).len(), 1);
+    assert_eq!(fs::read_dir(&sandbox.cache).unwrap().count(), 2);
 }
 
 #[test]

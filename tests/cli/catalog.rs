@@ -1,4 +1,7 @@
+mod dump;
+mod later_names;
 mod newer_game;
+mod previous;
 
 use std::fs;
 

@@ -73,8 +73,6 @@ fn a_name_that_the_catalog_lacks_is_an_error_only_if_it_is_surely_a_mistake() {
     for (name, severity) in [
         ("TRAIT_OF_A_LATER_PATCH", "warning"),
         ("TRAIT_NOMAD_CHOICE", "warning"),
-        ("TRAIT_ANACHRONISTIC_CIV", "warning"),
-        ("TRAIT_MODERN_CIV", "warning"),
         ("TRAIT_GRECEE", "error"),
         ("TRAIT_ANACHRONISITC_CIV", "error"),
         ("TRAIT_ZORBLAX_NOMAD", "error"),

@@ -1,4 +1,4 @@
-//! Tables, columns and names that patches after the built-in catalog are known to have added.
+//! Tables and columns that patches after the built-in catalog are known to have added.
 
 use std::collections::BTreeMap;
 use std::sync::LazyLock;
@@ -15,7 +15,6 @@ type Columns = BTreeMap<String, Vec<String>>;
 pub struct LaterAdditions {
     #[serde(rename = "about")]
     _about: String,
-    names: Vec<String>,
     #[serde(flatten)]
     databases: BTreeMap<Database, Additions>,
 }
@@ -33,6 +32,8 @@ struct Additions {
     optional: Columns,
     /// Columns whose foreign or primary key a newer game dropped or widened.
     relaxed: Columns,
+    /// Tables whose shipped rows are no longer those of one age.
+    every_age: Vec<String>,
 }
 
 impl LaterAdditions {
@@ -44,12 +45,9 @@ impl LaterAdditions {
         &KNOWN
     }
 
-    pub fn names(&self) -> impl Iterator<Item = &str> {
-        self.names.iter().map(String::as_str)
-    }
-
-    pub fn has_name(&self, name: &str) -> bool {
-        self.names().any(|known| known == name)
+    /// Whether a newer game has in every age the rows that the table had in one.
+    pub fn spans_ages(&self, database: Database, table: &str) -> bool {
+        self.databases.get(&database).is_some_and(|additions| additions.every_age.iter().any(|known| known == table))
     }
 
     /// Each patch and table, with the added columns that a row must fill from then on.

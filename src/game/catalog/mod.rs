@@ -5,6 +5,7 @@ mod definition;
 mod derive;
 mod format;
 mod later;
+mod later_names;
 
 use std::borrow::Cow;
 use std::collections::BTreeMap;
@@ -17,6 +18,7 @@ pub use derive::derive;
 pub use format::Coverage;
 use format::{Index, Pack, Rows, Section};
 pub use later::LaterAdditions;
+pub use later_names::{LaterKeys, LaterNames};
 
 use super::{Conventions, GameScripts};
 use crate::db::{Builder, OriginFile, Schema};

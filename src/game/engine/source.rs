@@ -24,12 +24,22 @@ const OWN_LIST: &str = include_str!("../../../schemas/engine.json");
 pub struct Engine {
     /// The facts that a dump gave, as JSON, so that a warm run need not decode them.
     dumped: Option<String>,
-    /// A dump was read while the mods were as the game had loaded them.
-    has_values: bool,
+    reach: Reach,
     /// The dump that was last looked at.
     seen: Option<Seen>,
     /// Why that one was not used.
     refusal: Option<String>,
+}
+
+/// How far the dumped facts are those of the installed build.
+#[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+enum Reach {
+    /// They are an earlier build's, which is still nearer to this one than civmod's list.
+    #[default]
+    EarlierBuild,
+    /// Mods had changed since the dump was written.
+    NamesOnly,
+    Whole,
 }
 
 /// One state of a dump's file.
@@ -41,7 +51,7 @@ struct Seen {
 }
 
 impl Engine {
-    /// `earlier` is what was known of the same build. The game writes a dump at every start, and each is read once.
+    /// `earlier` is what was known so far. The game writes a dump at every start, and each is read once.
     pub(in crate::game) fn of(install: &Install, modules: &[Arc<Module>], users: &[UserFolder], earlier: Self) -> Self {
         let dump = users.first().and_then(|user| user.dump(Database::Gameplay));
         let Some((path, written)) = dump.and_then(|path| modified(&path).map(|written| (path, written))) else {
@@ -76,8 +86,13 @@ impl Engine {
         let known = self.facts()?;
         let facts = dump.facts(&known, &others);
         ensure!(facts.types.keys().eq(known.types.keys()), "it lacks the engine's own rows");
-        let (dumped, has_values) = (Some(serde_json::to_string(&facts)?), self.has_values || others.are_all_known);
-        Ok(Self { dumped, has_values, ..Self::default() })
+        let reach = if others.are_all_known || self.reach == Reach::Whole { Reach::Whole } else { Reach::NamesOnly };
+        Ok(Self { dumped: Some(serde_json::to_string(&facts)?), reach, ..Self::default() })
+    }
+
+    /// The same facts once the game's files have changed.
+    pub(in crate::game) fn outdated(&self) -> Self {
+        Self { dumped: self.dumped.clone(), ..Self::default() }
     }
 
     /// It changes with the facts, and not with each dump that gives the same ones.
@@ -91,10 +106,11 @@ impl Engine {
 
     /// Where the facts come from, with no path.
     pub fn source(&self) -> &'static str {
-        match (self.is_dumped(), self.has_values) {
+        match (self.is_dumped(), self.reach) {
             (false, _) => "civmod's own list of January 2026",
-            (true, true) => "the game's dump",
-            (true, false) => "the game's dump, but for default values and the arguments of known effects",
+            (true, Reach::EarlierBuild) => "the game's dump of an earlier build",
+            (true, Reach::Whole) => "the game's dump",
+            (true, Reach::NamesOnly) => "the game's dump, but for default values and the arguments of known effects",
         }
     }
 
@@ -107,7 +123,7 @@ impl Engine {
         let path = wording::display_path(Path::new(&seen.path));
         match &self.refusal {
             Some(reason) => format!("{path} is not used: {reason}."),
-            None if self.has_values => format!("It is {path}."),
+            None if self.reach == Reach::Whole => format!("It is {path}."),
             None => format!("Mods have changed since {path} was written. Start a game, and then run `civmod game`."),
         }
     }

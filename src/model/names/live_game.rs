@@ -5,12 +5,22 @@ use rustc_hash::FxHashSet;
 
 use super::index::NameIndex;
 use super::namespace::Namespace;
+use super::resolution::{Doubt, Elsewhere, Place, Resolution, Site};
 use super::suggestion::{Column, Likeness, Suggestion, is_engine_name};
-use crate::game::catalog::{Catalog, LaterAdditions};
+use crate::game::catalog::{Catalog, LaterAdditions, LaterKeys, LaterNames};
+use crate::game::words_of;
 use crate::model::load::{LoadedDb, Snapshot};
 use crate::syntax::Token;
-use crate::syntax::modinfo::Database;
+use crate::syntax::modinfo::{AgeId, Database};
 use crate::syntax::ops::Op;
+
+/// The columns whose names are of a known sort. One of these that is used as another sort is a mistake in any patch.
+const SORTS: [(&str, &str); 4] = [
+    ("Types", "Type"),
+    ("Modifiers", "ModifierId"),
+    ("Requirements", "RequirementId"),
+    ("RequirementSets", "RequirementSetId"),
+];
 
 impl NameIndex<'_> {
     /// Whether the game data is the built-in catalog, which stands for the live game and is older than that.
@@ -44,6 +54,41 @@ impl NameIndex<'_> {
         })
     }
 
+    /// With the built-in catalog, what is known of a name that only later patches have here.
+    pub(super) fn in_live_game(
+        &self,
+        site: Site<'_>,
+        age: Option<AgeId>,
+        names: &Namespace<'_>,
+        name: &str,
+    ) -> Option<Resolution> {
+        let known = |unasked_dlc| Resolution::Unknown(Doubt::InLiveGame { unasked_dlc });
+        if !self.is_builtin() {
+            return None;
+        } else if names.database == Database::Text {
+            return LaterNames::has_text_key(name).then(|| known(None));
+        }
+        let keys = later_keys(names, name)?;
+        if let Some(dlc) = keys.dlc.as_deref() {
+            let is_asked_for = self.absent_mods(site).iter().any(|id| id == dlc);
+            return (!self.is_mods_own(name)).then(|| known((!is_asked_for).then_some(dlc)));
+        }
+        let only_in = self.game.ages.iter().find(|age| Some(age.as_str()) == keys.age.as_deref());
+        Some(match only_in.filter(|only_in| age.is_some_and(|age| age != *only_in)) {
+            Some(other) => {
+                let elsewhere = Resolution::Elsewhere(Elsewhere { place: Place::Ages(vec![other]), location: None });
+                Resolution::Unknown(Doubt::NewerGame(elsewhere.into()))
+            }
+            None => known(None),
+        })
+    }
+
+    /// Whether a later patch is known to give every player this name.
+    pub(super) fn is_later_name(&self, names: &Namespace<'_>, name: &str) -> bool {
+        names.database == Database::Text && LaterNames::has_text_key(name)
+            || later_keys(names, name).is_some_and(|keys| keys.dlc.is_none())
+    }
+
     /// Whether the game that the mods are for may have a name that no snapshot has.
     /// With the built-in catalog that is the live game, so only what is certainly a mistake is ruled out.
     pub(super) fn may_be_newer(
@@ -53,18 +98,44 @@ impl NameIndex<'_> {
         name: &str,
         meant: Option<&Suggestion>,
     ) -> bool {
-        if names.database == Database::Text {
+        if self.is_later_name(names, name) {
+            return true;
+        } else if names.database == Database::Text {
             return false;
         }
         let is_typo =
             meant.is_some_and(|meant| meant.likeness <= Likeness::OneLetter || meant.is_own && meant.is_near_miss());
-        let is_other_sort = || Namespace::of(Database::Gameplay, "Types", "Type").has(loaded, name);
-        LaterAdditions::known().has_name(name)
-            || (self.is_builtin() || is_engine_name(name) || self.targets_newer_game())
-                && !is_typo
-                && !is_other_sort()
-                && looks_shipped(loaded, names, name)
-                && !self.is_mods_own(name)
+        let is_other_sort =
+            || SORTS.iter().any(|(table, column)| Namespace::of(Database::Gameplay, table, column).has(loaded, name));
+        (self.is_builtin() || is_engine_name(name) || self.targets_newer_game())
+            && !is_typo
+            && !is_other_sort()
+            && looks_shipped(loaded, names, name)
+            && !self.is_mods_own(name)
+            && !self.is_named_after_own_thing(name)
+    }
+
+    /// Whether the name has a word that no known version of the game uses, and that the mods' own things do: several
+    /// of them, or one that shares a further word with it. A single word in common may be chance.
+    fn is_named_after_own_thing(&self, name: &str) -> bool {
+        const SEVERAL: usize = 3;
+        let Some(conventions) = self.game.conventions().ok().filter(|_| !is_engine_name(name)) else { return false };
+        let types = self.rows("Types").filter(|row| row.text("Kind") != Some("KIND_MODIFIER"));
+        let quarters = self.rows("UniqueQuarters").filter_map(|row| row.own_text("UniqueQuarterType"));
+        let things: FxHashSet<&str> = types.filter_map(|row| row.own_text("Type")).chain(quarters).collect();
+        let words = words_of(name).skip(1).unique().collect_vec();
+        let has = |thing: &str, word: &str| words_of(thing).any(|own| own == word);
+        let is_theirs = |word: &&&str| {
+            let having = things.iter().filter(|thing| has(thing, word)).collect_vec();
+            having.len() >= SEVERAL
+                || having.iter().any(|thing| words.iter().filter(|word| has(thing, word)).count() > 1)
+        };
+        let vocabulary = &conventions.vocabulary;
+        words.iter().filter(is_theirs).any(|word| {
+            !vocabulary.is_empty()
+                && !vocabulary.words().any(|known| known.eq_ignore_ascii_case(word))
+                && !self.may_be_the_games_word(word)
+        })
     }
 
     /// Whether the mods declare the name as a type, define something by it, or have marked it as theirs.
@@ -104,12 +175,16 @@ impl NameIndex<'_> {
             let name = format!("{kind}_{word}");
             self.is_mentioned(&name) && !self.defines(Database::Gameplay, "Types", &name)
         };
-        LaterAdditions::known().names().any(|name| name.split('_').contains(&word))
+        LaterNames::known().has_word(word)
             || ["CIVILIZATION", "LEADER"].into_iter().any(is_added_to)
             || self
                 .sources(Database::Gameplay)
                 .any(|loaded| !loaded.overlay.base.select(sql, &[word.into()]).is_empty())
     }
+}
+
+fn later_keys(names: &Namespace<'_>, name: &str) -> Option<&'static LaterKeys> {
+    names.keys().find_map(|(table, _)| LaterNames::known().in_table(names.database, table).find(|keys| keys.has(name)))
 }
 
 /// Whether the game has a table for such names, and this one starts as all of those in it do.

@@ -59,6 +59,8 @@ pub enum Doubt {
     Catalog,
     /// The group needs these mods, which were not found. A near miss makes it unlikely that they have it.
     AbsentMods { mods: Vec<ArcStr>, near_miss: Option<Suggestion> },
+    /// The live game has it, though the built-in catalog does not. It may come with a DLC that the place does not ask for.
+    InLiveGame { unasked_dlc: Option<&'static str> },
     /// A later patch may have it. In the game data in use it is as the inner resolution says.
     NewerGame(Box<Resolution>),
 }
@@ -115,7 +117,7 @@ impl NameIndex<'_> {
     pub fn resolve(&self, site: Site<'_>, names: &Namespace<'_>, name: &str) -> Resolution {
         match site.snapshot.get(names.database) {
             Some(loaded) if names.has(loaded, name) => Resolution::Found,
-            Some(loaded) => self.explain_absence(site, &[loaded], names, name),
+            Some(loaded) => self.explain_absence(site, site.snapshot.configuration.age(), &[loaded], names, name),
             None => self.resolve_anywhere(site, names, name),
         }
     }
@@ -133,7 +135,7 @@ impl NameIndex<'_> {
         match searched[..] {
             [] if self.is_shipped(names, name) => Resolution::Found,
             [] => self.unless_mods_are_absent(site, name, None),
-            _ => self.explain_absence(site, &searched, names, name),
+            _ => self.explain_absence(site, None, &searched, names, name),
         }
     }
 
@@ -176,8 +178,15 @@ impl NameIndex<'_> {
         unavailable.iter().filter(|id| needed.contains(&id.as_str()) && !is_misspelt(id)).cloned().collect()
     }
 
-    /// `searched` starts with the site's own database, and none of them has the name.
-    fn explain_absence(&self, site: Site<'_>, searched: &[&LoadedDb], names: &Namespace<'_>, name: &str) -> Resolution {
+    /// `searched` starts with the site's own database, and none of them has the name. With no `age`, any will do.
+    fn explain_absence(
+        &self,
+        site: Site<'_>,
+        age: Option<AgeId>,
+        searched: &[&LoadedDb],
+        names: &Namespace<'_>,
+        name: &str,
+    ) -> Resolution {
         let (loaded, journal) = (searched[0], searched[0].journal());
         if loaded.was_lost(name) || self.is_stranded(name) {
             return Resolution::Unknown(Doubt::NotLoaded);
@@ -189,11 +198,20 @@ impl NameIndex<'_> {
         if names.keys.iter().any(|(table, _)| loaded.lost_rows_of(table)) {
             return Resolution::Unknown(if journal.unjudged.is_empty() { Doubt::NotLoaded } else { Doubt::Catalog });
         }
+        if let Some(live) = self.in_live_game(site, age, names, name) {
+            return live;
+        }
         if let Some(elsewhere) = self.elsewhere(site, loaded, names, name) {
-            let has_moved = matches!(elsewhere.place, Place::Ages(_))
-                && names.database != Database::Text
-                && (LaterAdditions::known().has_name(name)
-                    || self.targets_newer_game() && self.is_shipped(names, name));
+            let in_other_ages = matches!(elsewhere.place, Place::Ages(_)) && names.database != Database::Text;
+            let spans_ages = in_other_ages
+                && names.keys().any(|(table, _)| LaterAdditions::known().spans_ages(names.database, table))
+                && self.is_shipped(names, name);
+            if spans_ages && self.is_builtin() {
+                return Resolution::Unknown(Doubt::InLiveGame { unasked_dlc: None });
+            }
+            let has_moved = spans_ages
+                || in_other_ages
+                    && (self.is_later_name(names, name) || self.targets_newer_game() && self.is_shipped(names, name));
             return Resolution::Elsewhere(elsewhere).or_newer(has_moved);
         }
         if let Some(removal) = loaded.overlay.base.removal(name).filter(|_| self.absent_mods(site).is_empty()) {

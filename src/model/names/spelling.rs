@@ -11,7 +11,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::index::NameIndex;
 use super::mod_rows::ModRow;
 use super::namespace::Namespace;
-use crate::game::catalog::LaterAdditions;
+use crate::game::catalog::LaterNames;
 use crate::game::{Vocabulary, is_name, words_of};
 use crate::syntax::modinfo::Database;
 
@@ -138,7 +138,7 @@ impl<'i, 'a> Speller<'i, 'a> {
     fn is_shipped(&self, name: &str) -> bool {
         let may_be = words_of(name).all(|word| self.shipped_words.contains(word));
         may_be && (self.vocabulary.has_name(name) || self.index.is_shipped(&large_namespace(name), name))
-            || LaterAdditions::known().has_name(name)
+            || LaterNames::known().has(name)
     }
 
     /// Whether a mod that is loaded with those under test defines it.

@@ -5,7 +5,7 @@ use itertools::Itertools;
 use super::index::NameIndex;
 use super::namespace::Namespace;
 use crate::db::Image;
-use crate::game::catalog::LaterAdditions;
+use crate::game::catalog::LaterNames;
 use crate::model::load::LoadedDb;
 use crate::syntax::ops::Value;
 use crate::syntax::ops::sql::quote;
@@ -72,7 +72,9 @@ impl NameIndex<'_> {
             self.nearest_shipped(&column, written).filter(|meant| names.has(loaded, meant))
         });
         let known = own.chain(shipped).map(|meant| Suggestion::new(written, &meant, !names.has(base, &meant)));
-        let later = nearest(written, LaterAdditions::known().names()).filter(|_| self.is_builtin());
+        let later = names.keys().flat_map(|(table, _)| LaterNames::known().in_table(names.database, table));
+        let later = later.flat_map(|keys| &keys.names).map(String::as_str).filter(|later| *later != written);
+        let later = self.is_builtin().then(|| nearest(written, later)).flatten();
         let later = later.map(|meant| Suggestion::new(written, meant, false)).filter(Suggestion::is_near_miss);
         known.chain(later).min_by_key(|meant| meant.likeness)
     }

@@ -2,6 +2,7 @@ use itertools::Itertools;
 
 use super::{Call, calls, is_essential};
 use crate::game::Signature;
+use crate::game::catalog::LaterNames;
 use crate::rules::{Check, Context, Findings, Rule};
 use crate::syntax::{Severity, nearest, wording};
 
@@ -54,6 +55,7 @@ fn check(context: &Context<'_>, findings: &mut Findings) {
             let known = shipped
                 .filter(|shipped| *shipped != name)
                 .chain(declared.iter().filter_map(|row| row.text("Name")))
+                .chain(LaterNames::known().arguments_of(&owner).filter(|_| context.is_builtin()))
                 .filter(|name| !UNIVERSAL.contains(name))
                 .sorted()
                 .dedup()

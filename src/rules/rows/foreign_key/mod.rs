@@ -155,11 +155,7 @@ fn own_dangling<'a>(context: &Context<'_>, loaded: &'a LoadedDb) -> Vec<Dangling
             for row in batch.rows() {
                 let is_own = |_: &Vec<Value>| key.columns.iter().any(|column| row.writer(column).is_some());
                 let Some(values) = key_values(&row, &key.columns).filter(is_own) else { continue };
-                // The built-in catalog has no rows in a later patch's table.
-                let is_later_row =
-                    || later.has_table(loaded.database, &parent.name) && later.has_name(&values[0].to_string());
-                let look_up =
-                    || loaded.has_all(&parent.name, columns, &values) || context.is_builtin() && is_later_row();
+                let look_up = || loaded.has_all(&parent.name, columns, &values);
                 if !*known.entry((&parent.name, columns, values.clone())).or_insert_with(look_up) {
                     dangling.push(Dangling { row, key, values });
                 }

@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use crate::db::{Column, Image, Table};
 use crate::game::Game;
-use crate::game::catalog::LaterAdditions;
+use crate::game::catalog::LaterNames;
 use crate::syntax::modinfo::Database;
 use crate::syntax::ops::sql::quote;
 use crate::tools::new::draft::Node;
@@ -62,7 +62,7 @@ impl Sheet<'_> {
                 if row.is_effect() { (format!("{}s", row.name), "id") } else { (row.name.clone(), &**key) };
             table == parent.name && row.get(key) == Some(value)
         };
-        let is_in_later_patch = self.game.catalog().is_some() && LaterAdditions::known().has_name(value);
+        let is_in_later_patch = self.game.catalog().is_some() && LaterNames::known().has(value);
         !(is_in_later_patch
             || self.rows.iter().any(|(row, _)| defines(row))
             || self.image.has(&parent.name, key, value))
