@@ -99,14 +99,12 @@ fn is_unique(built: &Constructible) -> bool {
     built.needs.iter().any(|need| matches!(need.demand, Demand::Trait(_)))
 }
 
-/// Of the buildings with a tag that anyone can research, the one that asks least.
+/// Of the buildings and improvements with a tag, the one that a player would most likely have.
 fn commonest_with(tag: Name, rules: &Rules) -> Option<Name> {
-    let is_common = |built: &&Constructible| {
-        let is_unlocked = || rules.roster.unlocks.iter().any(|unlock| unlock.target == built.name);
-        built.has_tag(tag) && built.takes_building_slot() && !is_unique(built) && is_unlocked()
-    };
-    let common = rules.constructibles.values().filter(is_common);
-    common.min_by(|a, b| a.needs.len().cmp(&b.needs.len()).then(a.cost.total_cmp(&b.cost))).map(|built| built.name)
+    let is_unlocked = |built: &Constructible| rules.roster.unlocks.iter().any(|unlock| unlock.target == built.name);
+    let rarity = |built: &&Constructible| (is_unique(built), !is_unlocked(built), built.needs.len(), built.cost as u32);
+    let tagged = rules.constructibles.values().filter(|built| built.has_tag(tag));
+    tagged.filter(|built| built.takes_building_slot() || built.chosen).min_by_key(rarity).map(|built| built.name)
 }
 
 /// Builds in each settlement those of `wanted` that the empire has nowhere, as a player with a bonus for them would.

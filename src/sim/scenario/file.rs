@@ -131,6 +131,7 @@ fn unreadable(source: &Arc<Source>, error: &toml::de::Error) -> Diagnostic {
         () if has_curly_quotes => found.help("This line has curly quotes. TOML needs straight ones."),
         () if message.contains("expected a sequence") => found
             .help("A list is written in brackets, and each tile, settlement or build starts with two, as `[[build]]`."),
+        () if message.contains("expected a map") => found.help("Give each name a number, as in `{ name = 2 }`."),
         () => found,
     }
 }
