@@ -82,6 +82,13 @@ impl Bench {
         })
     }
 
+    pub fn in_empty_folder(&self, arguments: &[&str]) -> Sample {
+        repeat(|| {
+            let folder = tempfile::tempdir_in(&self.scratch).unwrap();
+            Sample::of(self.command(arguments).current_dir(folder.path()))
+        })
+    }
+
     pub fn wants(&self, name: &str) -> bool {
         self.filters.is_empty() || self.filters.iter().any(|word| name.contains(word))
     }

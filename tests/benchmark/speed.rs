@@ -4,6 +4,7 @@
 //! Words after `--` choose the rows whose names have them.
 
 mod editor;
+mod map;
 mod measure;
 mod synthetic;
 
@@ -23,8 +24,12 @@ fn main() {
     let bench = Bench::new(&data.join("game"), scratch.path(), baseline(&data));
     println!("B = {:.2} s on {} cores\n", bench.baseline.as_secs_f64(), rayon::current_num_threads());
     println!("| Work | Time | Ratio | Target | Peak memory |\n|---|---|---|---|---|");
-    let typical = real_mods(&bench, &data.join("mods"));
+    let [typical, slowest] = real_mods(&bench, &data);
     commands(&bench, &data, &typical);
+    making(&bench, &typical);
+    bench.row("Editor: edit to diagnostics, median mod", Some(300), || editor::edit_to_diagnostics(&bench, &typical));
+    bench.row("Editor: edit to diagnostics, slowest mod", Some(60), || editor::edit_to_diagnostics(&bench, &slowest));
+    map::run(&bench);
     synthetic::run(&bench);
 }
 
@@ -50,35 +55,56 @@ fn has_gameplay_data(folder: &Path) -> bool {
     })
 }
 
-/// Times the real mods, and returns the median one.
-fn real_mods(bench: &Bench, mods: &Path) -> PathBuf {
-    let folders =
-        fs::read_dir(mods).unwrap().map(|entry| entry.unwrap().path()).filter(|folder| has_gameplay_data(folder));
-    let mut timed: Vec<(Sample, PathBuf)> =
-        folders.map(|folder| (bench.warm(&["check", text(&folder)]), folder)).collect();
+/// The mods directly in a folder, each with its time, quickest first.
+fn timed(bench: &Bench, folder: &Path, is_wanted: impl Fn(&Path) -> bool) -> Vec<(Sample, PathBuf)> {
+    let folders = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
+    let folders = folders.filter(|folder| folder.is_dir() && is_wanted(folder));
+    let mut timed: Vec<_> = folders.map(|folder| (bench.warm(&["check", text(&folder)]), folder)).collect();
     timed.sort_by_key(|(sample, _)| sample.time);
-    let (sample, typical) = timed[timed.len() / 2].clone();
-    let (slowest, name) = &timed[timed.len() - 1];
+    timed
+}
+
+fn median_row(bench: &Bench, kind: &str, timed: &[(Sample, PathBuf)]) {
     let memory = median(timed.iter().map(|(sample, _)| sample.memory));
-    bench.row(&format!("`check`, warm, median of {} gameplay mods", timed.len()), Some(100), || Sample {
-        memory,
-        ..sample
-    });
-    bench.row("`check`, warm, the slowest of them", Some(10), || *slowest);
-    eprintln!("median: {}\nslowest: {}", typical.display(), name.display());
-    bench.row("`check` of all mods in one call", Some(1), || bench.warm(&["check", text(mods)]));
-    bench.row("First `check`, install", Some(5), || bench.cold(&["check", text(&typical)]));
-    bench.row("First `check`, `builtin`", Some(10), || bench.cold(&["check", text(&typical), "--game", "builtin"]));
+    let name = format!("`check`, warm, median of {} {kind}", timed.len());
+    bench.row(&name, Some(120), || Sample { memory, ..timed[timed.len() / 2].0 });
+}
+
+/// Times the real mods, and returns the median and the slowest gameplay mod.
+fn real_mods(bench: &Bench, data: &Path) -> [PathBuf; 2] {
+    let mods = &data.join("mods");
+    let gameplay = timed(bench, mods, has_gameplay_data);
+    let ((_, typical), (longest, slowest)) =
+        (gameplay[gameplay.len() / 2].clone(), gameplay[gameplay.len() - 1].clone());
+    eprintln!("median: {}\nslowest: {}", typical.display(), slowest.display());
+    median_row(bench, "gameplay mods", &gameplay);
+    bench.row("`check`, warm, the slowest of them", Some(25), || longest);
+    if bench.wants("UI mods") {
+        median_row(bench, "UI mods", &timed(bench, mods, |folder| !has_gameplay_data(folder)));
+    }
+    if bench.wants("DLC") {
+        let dlc = timed(bench, &data.join("game/DLC"), has_gameplay_data);
+        bench.row("`check`, warm, the median DLC as a mod", Some(25), || dlc[dlc.len() / 2].0);
+        bench.row("`check`, warm, the slowest DLC as a mod", Some(25), || dlc[dlc.len() - 1].0);
+    }
+    bench.row("`check` of all mods in one call", Some(2), || bench.warm(&["check", text(mods)]));
+    bench.row("First `check`, install", Some(6), || bench.cold(&["check", text(&typical)]));
+    bench.row("First `check`, `builtin`", Some(12), || bench.cold(&["check", text(&typical), "--game", "builtin"]));
     bench.row("`check`, warm, `builtin`", None, || bench.warm(&["check", text(&typical), "--game", "builtin"]));
-    typical
+    [typical, slowest]
 }
 
 fn commands(bench: &Bench, data: &Path, typical: &Path) {
     let (typical_path, mods) = (text(typical), data.join("mods"));
     let scenario = data.join("examples/library.scenario.toml");
-    let [buildings, delta, definitions, libraries] =
-        ["scenarios/twelve-buildings.scenario.toml", "civ6/delta/scenario.json", "definitions", "mods/two-libraries"]
-            .map(|name| Path::new(env!("CARGO_MANIFEST_DIR")).join("fixtures").join(name));
+    let [buildings, delta, definitions, building, civilization] = [
+        "scenarios/twelve-buildings.scenario.toml",
+        "civ6/delta/scenario.json",
+        "definitions",
+        "mods/scriptorium",
+        "mods/highland",
+    ]
+    .map(|name| Path::new(env!("CARGO_MANIFEST_DIR")).join("fixtures").join(name));
     let rows: &[(&str, Option<u32>, &[&str])] = &[
         ("`export`", Some(50), &["export", typical_path, "-o", "out.sqlite"]),
         ("`query`", Some(50), &["query", "SELECT * FROM Constructibles", typical_path]),
@@ -89,12 +115,31 @@ fn commands(bench: &Bench, data: &Path, typical: &Path) {
         ("`plan`, twelve buildings", None, &["plan", text(&buildings)]),
         ("`plan`, Civ VI", None, &["plan", text(&delta)]),
         ("`generate`", None, &["generate", text(&definitions)]),
-        ("`balance`, two buildings", None, &["balance", text(&libraries)]),
+        ("`balance`, one building", Some(5), &["balance", text(&building)]),
+        ("`balance`, a whole civilization", Some(1), &["balance", text(&civilization)]),
+        ("`diff --format bbcode`", Some(50), &["diff", typical_path, "--format", "bbcode"]),
+        ("`text`", Some(50), &["text", typical_path]),
+        ("`pack`", None, &["pack", text(&civilization), "-o", "out.zip"]),
     ];
     for (name, target, arguments) in rows {
         bench.row(name, *target, || bench.warm(arguments));
     }
-    bench.row("Editor: edit to diagnostics", Some(100), || editor::edit_to_diagnostics(bench, typical));
+}
+
+/// The commands that need a folder of their own.
+fn making(bench: &Bench, typical: &Path) {
+    let rows: &[(&str, &[&str])] = &[
+        ("`new civ`", &["new", "civ", "Highland Folk"]),
+        ("`new civ --like`", &["new", "civ", "Highland Folk", "--like", "CIVILIZATION_MAYA"]),
+    ];
+    for (name, arguments) in rows {
+        bench.row(name, Some(50), || bench.in_empty_folder(arguments));
+    }
+    let logs = bench.scratch.join("user/Logs");
+    fs::create_dir_all(&logs).unwrap();
+    let line = "[2026-09-21 18:45:00]\t[gameplay] ERROR: UNIQUE constraint failed: Types.Type\n";
+    fs::write(logs.join("Database.log"), line).unwrap();
+    bench.row("`doctor`", Some(50), || bench.warm(&["doctor", text(typical), "--user-dir", "user"]));
 }
 
 fn text(path: &Path) -> &str {

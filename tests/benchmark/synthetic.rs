@@ -10,11 +10,12 @@ const MAX_GROWTH: f64 = 12.0;
 
 type Writer = fn(&Path, usize);
 
-const MODS: [(&str, usize, Writer); 11] = [
+const MODS: [(&str, usize, Writer); 12] = [
     ("rows", 500_000, many_rows),
     ("buildings, with text and icons", 20_000, many_buildings),
     ("modifiers", 20_000, many_modifiers),
     ("deletes that cascade", 2_000, many_deletes),
+    ("plain SQL updates and deletes", 2_000, many_changes),
     ("statements on an unknown table", 10_000, unknown_table),
     ("dangling keys in one query", 10_000, long_query),
     ("files", 5_000, many_files),
@@ -110,6 +111,21 @@ fn many_rows(folder: &Path, rows: usize) {
 
 fn early_rows(folder: &Path, rows: usize) {
     single_file(folder, "rows.xml", -1, traits(0..rows / 2));
+}
+
+/// A balance mod: each statement changes or removes shipped rows.
+fn many_changes(folder: &Path, statements: usize) {
+    let units = ["WARRIOR", "SLINGER", "ARCHER", "SPEARMAN", "SCOUT", "SETTLER", "GALLEY"];
+    let statement = |number: usize| {
+        let (unit, figure) = (units[number % units.len()], number % 40 + 1);
+        match number % 4 {
+            0 => format!("UPDATE Unit_Stats SET Combat = {figure} WHERE UnitType = 'UNIT_{unit}';\n"),
+            1 => format!("UPDATE Units SET Maintenance = Maintenance + 1 WHERE UnitType = 'UNIT_{unit}';\n"),
+            2 => format!("UPDATE Constructibles SET Cost = Cost + 1 WHERE Cost > {figure} AND Cost < {figure} + 50;\n"),
+            _ => format!("DELETE FROM Constructible_Maintenances WHERE Amount = {figure};\n"),
+        }
+    };
+    single_file(folder, "changes.sql", 0, (0..statements).map(statement).collect());
 }
 
 /// Names in no order, which share no more than their prefix.

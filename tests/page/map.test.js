@@ -11,6 +11,21 @@ before(async () => {
 });
 after(() => browser.close());
 
+/** With this many wonders among the buildings, no search ends soon. */
+function crowdedCity() {
+  const wonders = [
+    "great stele",
+    "oracle",
+    "colosseum",
+    "nalanda",
+    "terracotta army",
+    "hanging gardens",
+    "weiyang palace",
+  ];
+  const builds = wonders.map((type, index) => `{ type = "${type}", at = [${index + 1}, 2] },`);
+  return fixture("scenarios/twelve-buildings.scenario.toml").replace(/\]\s*$/, `${builds.join("\n")}]`);
+}
+
 function onMap(name, scenario, steps) {
   test(name, async () => {
     const map = await openMap(browser, scenario);
@@ -121,6 +136,26 @@ onMap("the best layout is found and applied", fixture("scenarios/twelve-building
   assert.match(await map.save(), /^# A capital whose twelve buildings/);
   await assertFiguresAreEvals(map);
 });
+
+onMap("a long search shows its progress, and is cancelled", crowdedCity(), async (map) => {
+  await map.press("Find the best layout");
+  await map.page.locator("#settlement progress").waitFor();
+  await map.press("Cancel");
+  await map.sees("#toast", "cancelled");
+  assert.ok(await map.page.locator("#undo").isDisabled());
+});
+
+onMap(
+  "a map of 100 by 60 tiles draws only what is in view",
+  SCRIPTORIUM.replace("[map]", "[map]\nsize = [100, 60]"),
+  async (map) => {
+    await map.tile(4, 4).waitFor();
+    await map.page.locator("#map").focus();
+    for (let step = 0; step < 30; step++) await map.page.keyboard.press("ArrowRight");
+    await map.tile(34, 4).waitFor();
+    assert.ok((await map.page.locator("[data-at]").count()) < 1000);
+  },
+);
 
 onMap("a saved mod changes the figures, and a broken one leaves the last good map", SCRIPTORIUM, async (map) => {
   await map.tile(5, 4).waitFor();

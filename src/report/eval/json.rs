@@ -3,9 +3,12 @@
 use itertools::Itertools;
 use serde_json::{Value, json};
 
+use super::modifiers::{key, paid, reason, status};
 use super::part_name;
 use crate::report::origin::Place;
-use crate::sim::board::{Board, Guess, Name, Part, Payment, Reason, RowRef, Rules, SettlementId, Totals, Yields};
+use crate::sim::board::{
+    Board, Guess, ModifierStatus, Name, Outcome, Part, Payment, Reason, RowRef, Rules, SettlementId, Totals, Yields,
+};
 use crate::sim::scenario::{BuildResult, Sites, Stage, State};
 
 /// The last age's fields at the top, and each earlier age's under `before`.
@@ -52,13 +55,19 @@ fn reasons(reasons: &[Reason], rules: &Rules) -> Value {
 }
 
 /// The end of one age.
-pub fn stage_json(stage: &Stage) -> Value {
+fn stage_json(stage: &Stage) -> Value {
+    let mut all = stage_in_brief(stage);
+    all["modifiers"] = modifiers(stage, |_| true);
+    all
+}
+
+/// The same without the hundreds of modifiers that are accounted for.
+pub(super) fn stage_in_brief(stage: &Stage) -> Value {
     let (board, rules) = (&stage.board, stage.board.rules());
     let changes = stage.changes.iter().map(|change| {
         let at = change.cell.map(|cell| board.grid().point(cell));
         cited(json!({ "change": change.kind, "message": change.message, "at": at }), change.row, change.guess, rules)
     });
-    let [modifiers, not_applied] = super::modifiers::json(stage);
     json!({
         "age": rules.age_name().as_str(),
         "builds": stage.builds.iter().map(|result| build(result, stage)).collect_vec(),
@@ -68,10 +77,27 @@ pub fn stage_json(stage: &Stage) -> Value {
         "transition": changes.collect_vec(),
         "units": stage.units.map(|[before, after]| json!({ "before": before, "after": after })),
         "growth": stage.growth.as_ref().map(|growth| super::growth::json(growth, stage)),
-        "modifiers": modifiers,
-        "not_applied": not_applied,
+        "not_applied": modifiers(stage, |entry| matches!(entry.outcome, Outcome::NotApplied(_))),
         "guesses": guesses(&stage.guesses()),
     })
+}
+
+pub(super) fn modifiers(stage: &Stage, is_wanted: impl Fn(&ModifierStatus) -> bool) -> Value {
+    let (rules, paid) = (stage.board.rules(), paid(stage));
+    let entry = |entry: &ModifierStatus| {
+        let fields = json!({
+            "modifier": entry.modifier.as_str(),
+            "effect": entry.effect.as_str(),
+            "holder": entry.holder.map(Name::as_str),
+            "status": status(&entry.outcome),
+            "reason": reason(&entry.outcome),
+            "key": key(entry),
+            "background": entry.is_background,
+            "yields": yields(&paid.get(&entry.modifier).copied().unwrap_or_default(), rules),
+        });
+        cited(fields, entry.row, None, rules)
+    };
+    stage.modifiers().iter().filter(|entry| is_wanted(entry)).map(entry).collect()
 }
 
 fn sources(payments: &[Payment], board: &Board) -> Value {

@@ -9,7 +9,7 @@ mod svg;
 mod table;
 
 use itertools::Itertools;
-pub use json::{json, number, sites_json, stage_json, yields as yields_json};
+pub use json::{json, number, sites_json, yields as yields_json};
 pub use modifiers::Detail;
 pub use sites::write_sites;
 pub use svg::{Area, cells_in, civ6_svg, picture_pieces, svg, yield_color};

@@ -1,14 +1,12 @@
-//! What became of the modifiers in play, for the terminal and as JSON.
+//! What became of the modifiers in play, and its table for the terminal.
 
 use std::io::{self, Write};
 
 use itertools::Itertools;
-use serde_json::{Value, json};
 
-use super::json::{cited, yields};
 use super::{cite, yields_text};
 use crate::report::Grid;
-use crate::sim::board::{ModifierStatus, Name, Named, Outcome, Yields};
+use crate::sim::board::{ModifierStatus, Named, Outcome, Yields};
 use crate::sim::scenario::Stage;
 use crate::syntax::wording::{count, list};
 
@@ -25,7 +23,7 @@ pub enum Detail {
 /// In the order in which they are counted in a summary.
 const STATUSES: [&str; 4] = ["applied", "unmet", "not-about-yields", "not-applied"];
 
-fn status(outcome: &Outcome) -> &'static str {
+pub(super) fn status(outcome: &Outcome) -> &'static str {
     STATUSES[match outcome {
         Outcome::Applied => 0,
         Outcome::Unmet(_) | Outcome::Waiting(_) => 1,
@@ -34,11 +32,11 @@ fn status(outcome: &Outcome) -> &'static str {
     }]
 }
 
-fn key(entry: &ModifierStatus) -> Option<&'static str> {
+pub(super) fn key(entry: &ModifierStatus) -> Option<&'static str> {
     if let Outcome::Waiting(key) = entry.outcome { Some(key) } else { None }
 }
 
-fn reason(outcome: &Outcome) -> Option<String> {
+pub(super) fn reason(outcome: &Outcome) -> Option<String> {
     match outcome {
         Outcome::Unmet(reason) | Outcome::NotApplied(reason) => Some(reason.clone()),
         Outcome::Waiting(key) => Some(format!("the scenario leaves {key} at its default")),
@@ -47,7 +45,7 @@ fn reason(outcome: &Outcome) -> Option<String> {
 }
 
 /// What each modifier pays in all. Upkeep counts against it.
-fn paid(stage: &Stage) -> Named<Yields> {
+pub(super) fn paid(stage: &Stage) -> Named<Yields> {
     let mut paid = Named::<Yields>::default();
     for payment in stage.builds.iter().flat_map(|build| &build.payments).chain(stage.payments_to_totals()) {
         if let Some(modifier) = payment.modifier {
@@ -59,24 +57,6 @@ fn paid(stage: &Stage) -> Named<Yields> {
 }
 
 /// The fields `modifiers` and `not_applied`.
-pub(super) fn json(stage: &Stage) -> [Value; 2] {
-    let (rules, paid) = (stage.board.rules(), paid(stage));
-    let entry = |entry: &ModifierStatus| {
-        let fields = json!({
-            "modifier": entry.modifier.as_str(),
-            "effect": entry.effect.as_str(),
-            "holder": entry.holder.map(Name::as_str),
-            "status": status(&entry.outcome),
-            "reason": reason(&entry.outcome),
-            "key": key(entry),
-            "background": entry.is_background,
-            "yields": yields(&paid.get(&entry.modifier).copied().unwrap_or_default(), rules),
-        });
-        cited(fields, entry.row, None, rules)
-    };
-    [stage.modifiers().iter().map(entry).collect(), stage.not_applied().map(|(status, _)| entry(status)).collect()]
-}
-
 pub(super) fn write(out: &mut dyn Write, stage: &Stage, detail: Detail) -> io::Result<()> {
     let (rules, all) = (stage.board.rules(), stage.modifiers());
     if all.is_empty() {

@@ -47,7 +47,7 @@ function grouped(entries, className, show) {
 /** @param {Choices} choices */
 function builds(choices) {
   /** @type {Tool} */
-  const found = { kind: "found", title: "＋ Found a settlement" };
+  const found = { kind: "found", title: "+ Found a settlement" };
   const entries = grouped(choices.builds, "", ({ name, title, yields }) => {
     const entry = toolButton({ kind: "place", type: name, title }, "choice");
     entry.title = name;

@@ -91,20 +91,17 @@ export interface Settlement {
 export interface Modifier extends Cited {
   modifier: string;
   reason: string | null;
-  /** The scenario's key that would make it pay. */
-  key: string | null;
-  /** Every player has it, whatever was chosen. */
-  background: boolean;
 }
 
-/** One age, as `civmod eval --format json` gives it. */
+/** One age, as `civmod eval --format json` gives it, with only the modifiers that need a word. */
 export interface Evaluation {
   age: string;
   builds: Build[];
   settlements: Settlement[];
   transition: Reason[];
   player: { sources: Source[] };
-  modifiers: Modifier[];
+  /** Those that pay nothing only because the scenario leaves a key at its default. */
+  waiting: Modifier[];
   not_applied: Modifier[];
 }
 

@@ -69,9 +69,8 @@ const modifierLine = (entry) => element("li", {}, ...prose(`\`${entry.modifier}\
  * @param {Evaluation} evaluation
  * @param {Settlement} settlement
  */
-function remarks({ transition, player, modifiers, not_applied: left }, { sources }) {
+function remarks({ transition, player, waiting, not_applied: left }, { sources }) {
   const changes = transition.map((change) => element("li", {}, ...prose(change.message), citation(change)));
-  const waiting = modifiers.filter(({ key, background }) => key && !background);
   return [
     folded("own", "Paid to the settlement itself", sourceLines(sources)),
     folded("empire", "Paid to the player", sourceLines(player.sources)),

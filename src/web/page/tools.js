@@ -59,7 +59,7 @@ export async function useAt(at) {
 }
 
 const ADVICE = {
-  place: "Choose a ringed tile. The figures are what the settlement would gain.",
+  place: "Choose a ringed tile: its figures are the gain. A dashed one is out of reach as yet.",
   move: "Choose where it goes.",
   paint: "Click or drag over tiles.",
   found: "Choose the tile of its centre.",

@@ -5,8 +5,10 @@ mod choices;
 use itertools::Itertools;
 use serde_json::{Value, json};
 
-use super::{picture_pieces, sites_json, stage_json, yield_color, yield_initial, yield_title};
-use crate::sim::board::Cell;
+use super::json::{modifiers, sites_json, stage_in_brief};
+use super::svg::{picture_pieces, yield_color};
+use super::{yield_initial, yield_title};
+use crate::sim::board::{Cell, Outcome};
 use crate::sim::editing::Editor;
 use crate::sim::scenario::{BuildResult, Entry, Sites};
 use crate::syntax::modinfo::Ages;
@@ -33,7 +35,9 @@ pub fn of(editor: &Editor<'_>, cells: &[Cell], sites: Option<&Sites>) -> Value {
         "entries": stage.builds.iter().map(entry).collect_vec(),
         "yields": rules.yields.iter().map(style).collect_vec(),
     });
-    scene["evaluation"] = stage_json(stage);
+    scene["evaluation"] = stage_in_brief(stage);
+    scene["evaluation"]["waiting"] =
+        modifiers(stage, |it| matches!(it.outcome, Outcome::Waiting(_)) && !it.is_background);
     scene["sites"] = sites.map_or(json!([]), |sites| sites_json(sites, &stage.board)["tiles"].take());
     scene["picture"] = picture_pieces(stage, cells, sites);
     scene["choices"] = choices::json(&stage.board);

@@ -1,68 +1,22 @@
 //! The map page's server, spoken to as the page does. `tests/page` drives the page itself.
 
-use std::io::{BufRead, BufReader, Read, Write};
-use std::net::TcpStream;
-use std::process::{Child, Stdio};
+mod client;
 
 use serde_json::{Value, json};
 
 use crate::support::Sandbox;
+use client::Map;
 
 const FILE: &str = "city.scenario.toml";
 const CITY: &str = "# My city\n[[settlement]]\ncenter = [4, 4] # on the hill\ncapital = true\n\n\
                     # For food\n[[build]]\ntype = \"granary\"\nat = [5, 4]\n";
 
-struct Map {
-    server: Child,
-    host: String,
-    token: String,
+fn open(sandbox: &Sandbox) -> Map {
+    Map::start(&mut sandbox.command(&["map", FILE, "--no-open"]))
 }
 
-impl Map {
-    fn open(sandbox: &Sandbox) -> Self {
-        let mut command = sandbox.command(&["map", FILE, "--no-open"]);
-        let mut server = command.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
-        let mut address = String::new();
-        BufReader::new(server.stdout.take().unwrap()).read_line(&mut address).unwrap();
-        let (host, token) = address.trim().strip_prefix("http://").unwrap().split_once('/').unwrap();
-        Self { server, host: host.to_owned(), token: token.trim_end_matches('/').to_owned() }
-    }
-
-    /// The status and the body.
-    fn send(&self, start: &str, headers: &str, body: &str) -> (u16, String) {
-        let mut stream = TcpStream::connect(&self.host).unwrap();
-        write!(stream, "{start} HTTP/1.1\r\nConnection: close\r\n{headers}\r\n\r\n{body}").unwrap();
-        stream.shutdown(std::net::Shutdown::Write).unwrap();
-        let mut answer = String::new();
-        stream.read_to_string(&mut answer).unwrap();
-        (answer[9..12].parse().unwrap(), answer.split_once("\r\n\r\n").unwrap().1.to_owned())
-    }
-
-    fn post(&self, body: &str) -> (u16, String) {
-        let headers = format!("Host: {}\r\nContent-Length: {}", self.host, body.len());
-        self.send(&format!("POST /{}/act", self.token), &headers, body)
-    }
-
-    fn act(&self, action: Value) -> Value {
-        let (status, body) = self.post(&json!({ "action": action, "look": {} }).to_string());
-        assert_eq!(status, 200, "{body}");
-        serde_json::from_str(&body).unwrap()
-    }
-
-    fn edit(&self, edit: Value) -> Value {
-        self.act(json!({ "do": "edit", "edit": edit }))
-    }
-
-    fn save(&self) -> Value {
-        self.act(json!({ "do": "save", "overwrite": false }))
-    }
-}
-
-impl Drop for Map {
-    fn drop(&mut self) {
-        self.server.kill().ok();
-        self.server.wait().ok();
-    }
+fn save(map: &Map) -> Value {
+    map.act(json!({ "do": "save", "overwrite": false }))
 }
 
 fn with_city(text: impl AsRef<[u8]>) -> Sandbox {
@@ -74,7 +28,7 @@ fn with_city(text: impl AsRef<[u8]>) -> Sandbox {
 #[test]
 fn only_the_pages_own_requests_are_answered() {
     let sandbox = with_city(CITY);
-    let map = Map::open(&sandbox);
+    let map = open(&sandbox);
     assert!(map.host.starts_with("127.0.0.1:"));
     let (page, host) = (format!("GET /{}/", map.token), format!("Host: {}", map.host));
     let status = |start: &str, headers: &str| map.send(start, headers, "").0;
@@ -92,17 +46,17 @@ fn only_the_pages_own_requests_are_answered() {
     }
     assert_eq!(map.post(&"[".repeat(100_000)).0, 400);
     assert_eq!(status(&page, &host), 200);
-    assert_ne!(map.token, Map::open(&sandbox).token);
+    assert_ne!(map.token, open(&sandbox).token);
 }
 
 #[test]
 fn saving_keeps_comments_line_ends_and_the_byte_order_mark() {
     for spell in [|text: &str| text.to_owned(), |text: &str| format!("\u{feff}{}", text.replace('\n', "\r\n"))] {
         let sandbox = with_city(spell(CITY));
-        let map = Map::open(&sandbox);
+        let map = open(&sandbox);
         assert_eq!(map.edit(json!({ "kind": "move", "build": 1, "to": [3, 4] }))["refusal"], Value::Null);
         assert_eq!(sandbox.read(FILE), spell(CITY));
-        map.save();
+        save(&map);
         assert_eq!(sandbox.read(FILE), spell(&CITY.replace("[5, 4]", "[3, 4]")));
     }
 }
@@ -110,18 +64,18 @@ fn saving_keeps_comments_line_ends_and_the_byte_order_mark() {
 #[test]
 fn an_edit_made_outside_is_not_overwritten() {
     let sandbox = with_city(CITY);
-    let map = Map::open(&sandbox);
+    let map = open(&sandbox);
     map.edit(json!({ "kind": "remove", "build": 1 }));
     let outside = format!("{CITY}# mine\n");
     sandbox.write(FILE, &outside);
-    assert!(map.save()["refusal"].as_str().unwrap().contains("changed outside"));
+    assert!(save(&map)["refusal"].as_str().unwrap().contains("changed outside"));
     assert_eq!(sandbox.read(FILE), outside);
 }
 
 #[test]
 fn random_edits_save_as_a_scenario_with_the_pages_figures() {
     let sandbox = with_city(CITY);
-    let (map, mut random) = (Map::open(&sandbox), fastrand::Rng::with_seed(7));
+    let (map, mut random) = (open(&sandbox), fastrand::Rng::with_seed(7));
     let choices = map.act(Value::Null)["scene"]["choices"].take();
     let mut accepted = 0;
     for _ in 0..80 {
@@ -140,7 +94,7 @@ fn random_edits_save_as_a_scenario_with_the_pages_figures() {
         accepted += usize::from(map.edit(random.choice(edits).unwrap())["refusal"].is_null());
     }
     assert!(accepted > 25, "{accepted}");
-    let shown = map.save();
+    let shown = save(&map);
     assert!(sandbox.read(FILE).contains("# My city") && sandbox.read(FILE).contains("# For food"));
     assert_eq!(shown["scene"]["evaluation"]["settlements"], sandbox.json(&["eval", FILE])["settlements"]);
 }
