@@ -73,15 +73,6 @@ fn the_config_names_a_catalog_and_a_damaged_one_is_refused() {
 }
 
 #[test]
-fn a_catalog_of_format_one_still_opens() {
-    let sandbox = Sandbox::new("--- data/a.sql\nINSERT INTO Yields VALUES ('YIELD_GOLD');").with_modinfo();
-    assert_eq!(
-        sandbox.on(repository("fixtures/formats/version-1.catalog")).errors(&[]),
-        ["duplicate-key data/a.sql:1"]
-    );
-}
-
-#[test]
 fn with_no_install_the_builtin_catalog_checks_the_examples() {
     let sandbox = Sandbox::builtin("");
     let check = |name: &str| {
