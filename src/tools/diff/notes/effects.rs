@@ -55,8 +55,12 @@ impl Lexicon<'_> {
         let attached = attached.filter_map(|row| row.text("Value")).flat_map(|ids| ids.split(','));
         let attached = attached.filter_map(|id| self.thing(id.trim()));
         let attached =
-            attached.filter_map(|it| Some(self.effect(it.name, &it.definition()?, figures, false))).join(" and ");
-        if attached.is_empty() { self.with_arguments(effect_in_words(effect), &arguments, figures) } else { attached }
+            attached.filter_map(|it| Some(self.effect(it.name, &it.definition()?, figures, false))).collect_vec();
+        match &attached[..] {
+            [] => self.with_arguments(effect_in_words(effect), &arguments, figures),
+            [first, _, _, _, ..] => format!("{first} with {} other effects", attached.len() - 1),
+            few => few.join(" and "),
+        }
     }
 
     fn with_arguments(&self, what: String, arguments: &[Row], figures: Figures) -> String {

@@ -54,7 +54,10 @@ impl Gathered {
         Entry {
             name: self.name.clone(),
             aside: if self.kind == Kind::Added { self.ages.clone() } else { String::new() },
-            details: figures.chain(self.phrases.iter().map(phrase).coalesce(under_one_piece).map(spelt)).collect(),
+            details: figures
+                .coalesce(as_alternatives)
+                .chain(self.phrases.iter().map(phrase).coalesce(under_one_piece).map(spelt))
+                .collect(),
             description: self.description.clone(),
             parts: Vec::new(),
         }
@@ -338,6 +341,16 @@ impl<'a> Gatherer<'a> {
         };
         self.tell(thing, &[Phrase::whole(phrase)], "");
         true
+    }
+}
+
+/// `cost 30` and `cost 50`, as in two ages, become `cost 30 or 50`.
+fn as_alternatives(a: String, b: String) -> Result<String, (String, String)> {
+    let lead =
+        ["cost ", "unlocked by ", "replaces "].into_iter().find(|lead| a.starts_with(lead) && b.starts_with(lead));
+    match lead {
+        Some(lead) => Ok(format!("{a} or {}", &b[lead.len()..])),
+        None => Err((a, b)),
     }
 }
 

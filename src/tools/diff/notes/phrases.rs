@@ -200,10 +200,14 @@ impl Told<'_> {
         is_for_computer_players(table) || table.ends_with("Traits") && self.row.text("TraitType").is_some_and(is_bias)
     }
 
-    /// Whether it changes only what the interface shows of a modifier.
+    /// Whether it changes only what is shown, and nothing of how the game plays.
     pub fn is_cosmetic(&self) -> bool {
         let is_shown_only = self.row.text("Name").is_some_and(|name| SHOWN_ONLY.contains(&name));
-        self.row.table.name == "ModifierStrings" || self.row.table.name == "ModifierArguments" && is_shown_only
+        let table = &self.row.table.name;
+        ["ModifierStrings", "Movies", "LoadingInfo", "VisArt", "Civilopedia"]
+            .iter()
+            .any(|start| table.starts_with(start))
+            || table == "ModifierArguments" && is_shown_only
     }
 
     fn label(&self, column: &str) -> String {
