@@ -6,6 +6,7 @@ mod dump;
 mod game_words;
 mod incidents;
 mod lead;
+mod patch;
 mod remarks;
 mod request;
 mod script_leads;

@@ -9,6 +9,7 @@ use serde::Serialize;
 use super::case::Case;
 use super::dump::Dump;
 use super::incidents::Tracer;
+use super::patch::PatchCheck;
 use super::remarks;
 use super::visibility::Visibility;
 use crate::game::Game;
@@ -77,6 +78,9 @@ impl DoctorRequest<'_> {
         }
         workspace.search_also(installed.enabled().map(|it| Arc::clone(&it.module)).collect());
         let mut outcome = self.check(&workspace, installed)?;
+        let enabled = installed.enabled().map(|it| Arc::clone(&it.module)).collect();
+        let patch = PatchCheck { workspace: &workspace, inputs: &self.inputs, enabled, config: self.config };
+        let broken_by_patch = patch.blame(&mut outcome.diagnostics)?;
 
         let case = &Case::new(&workspace, installed, launch, &stand_ins);
         let stale = remarks::staleness(launch, &case.suspects);
@@ -84,6 +88,7 @@ impl DoctorRequest<'_> {
         let dump = Dump { case, user, installed, launch }.compare()?;
         let mut lines = remarks::outcome(launch, &traced);
         lines.extend(stale);
+        lines.extend(broken_by_patch);
         lines.extend(
             installed.why_no_list(Some(user)).map(|why| format!("{why}, so every installed mod counts as enabled.")),
         );

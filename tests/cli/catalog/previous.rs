@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::support::Sandbox;
+use crate::support::{Sandbox, loads, modinfo};
 
 const UNITS: &str = ".game/Base/modules/age-antiquity/units.xml";
 const MOD: &str = "--- data/a.sql
@@ -44,6 +44,27 @@ fn a_diff_against_it_fails_on_what_the_patch_broke() {
     edit(&sandbox, ".game/Base/modules/base-standard/data/basics.sql", "SCIENCE", "KNOWLEDGE");
     let run = sandbox.run(&["diff", "--against", "previous"]);
     assert!(run.status == 1 && run.stdout.contains("`YIELD_SCIENCE` is not in `Yields`"), "{run:?}");
+}
+
+#[test]
+fn doctor_tells_what_the_patch_broke_from_what_was_broken_before() {
+    let sandbox = played();
+    for (id, of) in [("sound", "SCIENCE"), ("faulty", "FAITH")] {
+        let sql = format!("INSERT INTO Constructible_YieldChanges VALUES ('BUILDING_WELL', 'YIELD_{of}', 1);");
+        sandbox.write(&format!(".user/Mods/{id}/a.sql"), sql);
+        sandbox.write(&format!(".user/Mods/{id}/{id}.modinfo"), modinfo(id, "", &[loads("always", "a.sql")]));
+    }
+    edit(&sandbox, ".game/Base/modules/base-standard/data/basics.sql", "SCIENCE", "KNOWLEDGE");
+    let report = sandbox.json(&["doctor", "--user-dir", ".user"]);
+    let errors = report["diagnostics"].as_array().unwrap().iter().filter(|found| found["severity"] == "error");
+    let blamed =
+        |found: &Value| (found["file"].to_string().contains("sound"), found["help"].to_string().contains("last patch"));
+    assert_eq!(errors.map(blamed).collect::<Vec<_>>(), [(false, false), (true, true)], "{report:#}");
+    let remarks = report["summary"]["remarks"].to_string();
+    assert!(
+        remarks.contains("The last patch broke `sound`: 1 error") && !remarks.contains("broke `faulty`"),
+        "{remarks}"
+    );
 }
 
 #[test]
