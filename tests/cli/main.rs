@@ -20,6 +20,7 @@ mod layers;
 mod loading;
 mod lsp;
 mod modifiers;
+mod new;
 mod ordinary;
 mod plan;
 mod properties;

@@ -20,7 +20,7 @@ pub fn borrow_art(draft: &mut Draft, databases: &Databases) {
     for likeness in &draft.likenesses {
         let Some(definition) = draft.definition(&likeness.table, &likeness.new) else { continue };
         let is_wonder = definition.get("ConstructibleClass") == Some("WONDER");
-        for place in draft.shown_in(databases.ages()) {
+        for place in databases.ages().map(Some).chain([None]) {
             let Some(icons) = databases.get(Database::Icons, place) else { continue };
             // The menus show no wonders, and have none of their icons.
             let is_pictured = PICTURED.contains(&&*likeness.table) && (place.is_some() || !is_wonder);

@@ -79,7 +79,7 @@ impl Draft {
         self.rows(Database::Gameplay, table).find(|row| row.attributes.first().is_some_and(|(_, key)| key == name))
     }
 
-    /// Where its text and icons are needed: in every age, and in the shell if it has rows there.
+    /// Where its text is needed: in every age, and in the shell if it has rows there.
     pub fn shown_in(&self, ages: impl Iterator<Item = AgeId>) -> Vec<Option<AgeId>> {
         let in_shell = self.entries.keys().any(|entry| entry.database == Database::Frontend);
         ages.map(Some).chain(in_shell.then_some(None)).collect()

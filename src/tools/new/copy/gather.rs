@@ -15,7 +15,8 @@ const UNLOCKING_SETS: &str = "SELECT DISTINCT RequirementSetId FROM RequirementA
 
 /// Each thing that is copied, with its table, and the pieces of them all.
 pub fn gather<'a>(reader: &Reader<'a>, root: Thing<'a>) -> (IndexMap<String, String>, Vec<Piece>) {
-    let members = root.members().into_iter().filter(|&member| is_worth_copying(member)).collect_vec();
+    let people = great_people(reader, root).into_iter().flat_map(|person| [vec![person], person.members()].concat());
+    let members = root.members().into_iter().chain(people).filter(|&member| is_worth_copying(member)).collect_vec();
     let own: FxHashSet<&str> = members.iter().map(|member| member.name).chain([root.name]).collect();
     // A modifier or the like is taken once a piece names it. That which reveals a tree is named only by a shared node.
     let reveals = |member: &Thing<'_>| member.holders().iter().any(|holder| holder.table == "ProgressionTrees");
@@ -39,6 +40,13 @@ fn is_worth_copying(member: Thing<'_>) -> bool {
     // A tag that gives no ability is a label which the engine or others' modifiers may know by name.
     let is_label = member.table == "Tags" && member.members().is_empty();
     !is_label && member.definition().is_some_and(|definition| is_copied(&definition.table))
+}
+
+/// A great person's unit can be had only as that person.
+fn great_people<'a>(reader: &Reader<'a>, root: Thing<'_>) -> Vec<Thing<'a>> {
+    let rows = reader.ages.iter().flat_map(|(_, image)| image.find("GreatPersonIndividuals", "UnitType", root.name));
+    let people = rows.filter_map(|row| reader.things.get(row.text("GreatPersonIndividualType")?));
+    people.unique_by(|person| person.name).collect()
 }
 
 fn unlocking_sets<'a>(reader: &Reader<'a>, root: Thing<'_>) -> Vec<Thing<'a>> {

@@ -17,6 +17,7 @@ use renaming::Renaming;
 use super::draft::{Draft, Entry, Likeness, Node};
 use super::kind::Kind;
 use super::naming::Naming;
+use crate::db::make_hash;
 use crate::game::{Game, english_row};
 use crate::model::things::Things;
 use crate::syntax::modinfo::{AgeId, Database};
@@ -90,8 +91,14 @@ impl Original {
             dependency: self.dlc.clone(),
             ..Draft::default()
         };
-        for Piece { entry, places, .. } in &self.pieces {
-            let node = entry.node.map(&|value| renaming.apply(value));
+        for Piece { entry, places, unique_numbers, .. } in &self.pieces {
+            let mut node = entry.node.map(&|value| renaming.apply(value));
+            // A number drawn from the names is free of other mods' too.
+            let free =
+                || 1000 + make_hash(format!("{}{:?}", naming.stem, entry.node.names()).as_bytes()).rem_euclid(30_000);
+            for (_, value) in node.attributes.iter_mut().filter(|(column, _)| unique_numbers.contains(column)) {
+                *value = free().to_string();
+            }
             draft.add(Entry { node, ..entry.clone() }, places.iter().copied()).comment = self.comment(entry, &renaming);
         }
         let places = draft.shown_in(self.ages.iter().copied());

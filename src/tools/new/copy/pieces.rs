@@ -7,7 +7,7 @@ use itertools::Itertools;
 
 use super::effects;
 use crate::db::{Image, Row, Table};
-use crate::game::{Game, may_hold_parts};
+use crate::game::{AttachmentTable, Game, may_hold_parts};
 use crate::model::modifiers::Modifiers;
 use crate::model::things::{Thing, ThingRow, Things};
 use crate::syntax::modinfo::{AgeId, Database};
@@ -28,6 +28,8 @@ pub struct Piece {
     pub is_about_it: bool,
     /// Whether the text that it shows is the thing's own, unlike the name of a wonder that it favours.
     pub owns_text: bool,
+    /// The columns whose number no other row may have.
+    pub unique_numbers: Vec<String>,
 }
 
 /// Which of the rows that are about something else, and name the thing, to take.
@@ -68,6 +70,8 @@ impl<'a> Reader<'a> {
         let is_data =
             |found: &ThingRow| [Database::Gameplay, Database::Frontend, Database::Colors].contains(&found.database);
         let rows = rows.iter().filter(|found| is_data(found) && is_copied(&found.row.table) && is_taken(found));
+        let always_on = self.always_on(thing);
+        let rows = rows.filter(|found| !self.is_dead(&found.row)).chain(&always_on);
         let mut pieces = rows.map(|found| self.piece(thing, found)).collect_vec();
         // The row that defines it reads best before those that add to it.
         pieces.sort_by_key(|piece| piece.entry.node.name != thing.table);
@@ -94,9 +98,33 @@ impl<'a> Reader<'a> {
                 places: vec![Some(*age)],
                 is_about_it: true,
                 owns_text: true,
+                unique_numbers: Vec::new(),
             })
         };
         self.ages.iter().filter(|(age, _)| ages.contains(age)).map(element).collect()
+    }
+
+    /// The rows that put a modifier into play for everyone, as a unique quarter's is.
+    fn always_on(&self, thing: Thing<'_>) -> Vec<ThingRow> {
+        let tables = AttachmentTable::ALL.iter().filter(|it| it.holder_column.is_none() && thing.table == "Modifiers");
+        let rows = tables.cartesian_product(&self.ages).flat_map(|(table, (age, image))| {
+            image.find(table.name, table.modifier_column, thing.name).into_iter().map(move |row| (row, *age))
+        });
+        let link = |(row, age)| ThingRow {
+            database: Database::Gameplay,
+            row,
+            ages: vec![age],
+            in_shell: false,
+            is_about_it: false,
+        };
+        rows.filter(|(row, _)| may_hold_parts(&row.table)).map(link).collect()
+    }
+
+    /// Whether a row waits for a modifier that the game does not have.
+    fn is_dead(&self, row: &Row) -> bool {
+        let rule = row.text("YieldChangeId").filter(|_| row.flag("RequiresActivation"));
+        let rule = rule.and_then(|id| self.things.get(id));
+        rule.is_some_and(|rule| rule.holders().iter().all(|holder| holder.table != "Modifiers"))
     }
 
     /// Whether a copy of this link would make a shipped thing behave otherwise, as a second upgrade for a unit would.
@@ -113,12 +141,15 @@ impl<'a> Reader<'a> {
         let owns_text = *is_about_it && (defines || may_hold_parts(&row.table) && !names_another);
         let is_unconditional = defines || row.table.name == "Types";
         let needs = (!is_unconditional).then(|| self.needs(*database, ages.first().copied(), row)).flatten();
+        let unique = row.table.unique.iter().filter_map(|key| key.iter().exactly_one().ok());
+        let unique_numbers = unique.filter(|column| row.get(column).as_integer().is_some());
         let places = ages.iter().copied().map(Some).chain(in_shell.then_some(None)).collect();
         Piece {
             entry: Entry { database: *database, node, needs: needs.unwrap_or_default() },
             places,
             is_about_it: *is_about_it,
             owns_text,
+            unique_numbers: unique_numbers.cloned().collect(),
         }
     }
 

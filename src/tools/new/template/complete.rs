@@ -51,7 +51,8 @@ fn add_part(sheet: &mut Sheet<'_>, Likeness { table, new, shipped }: &Likeness, 
     let mut own = sheet.rows.iter_mut().map(|(row, _)| row).filter(is_own).peekable();
     let is_lacking = match &part.detail {
         Detail::None => own.peek().is_none(),
-        Detail::Value(column, label) => own.all(|row| row.get(column) != Some(label)),
+        // A tag or trait says what the shipped thing is, such as a home for great works.
+        Detail::Value(..) => false,
         // What other rows set is the shipped thing's voice and pictures.
         Detail::Set(_) if part.table != *table => false,
         Detail::Set(column) => {
