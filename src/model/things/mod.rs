@@ -11,7 +11,7 @@ use itertools::Itertools;
 pub use rows::ThingRow;
 
 use super::load::Snapshot;
-use crate::db::{Image, Row};
+use crate::db::{Image, Row, Table};
 use crate::game::{Conventions, Detail, Game, Part, english_row};
 use crate::syntax::modinfo::{AgeId, Database};
 
@@ -27,7 +27,15 @@ struct Source {
     database: Database,
     age: Option<AgeId>,
     image: Image,
-    naming: OnceLock<Vec<rows::NamingColumn>>,
+    naming: OnceLock<Vec<NamingColumn>>,
+}
+
+/// A column that may hold the name of a thing.
+struct NamingColumn {
+    table: Arc<Table>,
+    column: String,
+    /// The gameplay tables whose keys it holds.
+    homes: Vec<String>,
 }
 
 /// A name that a gameplay table defines. Its rows are read only when they are asked for.

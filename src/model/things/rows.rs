@@ -5,7 +5,7 @@ use std::sync::Arc;
 use indexmap::IndexMap;
 use itertools::Itertools;
 
-use super::{Source, Thing};
+use super::{NamingColumn, Source, Thing};
 use crate::db::{Row, Table};
 use crate::game::english_row;
 use crate::syntax::modinfo::{AgeId, Database};
@@ -72,14 +72,6 @@ impl Thing<'_> {
         }
         gathered.0.into_values().collect()
     }
-}
-
-/// A column that may hold the name of a thing.
-pub(super) struct NamingColumn {
-    table: Arc<Table>,
-    column: String,
-    /// The gameplay tables whose keys it holds.
-    homes: Vec<String>,
 }
 
 impl super::Things {

@@ -9,7 +9,7 @@ use super::draft::{Draft, Likeness, Node, spelling};
 use crate::db::{Column, Image};
 use crate::game::catalog::LaterAdditions;
 use crate::syntax::modinfo::Database;
-use crate::syntax::ops::Value;
+use crate::syntax::ops::{Value, sql};
 
 /// Gives each such row the statements that are written in its place.
 pub fn make_portable(draft: &mut Draft, databases: &Databases) {
@@ -38,7 +38,7 @@ fn statements(database: Database, row: &Node, likenesses: &[Likeness], image: &I
          UPDATE NewRow SET\n\t{};\n\
          INSERT INTO {name} SELECT * FROM NewRow;\n\
          DROP TABLE NewRow;\n",
-        literal(shipped),
+        sql::string(shipped),
         given.chain(reset).join(",\n\t"),
         name = table.name,
     ))
@@ -46,7 +46,7 @@ fn statements(database: Database, row: &Node, likenesses: &[Likeness], image: &I
 
 fn literal(spelt: &str) -> String {
     match Value::from_xml(spelt.into()) {
-        Value::Text(text) => format!("'{}'", text.replace('\'', "''")),
+        Value::Text(text) => sql::string(&text),
         number => number.to_string(),
     }
 }

@@ -21,7 +21,7 @@ struct Copied {
 fn copy_all(kind: Kind, sql: &str) -> (Sandbox, Vec<Copied>) {
     let sandbox = Sandbox::new("").on(real_data().join("game"));
     let choice = Choice::parse(&sandbox.game, &sandbox.root);
-    let game = Arc::new(Game::open(&choice, &Cache::from_environment(), false).unwrap());
+    let game = Arc::new(Game::open(&choice, &Cache { folder: sandbox.cache.clone() }, false).unwrap());
     let maker = Maker::new(Arc::clone(&game), Default::default());
     let in_age =
         |age| game.base(Database::Gameplay, Some(age)).unwrap().strings(sql, &[]).into_iter().map(move |it| (it, age));
