@@ -7,7 +7,7 @@ use itertools::Itertools;
 
 use super::{BaseRequest, Game, cache};
 use crate::db::{Image, Schema};
-use crate::syntax::modinfo::{AgeId, Database};
+use crate::syntax::modinfo::{AgeId, Database, Scope};
 
 impl Game {
     /// What the unmodded game loads into a database. `age` is `None` for the shell.
@@ -81,6 +81,13 @@ impl Game {
             None => self.remember(key, base.with_side_tables()?, request.keep && !base.is_damaged()),
         };
         Ok(extended.with_origins_of(&base))
+    }
+
+    /// Frees every base but the unmodded ones. Call it only while nothing is being loaded.
+    pub fn forget_other_bases(&self) {
+        let keys = |(scope, age): (Scope, _)| scope.databases().map(move |database| self.unmodded_key(database, age));
+        let unmodded = self.situations().flat_map(keys).collect_vec();
+        self.images.lock().expect("remembering an image does not panic").retain(|key, _| unmodded.contains(key));
     }
 
     pub(super) fn recall(&self, key: u64) -> Option<Image> {

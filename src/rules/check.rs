@@ -78,6 +78,8 @@ pub fn paths_of(module: &Module) -> Vec<PathBuf> {
 }
 
 const MODS_AT_ONCE: usize = 24;
+/// A mod that replaces one of the game's modules needs bases of its own, built without that module.
+const REPLACEMENTS_AT_ONCE: usize = 2;
 
 fn check_each<'a>(workspace: &'a Workspace, shared: &Config, options: Options<'_>) -> Result<Vec<Checked<'a>>> {
     let several = workspace.subjects.len() > 1;
@@ -108,8 +110,21 @@ fn check_each<'a>(workspace: &'a Workspace, shared: &Config, options: Options<'_
         Ok(Checked { module, config, outcome })
     };
     // A thread that waits for part of one mod starts on another, so without batches most would be in memory at once.
-    let batches = workspace.subjects.chunks(MODS_AT_ONCE).map(|batch| batch.par_iter().map(check).collect::<Vec<_>>());
-    batches.flatten().collect()
+    let (game, mut rest, mut checked) = (&workspace.game, &workspace.subjects[..], Vec::new());
+    while !rest.is_empty() {
+        let mut replacements = (0..rest.len().min(MODS_AT_ONCE)).filter(|&at| game.module(&rest[at].id).is_some());
+        let surplus = replacements.nth(REPLACEMENTS_AT_ONCE);
+        let batch;
+        (batch, rest) = rest.split_at(surplus.unwrap_or(rest.len().min(MODS_AT_ONCE)));
+        let check_batch = || batch.par_iter().map(check).collect::<Result<Vec<_>>>();
+        if surplus.is_some() {
+            checked.extend(game.with_sound_cache(|_| check_batch())?);
+            game.forget_other_bases();
+        } else {
+            checked.extend(check_batch()?);
+        }
+    }
+    Ok(checked)
 }
 
 pub fn apply_settings(diagnostics: Vec<Diagnostic>, config: &Config) -> impl Iterator<Item = Diagnostic> {
