@@ -15,7 +15,8 @@ NAME = re.compile(r"(?!true$|false$)[A-Za-z]\w{3,}", re.I | re.A)
 # A mod without these rows is a smaller mod that works. Every other table matters.
 OPTIONAL_TABLES = {
     "what the AI prefers": "Ai* Strateg* *Advisories *CivPriorities *CivilizationBias *FavoredWonders LeaderCivPar*",
-    "where a start is likely": "StartBias* Resource_Required*",
+    "what the AI thinks a quarter is worth": "UniqueQuarterModifiers",
+    "where a start is likely": "StartBias* StartPosition  Resource_Required*",
     "flavour": "Named* *Quotes *CitizenNames *Movies UnitNames Narrative* Civilopedia* ModifierStrings *Metadatas",
     "rewards kept on the publisher's servers": "Metaprogression* Challenge* LegendPath* OwnershipConditions",
     "a limit or price that many shipped things lack": "Constructible_Valid[TBF]* Constructible_Required* "

@@ -64,7 +64,13 @@ impl NameIndex<'_> {
         let dangling = self.known.dangling.get(table.to_owned(), || {
             let keys = self.keys_of(Database::Gameplay, [table]);
             let used = self.mod_rows(Database::Gameplay).names().filter(|name| self.columns_with(name).any(refers));
-            Names::of_any_length(used.filter(|name| !self.is_defined(&keys, name)).sorted().map(str::to_owned))
+            // An argument may rightly name a thing of another table, as `TREE_X` does beside `TRAIT_X`.
+            let others = self.keys_of(Database::Gameplay, ["Types", "Modifiers", "Tags"]);
+            let is_only_argument =
+                |name: &str| self.columns_with(name).filter(|&it| refers(it)).all(|(_, column)| column == "Value");
+            let is_right =
+                |name: &str| self.is_defined(&keys, name) || is_only_argument(name) && self.is_defined(&others, name);
+            Names::of_any_length(used.filter(|name| !is_right(name)).sorted().map(str::to_owned))
         });
         dangling.nearest(name).is_some() || dangling.iter().take(MAX_COMPARED / 10).any(|other| is_renamed(other, name))
     }

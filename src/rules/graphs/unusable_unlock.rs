@@ -43,9 +43,12 @@ fn check(context: &Context<'_>, findings: &mut Findings) {
 
 /// A constructible or tradition of one age that only the trees of earlier ones unlock.
 fn check_ages(context: &Context<'_>, findings: &mut Findings) {
-    let age_of_node = |unlock: &Row| {
+    let age_of_node = |unlock: &ModRow<'_>| {
         let tree = tree_of(context, unlock.text("ProgressionTreeNodeType")?)?;
-        context.ages.get(context.find("ProgressionTrees", "ProgressionTreeType", &tree).pop()?.text("AgeType")?)
+        let age =
+            context.ages.get(context.find("ProgressionTrees", "ProgressionTreeType", &tree).pop()?.text("AgeType")?);
+        // A tree that is declared for another age than it loads in is `wrong-age`'s.
+        age.filter(|_| age == unlock.snapshot.configuration.age())
     };
     for (table, column) in [("Constructibles", "Age"), ("Traditions", "AgeType")] {
         for (row, name) in new_things(context, table) {

@@ -53,7 +53,12 @@ fn check(context: &Context<'_>, findings: &mut Findings) {
         let at = || definition.at(if column == "ModifierId" { column } else { "RequirementType" });
         let finding = lack(&owner, signature, &given).map(|message| RULE.at(at(), message));
         let finding = finding.or_else(|| without_size(definition, &owner, signature, &given));
-        let finding = finding.or_else(|| of_size_zero(&owner, signature, &arguments));
+        let finding = finding.or_else(|| {
+            // Such a modifier may be there only to show its text on a tree's node.
+            let is_described = || context.columns_with(id).any(|(row, _)| row.table.name == "ModifierStrings");
+            of_size_zero(&owner, signature, &arguments)
+                .map(|found| if is_described() { found.at_most(Severity::Note) } else { found })
+        });
         findings.extend(finding.filter(|_| context.can_trust_absence(Database::Gameplay, table, id) && !has_unread()));
     }
     check_retyped(context, findings);

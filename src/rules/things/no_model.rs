@@ -18,6 +18,17 @@ INSERT INTO Buildings (ConstructibleType, Movable, TraitType) VALUES ('BUILDING_
 INSERT INTO Types (Type, Kind) VALUES ('BUILDING_STOA', 'KIND_CONSTRUCTIBLE');
 INSERT INTO Constructibles (ConstructibleType, ConstructibleClass, Name, Cost, Population) VALUES ('BUILDING_STOA', 'BUILDING', 'Stoa', 60, 1);
 INSERT INTO Buildings (ConstructibleType, Movable, TraitType) VALUES ('BUILDING_STOA', 0, 'TRAIT_GREECE');
+--- example.modinfo
+<Mod id="example" version="1" xmlns="ModInfo">
+  <ActionGroups>
+    <ActionGroup id="main" scope="game">
+      <Actions>
+        <UpdateDatabase><Item>data/example.sql</Item></UpdateDatabase>
+        <UpdateVisualRemaps><Item>remaps/example.xml</Item></UpdateVisualRemaps>
+      </Actions>
+    </ActionGroup>
+  </ActionGroups>
+</Mod>
 --- remaps/example.xml
 <Database>
   <VisualRemaps>

@@ -1,3 +1,5 @@
+use rustc_hash::FxHashSet;
+
 use super::{new_things, offered_ages, shell_rows, surely_lacks};
 use crate::model::load::LoadedDb;
 use crate::model::modifiers::Modifiers;
@@ -39,28 +41,37 @@ fn check(context: &Context<'_>, findings: &mut Findings) {
     }
 }
 
-/// A new civilization or leader that unlocks others, and of which the setup screen says that it unlocks none.
+/// A new civilization or leader that the game ties to others, and of whose unlocks the setup screen shows none.
 fn check_unannounced(context: &Context<'_>, owner: &str, findings: &mut Findings) {
     let (key, table) = (format!("{owner}Type"), format!("{owner}Unlocks"));
-    for (_, source) in new_things(context, &format!("{owner}s")) {
-        if shell_rows(context, &format!("{owner}s"), &key, source).is_empty()
-            || !shell_rows(context, &table, &key, source).is_empty()
-            || !context.can_trust_absence(Database::Frontend, &table, source)
-        {
+    let tables = ["Civilizations", "Leaders"].into_iter();
+    let own: FxHashSet<&str> = tables.flat_map(|table| new_things(context, table)).map(|(_, name)| name).collect();
+    let is_offered =
+        |owner: &str, name: &str| !shell_rows(context, &format!("{owner}s"), &format!("{owner}Type"), name).is_empty();
+    for row in context.rows("UnlockRequirements").filter(|_| !own.is_empty()) {
+        let set = row.name("RequirementSetId").and_then(|id| context.modifiers(row.loaded).set(id));
+        let gate = row
+            .name("UnlockType")
+            .and_then(|unlock| context.find("UnlockConfigurationValues", "UnlockType", unlock).pop());
+        let Some((set, target)) = set.zip(gate.as_ref().and_then(|gate| gate.text("ConfigurationValue"))) else {
             continue;
-        }
-        let found = context.rows("UnlockRequirements").find_map(|row| {
-            let modifiers = context.modifiers(row.loaded);
-            let set = modifiers.set(row.name("RequirementSetId")?)?;
-            set.requirements()
-                .find(|test| !test.is_inverse() && test.arguments.names(&key).any(|name| name == source))?;
-            let gate = context.find("UnlockConfigurationValues", "UnlockType", row.name("UnlockType")?).pop()?;
-            Some((row, gate.text("ConfigurationValue").filter(|&target| target != source)?.to_owned()))
-        });
-        if let Some((row, target)) = found {
-            let message = format!("`{source}` unlocks `{target}`, but the setup screen shows no unlocks for it");
-            let help = format!("Add a row for each to the shell's `{table}`.");
-            findings.push(RULE.at(row.at("UnlockType"), message).help(help));
+        };
+        let tests = set.requirements().filter(|test| !test.is_inverse() && test.test().ends_with("_TYPE_MATCHES"));
+        let Some(source) = tests.flat_map(|test| test.arguments.names(&key)).find(|&source| source != target) else {
+            continue;
+        };
+        let is_unannounced = |&(column, name): &(&str, &str)| {
+            own.contains(name)
+                && shell_rows(context, &table, column, name).is_empty()
+                && context.can_trust_absence(Database::Frontend, &table, name)
+        };
+        if let Some((_, name)) = [(key.as_str(), source), ("Type", target)].into_iter().find(is_unannounced)
+            && is_offered(owner, source)
+            && is_offered("Civilization", target)
+        {
+            let message = format!("`{source}` unlocks `{target}`, but the setup screen does not say so");
+            let help = format!("The shell's `{table}` has no row for `{name}`. Add one for each unlock.");
+            findings.push(RULE.at(row.at("UnlockType"), message).help(help).cause(format!("{table} {name}")));
         }
     }
 }

@@ -112,6 +112,7 @@ const HARMS: &[Harm] = &[
     idle("CityStateBonuses", "CityStateBonusModifiers", "it does nothing"),
     idle("GoldenAges", "GoldenAgeModifiers", "it does nothing"),
     harm("Governments", "Government_ValidGoldenAges", "it has no celebration to choose"),
+    idle("GreatWorks", "GreatWork_YieldChanges", "it yields nothing"),
     harm("GreatPersonClasses", "GreatPersonIndividuals", "there is nobody of this class to train"),
     harm("unique buildings", "ProgressionTreeNodeUnlocks", NO_WAIT),
     harm("wonders", "ProgressionTreeNodeUnlocks", NO_WAIT),

@@ -9,6 +9,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::{ages_with, offered_ages, stray_names};
 use crate::game::{Detail, Part};
 use crate::model::things::Things;
+use crate::rules::constructibles::is_out_of_reach;
 use crate::rules::modifiers::unattached_modifier::is_unattached;
 use crate::rules::{Check, Context, Findings, Rule};
 use crate::syntax::modinfo::Database;
@@ -51,7 +52,10 @@ fn check(context: &Context<'_>, findings: &mut Findings) {
             judge.gaps(subject).into_iter().filter(|gap| gap.harm.is_some() || is_worth_a_note(context, subject, gap));
         let (harmful, habitual): (Vec<_>, Vec<_>) =
             gaps.filter(|gap| !excuses.explain(subject, gap)).partition(|gap| gap.harm.is_some());
-        findings.extend(harmful.iter().map(|gap| wording::harmful(context, subject, gap)));
+        // What nobody can build is a marker that a script places, or is `unheld-trait`'s.
+        let is_idle = !harmful.is_empty() && is_out_of_reach(context, &subject.name);
+        let ceiling = if is_idle { Severity::Note } else { Severity::Warning };
+        findings.extend(harmful.iter().map(|gap| wording::harmful(context, subject, gap).at_most(ceiling)));
         findings.extend(wording::habitual(subject, &habitual));
     }
 }
@@ -69,6 +73,14 @@ fn is_of_no_use_in_its_age(context: &Context<'_>, Subject { table, name, .. }: &
             .flat_map(|(row, _)| &row.values)
             .filter_map(|value| value.as_text())
             .any(is_of_first_age)
+}
+
+/// Whether a unit comes before the first tier of the usual units that its later tiers replace.
+fn has_nothing_to_replace(context: &Context<'_>, unit: &str) -> bool {
+    let follow = |table, from, to, name: &str| Some(context.find(table, from, name).pop()?.text(to)?.to_owned());
+    follow("UnitUpgrades", "Unit", "UpgradeUnit", unit)
+        .and_then(|next| follow("UnitReplaces", "CivUniqueUnitType", "ReplacesUnitType", &next))
+        .is_some_and(|usual| context.find("UnitUpgrades", "UpgradeUnit", &usual).is_empty())
 }
 
 fn is_worth_a_note(context: &Context<'_>, subject: &Subject<'_>, Gap { sort, habit, ages, .. }: &Gap<'_>) -> bool {
@@ -106,6 +118,7 @@ impl Excuses<'_, '_> {
                 && ["Buildings", "Wonders", "Improvements", "Constructible_ValidDistricts"]
                     .contains(&part.table.as_str())
             || is_of_no_use_in_its_age(context, subject, part)
+            || part.table == "UnitReplaces" && has_nothing_to_replace(context, name)
             || !context.can_trust_absence(part.database, &part.table, name)
             || gap.harm.is_some_and(|harm| {
                 harm.unless_named && (is_tested() || has_own_effect() || context.scripts().may_use(name))
