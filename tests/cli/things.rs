@@ -101,7 +101,12 @@ fn each_wrong_link_is_one_finding() {
         ("leader.sql", ("'LEADER_DEFAULT'", "NULL"), "missing-part"),
         ("legacy.sql", ("'Highland', 'AGE_ANTIQUITY'", "'Highland', 'AGE_MODERN'"), "setup-mismatch"),
         ("setup.sql", ("'AntiquityAge", "'ModernAge"), "not-in-game"),
-        ("setup.sql", ("'UNIT_CLANSMAN'", "'UNIT_LEGION'"), "setup-mismatch"),
+        ("setup.sql", ("'TRAIT_HIGHLAND'", "'TRAIT_ROME_ABILITY'"), "setup-mismatch"),
+        (
+            "effects.xml",
+            ("GOLD\" collection=\"COLLECTION_PLAYER", "GOLD\" collection=\"COLLECTION_ALL"),
+            "modifier-owner",
+        ),
         ("setup.sql", ("'KIND_UNIT'", "'KIND_BUILDING'"), "setup-mismatch"),
         (
             "setup.sql",
@@ -131,6 +136,25 @@ fn each_wrong_link_is_one_finding() {
         ("civilization-effects.xml", ("LEADER_TRAIT\"", "LEADER_TRAIT\" inverse=\"true\""), "unrevealed-tree"),
     ];
     each_gives_one_finding(&cases, |text, (right, wrong)| text.replace(right, wrong));
+}
+
+#[test]
+fn names_in_a_table_of_the_mods_own_may_resemble_each_other() {
+    let places = "--- data/a.sql
+UPDATE Constructibles SET Cost = 50 WHERE ConstructibleType = 'BUILDING_GRANARY';
+CREATE TABLE Places (Key TEXT, Civilization TEXT);
+INSERT INTO Places VALUES ('LOC_PLACE_CORK', 'CIVILIZATION_ROME'), ('LOC_PLACE_YORK', 'CIVILIZATION_RMOE'), ('LOC_PLACE_YORK', NULL);";
+    let found = findings(&Sandbox::builtin(places).with_modinfo());
+    assert!(matches!(&found[..], [only] if only.contains("`CIVILIZATION_RMOE`")), "{found:?}");
+}
+
+#[test]
+fn an_unlock_needs_its_target_in_the_age_of_its_node() {
+    let unlock = "--- data/a.sql
+INSERT INTO ProgressionTreeNodeUnlocks (ProgressionTreeNodeType, TargetKind, TargetType, UnlockDepth)
+SELECT ProgressionTreeNodeType, 'KIND_UNIT', 'UNIT_TANK', 1 FROM ProgressionTreeNodes WHERE ProgressionTreeNodeType = 'NODE_TECH_AQ_WRITING';";
+    let found = findings(&Sandbox::builtin(unlock).with_modinfo());
+    assert!(matches!(&found[..], [only] if only.contains("`UNIT_TANK`")), "{found:?}");
 }
 
 #[test]

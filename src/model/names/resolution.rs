@@ -149,7 +149,13 @@ impl NameIndex<'_> {
     /// Whether `table` surely has all the rows about `name` that the mods' authors wrote.
     /// A rule asks this before it reports that a row is lacking.
     pub fn can_trust_absence(&self, database: Database, table: &str, name: &str) -> bool {
-        !self.is_unloaded(name)
+        // A group for an optional mod that is absent loses its rows for that mod's tables, and so no part of a thing.
+        let is_lost = || {
+            let absent = |snapshot: &Snapshot| snapshot.configuration.unavailable.len();
+            let fullest = self.snapshots.iter().min_set_by_key(|snapshot| absent(snapshot));
+            fullest.iter().flat_map(|snapshot| &snapshot.databases).any(|loaded| loaded.was_lost(name))
+        };
+        !(self.is_unloaded(name) && (self.is_stranded(name) || is_lost()))
             && !self.versions(database).any(|loaded| loaded.is_incomplete(table))
             && !self.mod_rows(database).with_placeholders.contains(table)
     }

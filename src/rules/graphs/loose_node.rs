@@ -38,7 +38,9 @@ fn check(context: &Context<'_>, findings: &mut Findings) {
             if loose.is_empty() { 0 } else { context.find("ProgressionTreeNodes", "ProgressionTree", tree).len() };
         // In a tree of the mod's own, a node beside a chain is a choice of layout.
         let is_own_tree = nodes.len() == size;
-        let severity = if is_own_tree && (loose.len() < size || size < 3) { Severity::Note } else { Severity::Warning };
+        let has_links =
+            || nodes.iter().any(|(_, name)| context.columns_with(name).any(|(row, _)| row.table.name == LINKS));
+        let severity = if is_own_tree && (has_links() || size < 3) { Severity::Note } else { Severity::Warning };
         for (row, name) in loose.into_iter().filter(|_| size > 1) {
             let message =
                 format!("`{name}` has no prerequisite and leads to nothing, so it is open from the start of `{tree}`");

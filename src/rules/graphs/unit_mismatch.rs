@@ -102,10 +102,14 @@ impl Pair<'_, '_> {
         })
     }
 
-    /// A replacement that takes no effect, or that takes away the only way to found a settlement.
+    /// A replacement that takes no effect, or that takes away what the other unit gave.
     fn in_vain(&self, context: &Context<'_>) -> Option<Diagnostic> {
         if self.other.flag("FoundCity") && !self.unit.flag("FoundCity") {
             return Some(self.finding("replaces", "but cannot found a settlement").help("Set `FoundCity=\"true\"`."));
+        }
+        if self.other.flag("CanTrain") && !self.unit.flag("CanTrain") && !self.unit.flag("CanPurchase") {
+            let finding = self.finding("replaces", "but can be neither trained nor bought, so players get neither");
+            return Some(finding.help("Set `CanTrain=\"true\"`."));
         }
         let needed = self.foreign_trait(context)?;
         let finding = self.finding("replaces", &format!("which its civilization never has, for lack of `{needed}`"));

@@ -84,7 +84,10 @@ fn check_civilization(context: &Context<'_>, row: &ModRow<'_>, name: &str, findi
         && surely_lacks(context, "CivilizationTraits", "Civilizations", name)
     {
         let message = format!("`{tree}` is revealed only to players with `{needed}`, so `{name}` never sees it");
-        findings.push(RULE.at(row.at(COLUMN), message).help("Name a tree of its own, or reveal this one to it too."));
+        let finding = RULE.at(row.at(COLUMN), message).help("Name a tree of its own, or reveal this one to it too.");
+        // One of the game's that is brought to another age has no tree there, and names any.
+        let is_ported = context.is_shipped(&context.keys_of(Database::Gameplay, ["Civilizations"]), name);
+        findings.push(if is_ported { finding.at_most(Severity::Note).cause("ported") } else { finding });
     }
 }
 

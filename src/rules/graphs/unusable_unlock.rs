@@ -1,8 +1,8 @@
 use itertools::Itertools;
 
 use crate::db::Row;
-use crate::model::names::ModRow;
-use crate::rules::things::{civilizations_with, needed_trait, new_things, tree_of, tree_owners};
+use crate::model::names::{Elsewhere, ModRow, Place, Resolution};
+use crate::rules::things::{civilizations_with, key_of, needed_trait, tree_of, tree_owners};
 use crate::rules::{Check, Context, Findings, Rule};
 use crate::syntax::modinfo::{Ages, Database};
 use crate::syntax::{Severity, is_near};
@@ -22,11 +22,19 @@ UPDATE ProgressionTreeNodeUnlocks SET RequiredTraitType = 'TRAIT_GREECE' WHERE T
 };
 
 const TABLE: &str = "ProgressionTreeNodeUnlocks";
+const KINDS: [(&str, &str); 5] = [
+    ("KIND_UNIT", "Units"),
+    ("KIND_CONSTRUCTIBLE", "Constructibles"),
+    ("KIND_TRADITION", "Traditions"),
+    ("KIND_PROJECT", "Projects"),
+    ("KIND_MODIFIER", "Modifiers"),
+];
 
 fn check(context: &Context<'_>, findings: &mut Findings) {
     check_ages(context, findings);
     for row in context.rows(TABLE) {
         check_depth(context, row, findings);
+        check_target_is_there(context, row, findings);
         let Some(target) = row.name("TargetType") else { continue };
         if row.text("TargetKind") != Some("KIND_MODIFIER") || !context.defines(Database::Gameplay, "Modifiers", target)
         {
@@ -43,18 +51,27 @@ fn check(context: &Context<'_>, findings: &mut Findings) {
 
 /// A constructible or tradition of one age that only the trees of earlier ones unlock.
 fn check_ages(context: &Context<'_>, findings: &mut Findings) {
-    let age_of_node = |unlock: &ModRow<'_>| {
+    let age_of_node = |unlock: &Row, loaded_in| {
         let tree = tree_of(context, unlock.text("ProgressionTreeNodeType")?)?;
         let age =
             context.ages.get(context.find("ProgressionTrees", "ProgressionTreeType", &tree).pop()?.text("AgeType")?);
         // A tree that is declared for another age than it loads in is `wrong-age`'s.
-        age.filter(|_| age == unlock.snapshot.configuration.age())
+        age.filter(|_| age == loaded_in)
     };
     for (table, column) in [("Constructibles", "Age"), ("Traditions", "AgeType")] {
-        for (row, name) in new_things(context, table) {
+        for row in context.rows(table).filter(|row| row.own(column).is_some()) {
+            let Some(name) = row.name(key_of(row)) else { continue };
             let Some(declared) = row.name(column).and_then(|age| context.ages.get(age)) else { continue };
-            let unlocks = context.mentions(name).filter(|(unlock, _)| unlock.table.name == TABLE);
-            let ages: Option<Vec<_>> = unlocks.map(|(unlock, _)| age_of_node(unlock)).collect();
+            if row.snapshot.configuration.age().is_none_or(|first| first >= declared) {
+                continue;
+            }
+            let unlocks = context.every(Database::Gameplay).flat_map(|(snapshot, loaded)| {
+                loaded
+                    .find(TABLE, "TargetType", name)
+                    .into_iter()
+                    .map(move |unlock| (unlock, snapshot.configuration.age()))
+            });
+            let ages: Option<Vec<_>> = unlocks.map(|(unlock, age)| age_of_node(&unlock, age)).collect();
             let ages = ages.unwrap_or_default().into_iter().sorted().dedup().collect_vec();
             if ages.last().is_some_and(|&last| last < declared) {
                 let (declared, ages) = (Ages::phrase([declared]), Ages::phrase(ages));
@@ -63,6 +80,38 @@ fn check_ages(context: &Context<'_>, findings: &mut Findings) {
                 findings.push_unless_named(finding.help("Every shipped one is unlocked by a tree of its own age."), []);
             }
         }
+    }
+}
+
+/// A target that the game or the mods define, but in none of the ages that have the node.
+fn check_target_is_there(context: &Context<'_>, row: &ModRow<'_>, findings: &mut Findings) {
+    let home = KINDS.into_iter().find(|&(kind, _)| row.text("TargetKind") == Some(kind));
+    let (Some((_, table)), Some(target), Some(node)) =
+        (home, row.own_text("TargetType"), row.name("ProgressionTreeNodeType"))
+    else {
+        return;
+    };
+    let names = context.keys_of(Database::Gameplay, [table]);
+    let mut with_node = context
+        .versions(Database::Gameplay)
+        .filter(|loaded| loaded.has("ProgressionTreeNodes", "ProgressionTreeNodeType", node));
+    if names.has(row.loaded, target)
+        || !row.loaded.has("ProgressionTreeNodes", "ProgressionTreeNodeType", node)
+        || with_node.any(|loaded| names.has(loaded, target))
+    {
+        return;
+    }
+    let resolution = context.resolve(row.site(), &names, target);
+    let is_of_other_age = matches!(resolution, Resolution::Elsewhere(Elsewhere { place: Place::Ages(_), .. }))
+        || matches!(resolution.in_this_game(), Resolution::Missing(_))
+            && !context.targets_newer_game()
+            && context.is_shipped(&names, target);
+    if is_of_other_age {
+        let message = format!("`{target}` is not defined in the age of `{node}`, so the node does not unlock it");
+        findings.push_unless_named(
+            RULE.at(row.at("TargetType"), message).help("Each age has its own database.").cause(target),
+            [],
+        );
     }
 }
 
@@ -80,13 +129,6 @@ fn check_depth(context: &Context<'_>, row: &ModRow<'_>, findings: &mut Findings)
 }
 
 fn check_kind(context: &Context<'_>, row: &ModRow<'_>, target: &str, findings: &mut Findings) {
-    const KINDS: [(&str, &str); 5] = [
-        ("KIND_UNIT", "Units"),
-        ("KIND_CONSTRUCTIBLE", "Constructibles"),
-        ("KIND_TRADITION", "Traditions"),
-        ("KIND_PROJECT", "Projects"),
-        ("KIND_MODIFIER", "Modifiers"),
-    ];
     let Some(said) = row.own_text("TargetKind").filter(|said| context.defines(Database::Gameplay, "Kinds", said))
     else {
         return;

@@ -40,6 +40,7 @@ fn check(context: &Context<'_>, findings: &mut Findings) {
     for in_play in context.modifiers_in_play() {
         findings.extend(empty_collection(context, in_play));
         findings.extend(crash(in_play));
+        findings.extend(for_every_player(in_play));
     }
 }
 
@@ -69,6 +70,33 @@ fn empty_collection(context: &Context<'_>, in_play: &InPlay<'_>) -> Option<Diagn
     let may_reach = has_place(owner) && start.is_within(ObjectKind::City);
     let severity = if may_reach || owners.total() == 0 { Severity::Note } else { Severity::Warning };
     Some(in_play.with_owner(finding.suggest(collection, better)).at_most(severity))
+}
+
+/// A bonus of one player's whose subjects are those of all players, with no requirement that could narrow them to one.
+fn for_every_player(in_play: &InPlay<'_>) -> Option<Diagnostic> {
+    let (modifier, table) = (&in_play.modifier, &in_play.attachment.as_ref()?.row.table.name);
+    let own = match modifier.collection().0 {
+        "COLLECTION_ALL_CITIES" => "COLLECTION_PLAYER_CITIES",
+        "COLLECTION_ALL_UNITS" => "COLLECTION_PLAYER_UNITS",
+        _ => return None,
+    };
+    let says_nothing_of_owner = |test: &str| {
+        ["_CITY_IS_CITY", "_CITY_IS_TOWN", "_UNIT_DOMAIN_MATCHES", "_UNIT_TAG_MATCHES"]
+            .iter()
+            .any(|end| test.ends_with(end))
+    };
+    if !["TraitModifiers", "TraditionModifiers", "MementoModifiers"].contains(&table.as_str())
+        || !modifier.effect().contains("_ADJUST_")
+        || !in_play.requirements(Side::Subject).iter().all(|(_, requirement)| says_nothing_of_owner(requirement.test()))
+    {
+        return None;
+    }
+    let (collection, subjects) = (modifier.collection().0, in_play.subjects()?.nouns().1);
+    let message =
+        format!("`{}` belongs to one player, but `{collection}` applies it to everybody's {subjects}", modifier.id());
+    Some(
+        in_play.with_owner(RULE.at(in_play.collection_at()?, message).help(format!("`{own}` gives only the owner's."))),
+    )
 }
 
 fn crash(in_play: &InPlay<'_>) -> Option<Diagnostic> {

@@ -36,9 +36,11 @@ fn check(context: &Context<'_>, findings: &mut Findings) {
         let playable = choice.playable(context);
         let strays = stray_names(context, Database::Frontend, choice.table, choice.shell_key, choice.table);
         for (row, name) in unoffered {
+            // Without a group for the shell, the mods were not loaded on its database.
             let is_shipped = || {
                 let shell = context.game.base(Database::Frontend, None);
-                shell.is_ok_and(|shell| shell.has(choice.table, choice.shell_key, name))
+                context.versions(Database::Frontend).next().is_none()
+                    && shell.is_ok_and(|shell| shell.has(choice.table, choice.shell_key, name))
             };
             // A group that waits for another mod may only complete a thing of that mod's.
             let is_for_another_mod =

@@ -98,7 +98,10 @@ fn check_item(context: &Context<'_>, owner: &str, row: &ModRow<'_>, findings: &m
         let is_other_sort =
             declared.as_ref().is_some_and(|row| ITEM_TABLES.iter().all(|(_, kind)| row.text("Kind") != Some(kind)));
         // A gameplay row that names it is reported as such.
-        if is_other_sort || context.columns_with(item).any(|(other, _)| other.table.name != "Types") {
+        let is_reported = |(other, column): (&ModRow<'_>, &str)| {
+            declared.is_none() || other.table.foreign_key_on(column).is_some_and(|key| key.parent != "Types")
+        };
+        if is_other_sort || context.columns_with(item).any(is_reported) {
             return;
         }
         let finding = RULE.at(

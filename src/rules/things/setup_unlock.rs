@@ -41,7 +41,7 @@ fn check(context: &Context<'_>, findings: &mut Findings) {
     }
 }
 
-/// A new civilization or leader that the game ties to others, and of whose unlocks the setup screen shows none.
+/// The unlocks of and by a new civilization or leader that the setup screen does not show.
 fn check_unannounced(context: &Context<'_>, owner: &str, findings: &mut Findings) {
     let (key, table) = (format!("{owner}Type"), format!("{owner}Unlocks"));
     let tables = ["Civilizations", "Leaders"].into_iter();
@@ -60,17 +60,16 @@ fn check_unannounced(context: &Context<'_>, owner: &str, findings: &mut Findings
         let Some(source) = tests.flat_map(|test| test.arguments.names(&key)).find(|&source| source != target) else {
             continue;
         };
-        let is_unannounced = |&(column, name): &(&str, &str)| {
-            own.contains(name)
-                && shell_rows(context, &table, column, name).is_empty()
-                && context.can_trust_absence(Database::Frontend, &table, name)
-        };
-        if let Some((_, name)) = [(key.as_str(), source), ("Type", target)].into_iter().find(is_unannounced)
+        let is_announced =
+            || shell_rows(context, &table, &key, source).iter().any(|row| row.text("Type") == Some(target));
+        if let Some(name) = [source, target].into_iter().find(|name| own.contains(name))
+            && !is_announced()
+            && context.can_trust_absence(Database::Frontend, &table, name)
             && is_offered(owner, source)
             && is_offered("Civilization", target)
         {
             let message = format!("`{source}` unlocks `{target}`, but the setup screen does not say so");
-            let help = format!("The shell's `{table}` has no row for `{name}`. Add one for each unlock.");
+            let help = format!("Add a row with `{key}=\"{source}\"` and `Type=\"{target}\"` to the shell's `{table}`.");
             findings.push(RULE.at(row.at("UnlockType"), message).help(help).cause(format!("{table} {name}")));
         }
     }

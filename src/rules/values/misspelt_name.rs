@@ -91,6 +91,14 @@ fn severity(
     let is_beside_it = || {
         speller.mentions(&meant.name).iter().any(|(other, own)| other.table.name == row.table.name && *own == column)
     };
+    // A table of the mod's own may list any words, such as the names of places, so only a thing's name is judged there.
+    if row.loaded.overlay.base.schema().table(&row.table.name).is_none() {
+        let is_defined =
+            || speller.mentions(&meant.name).iter().any(|(other, own)| other.table.name == "Types" && *own == "Type");
+        if name.starts_with("LOC_") || !meant.is_shipped && !is_defined() {
+            return None;
+        }
+    }
     let is_swap = meant.slip == Slip::Swapped;
     if row.defines_in(column) {
         // An icon has a row for each size and context, while other names are defined once.

@@ -110,7 +110,9 @@ fn check(context: &Context<'_>, snapshot: &Snapshot, loaded: &LoadedDb, findings
         if is_in_other_ages {
             finding = listing::blame(context, loaded, &names, &last, row, column, finding);
         }
-        findings.push(finding.at_most(if is_unlisted_by_engine { Severity::Warning } else { ceiling(loaded) }));
+        // Of the smaller databases' keys, this one is known to make the game drop the file.
+        let gravest = if key.parent == "IconContexts" { Severity::Error } else { ceiling(loaded) };
+        findings.push(finding.at_most(if is_unlisted_by_engine { Severity::Warning } else { gravest }));
     }
     orphans::check(context, snapshot, loaded, findings);
 }

@@ -83,6 +83,17 @@ fn has_nothing_to_replace(context: &Context<'_>, unit: &str) -> bool {
         .is_some_and(|usual| context.find("UnitUpgrades", "UpgradeUnit", &usual).is_empty())
 }
 
+/// Whether the unit that it replaces has no such row either, as a scout has no tag for combat.
+fn is_like_what_it_replaces(context: &Context<'_>, subject: &Subject<'_>, part: &Part) -> bool {
+    let is_comparable = subject.table == "Units" && part.database == Database::Gameplay && part.table != "UnitReplaces";
+    // A catalog has no figures to compare.
+    let is_comparable = is_comparable && !matches!(part.detail, Detail::Set(_));
+    let link = is_comparable.then(|| context.find("UnitReplaces", "CivUniqueUnitType", &subject.name).pop()).flatten();
+    link.as_ref().and_then(|link| link.text("ReplacesUnitType")).is_some_and(|usual| {
+        !context.find(&part.table, &part.column, usual).iter().any(|row| part.detail.holds_in(row))
+    })
+}
+
 fn is_worth_a_note(context: &Context<'_>, subject: &Subject<'_>, Gap { sort, habit, ages, .. }: &Gap<'_>) -> bool {
     let Part { database, table, detail, .. } = &habit.part;
     let is_telling = match detail {
@@ -118,6 +129,7 @@ impl Excuses<'_, '_> {
                 && ["Buildings", "Wonders", "Improvements", "Constructible_ValidDistricts"]
                     .contains(&part.table.as_str())
             || is_of_no_use_in_its_age(context, subject, part)
+            || is_like_what_it_replaces(context, subject, part)
             || part.table == "UnitReplaces" && has_nothing_to_replace(context, name)
             || !context.can_trust_absence(part.database, &part.table, name)
             || gap.harm.is_some_and(|harm| {
