@@ -1,9 +1,10 @@
 //! A description of a database's tables, as SQLite reports them.
 
 use std::cmp::Ordering;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use rusqlite::Connection;
+use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 use crate::syntax::ops::sql::quote;
@@ -16,6 +17,9 @@ pub struct Schema {
     tables: Vec<Arc<Table>>,
     /// Some columns' shipped values are unknown.
     pub partial: bool,
+    /// Of each table, by its name as it is spelt. Nearly every query starts here.
+    #[serde(skip)]
+    positions: OnceLock<FxHashMap<String, usize>>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -68,7 +72,9 @@ impl Schema {
     }
 
     pub fn table(&self, name: &str) -> Option<&Arc<Table>> {
-        self.tables.binary_search_by(|table| compare_names(&table.name, name)).ok().map(|at| &self.tables[at])
+        let positions = self.positions.get_or_init(|| self.tables().map(|table| table.name.clone()).zip(0..).collect());
+        let in_any_case = || self.tables.binary_search_by(|table| compare_names(&table.name, name)).ok();
+        positions.get(name).copied().or_else(in_any_case).map(|at| &self.tables[at])
     }
 
     pub fn column(&self, table: &str, column: &str) -> Option<&Column> {
@@ -92,7 +98,8 @@ impl Schema {
     /// A schema for tables that were created from these descriptions.
     pub fn described(mut tables: Vec<Arc<Table>>) -> Self {
         tables.sort_by(|a, b| compare_names(&a.name, &b.name));
-        Self { id: 0, partial: tables.iter().any(|table| table.columns.iter().any(|column| column.unknown)), tables }
+        let partial = tables.iter().any(|table| table.columns.iter().any(|column| column.unknown));
+        Self { partial, tables, ..Self::default() }
     }
 
     /// Reads the new tables and the `redefined` ones again, and keeps the rest.

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
+use rustc_hash::FxHashSet;
 use serde::Deserialize;
 
 use crate::syntax::modinfo::Database;
@@ -57,7 +58,8 @@ impl LaterNames {
     }
 
     pub fn has_text_key(key: &str) -> bool {
-        key.starts_with("LOC_") && TEXT_KEYS.contains(&format!("\n{key}\n"))
+        static KEYS: LazyLock<FxHashSet<&str>> = LazyLock::new(|| TEXT_KEYS.lines().collect());
+        key.starts_with("LOC_") && KEYS.contains(key)
     }
 
     /// Whether a word stands between the underscores of any name or text key.

@@ -95,7 +95,7 @@ pub(super) fn learn(modules: &[Arc<Module>]) -> Option<GameScripts> {
         files: files.into_iter().map(|(address, _)| GameFile { address, exports: None, scopes: Vec::new() }).collect(),
         globals: globals.map(|name| name.as_str()).sorted().dedup().map(String::from).collect(),
         components: components.map(|name| name.as_str()).sorted().dedup().map(String::from).collect(),
-        is_dated: false,
+        ..GameScripts::default()
     };
     for index in 0..scripts.len() {
         game.files[index].exports = game.exports_of(index, &scripts);

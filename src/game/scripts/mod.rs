@@ -5,7 +5,10 @@ mod standard;
 mod stored;
 
 use std::cmp::Ordering;
+use std::collections::HashMap;
+use std::sync::OnceLock;
 
+use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use crate::syntax::modinfo::Scope;
@@ -24,6 +27,8 @@ pub struct GameScripts {
     /// The facts are the built-in catalog's, so the game that loads a mod has other files and exports.
     #[serde(skip)]
     pub is_dated: bool,
+    #[serde(skip)]
+    by_stem: OnceLock<HashMap<String, Vec<GameFileId>>>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -60,6 +65,12 @@ impl GameScripts {
 
     pub fn files(&self) -> impl Iterator<Item = (GameFileId, &GameFile)> {
         (0..).map(GameFileId).zip(&self.files)
+    }
+
+    /// The files, in any folder, whose names are the same up to the first dot.
+    pub fn with_stem(&self, stem: &str) -> impl Iterator<Item = &GameFile> + use<'_> {
+        let group = || self.files().map(|(id, file)| (url::stem(&file.address).to_owned(), id)).into_group_map();
+        self.by_stem.get_or_init(group).get(stem).into_iter().flatten().map(|&id| &self[id])
     }
 
     /// Whether it has a file in or below a folder, whose address ends with a slash.

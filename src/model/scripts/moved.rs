@@ -48,9 +48,7 @@ impl Server {
             let extensions = &file.address[without_extensions(&file.address).len()..];
             extensions.trim_start_matches(".chunk").strip_prefix('.') == Some(kind)
         };
-        let files = self.game.files().map(|(_, file)| file);
-        let named =
-            files.filter(|file| url::stem(&file.address) == url::stem(address)).filter(is_same_kind).collect_vec();
+        let named = self.game.with_stem(url::stem(address)).filter(is_same_kind).collect_vec();
         let twin = named.iter().find(|file| without_extensions(&file.address).ends_with(without_extensions(address)));
         twin.or_else(|| named.iter().exactly_one().ok()).copied()
     }

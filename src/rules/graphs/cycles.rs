@@ -37,6 +37,10 @@ impl Links {
             .iter()
             .filter_map(|row| Some((row.text(self.from)?, row.text(self.to).unwrap_or(""), row)))
             .collect_vec();
+        // Asking about each node is slow, and matters only if there is a circle at all.
+        if circles(&edges, |_| false).is_empty() {
+            return Vec::new();
+        }
         let circle = |mut circle: Vec<(&str, &str, &Row)>| {
             let place = |row: &Row| Some(loaded.as_own(row)?.at(self.to));
             let last =

@@ -1,3 +1,6 @@
+use std::cell::LazyCell;
+use std::ops::Deref;
+
 use itertools::Itertools;
 
 use crate::model::load::{LoadedDb, Snapshot};
@@ -50,8 +53,8 @@ fn check(_: &Context<'_>, _: &Snapshot, loaded: &LoadedDb, findings: &mut Findin
         return;
     }
     let names = changed.iter().flat_map(|(_, halves)| halves.map(Name::from)).collect_vec();
-    let (buildings, geography) =
-        (read_constructibles(&Reader::about(loaded, &names)), Geography::read(&Reader::about(loaded, &[])));
+    let buildings = read_constructibles(&Reader::about(loaded, &names));
+    let geography = LazyCell::new(|| Geography::read(&Reader::about(loaded, &[])));
     for (quarter, halves) in changed {
         let [Some(first), Some(second)] = halves.map(|half| buildings.get(&Name::from(half))) else { continue };
         let Some(why) = obstacle(first, second, &geography).or_else(|| obstacle(second, first, &geography)) else {
@@ -67,7 +70,11 @@ fn check(_: &Context<'_>, _: &Snapshot, loaded: &LoadedDb, findings: &mut Findin
 }
 
 /// Why `other` can never join `built`.
-fn obstacle(built: &Constructible, other: &Constructible, geography: &Geography) -> Option<String> {
+fn obstacle(
+    built: &Constructible,
+    other: &Constructible,
+    geography: &impl Deref<Target = Geography>,
+) -> Option<String> {
     let districts = |half: &Constructible| half.districts.iter().map(|(district, _)| *district).collect_vec();
     let (own, others) = (districts(built), districts(other));
     if built.full_tile {
