@@ -2,9 +2,10 @@
 
 use std::sync::Arc;
 
+use super::hooks::Steps;
 use super::limits::exceeded_limit;
 use super::session::Session;
-use super::{Failure, Fault, Image, Input, Journal, OpId, Origin, Resumable};
+use super::{Failure, Fault, History, Image, Input, Journal, OpId, Origin, Resumable};
 use crate::syntax::ops::facts::SchemaAction;
 use crate::syntax::ops::sql::quote;
 use crate::syntax::ops::{Conflict, Op, Verb};
@@ -30,6 +31,8 @@ pub struct Overlay {
     pub image: Image,
     pub journal: Arc<Journal>,
     lost_temporary: bool,
+    /// Carried on, so that the limit does not depend on where a load was interrupted.
+    steps: Steps,
 }
 
 impl Resumable for Overlay {
@@ -40,7 +43,7 @@ impl Resumable for Overlay {
 
 impl Overlay {
     pub fn new(base: Image) -> Self {
-        Self { image: base.clone(), base, journal: Arc::default(), lost_temporary: false }
+        Self { image: base.clone(), base, journal: Arc::default(), lost_temporary: false, steps: Steps::default() }
     }
 
     pub fn apply(&self, inputs: &[Input], recovery: Recovery) -> rusqlite::Result<Self> {
@@ -51,14 +54,17 @@ impl Overlay {
             return Ok(Self { journal: Arc::new(journal), ..self.clone() });
         }
         let session = Session::begin(&self.image, true)?;
+        session.hooks().lock().steps = self.steps;
         let mut load = Load { session, journal, base: &self.base, recovery, probes: Vec::new(), ops_since_probing: 0 };
         let applied = (first as u32..).zip(inputs).try_for_each(|(index, input)| load.data_file(index, input));
         let applied = applied.and_then(|()| if load.journal.aborted { Ok(()) } else { load.drop_probes() });
         let Load { session, mut journal, .. } = load;
+        let steps = session.hooks().lock().steps;
         if !journal.aborted {
             match applied.and_then(|()| session.finish(Arc::clone(self.base.origins()))) {
                 Ok((image, lost_temporary)) => {
-                    return Ok(Self { base: self.base.clone(), image, journal: Arc::new(journal), lost_temporary });
+                    let (base, journal) = (self.base.clone(), Arc::new(journal));
+                    return Ok(Self { base, image, journal, lost_temporary, steps });
                 }
                 // Pages are written out late, so the limit may be met after the last operation.
                 Err(error) => {
@@ -72,6 +78,13 @@ impl Overlay {
         let Journal { inputs, failures, .. } = journal;
         let journal = Arc::new(Journal { inputs, failures, aborted: true, ..Journal::default() });
         Ok(Self { journal, ..Self::new(self.base.clone()) })
+    }
+
+    /// Roughly the memory that its pages and its journal take.
+    pub fn bytes_beyond_base(&self) -> usize {
+        let [own, base] = [&self.image, &self.base].map(|image| image.contents().pages.written_bytes());
+        let rows: usize = self.journal.rows.values().map(|rows| rows.len()).sum();
+        own.saturating_sub(base) + self.journal.memory.bytes().max(rows * 2 * size_of::<(i64, History)>())
     }
 
     /// The operation that last wrote a row, whether the game's or a mod's.

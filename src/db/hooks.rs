@@ -52,6 +52,14 @@ pub struct Access {
     pub deletes: Vec<String>,
 }
 
+/// How much of its limit on steps a load has used.
+#[derive(Clone, Copy, Default)]
+pub struct Steps {
+    counted: u64,
+    /// Taken from the reserve.
+    forgiven: u64,
+}
+
 /// What the hooks of one connection have seen, and what they allow.
 #[derive(Default)]
 pub struct HookState {
@@ -64,9 +72,7 @@ pub struct HookState {
     /// A data file set one of the `SWITCHES`.
     pub switched: bool,
     pub probed: Vec<Value>,
-    steps: u64,
-    /// What this load has taken from the reserve.
-    forgiven: u64,
+    pub steps: Steps,
     /// What earlier statements of this load took.
     pub spent: Duration,
     pub started: Option<Instant>,
@@ -101,16 +107,17 @@ impl SqlHooks {
 
 impl HookState {
     pub fn reset_limits(&mut self) {
-        (self.steps, self.forgiven, self.spent) = (0, 0, Duration::ZERO);
+        (self.steps, self.spent) = (Steps::default(), Duration::ZERO);
     }
 
     pub fn forgive_row(&mut self) {
-        self.steps = self.steps.saturating_sub(STEPS_PER_ROW);
+        self.steps.counted = self.steps.counted.saturating_sub(STEPS_PER_ROW);
     }
 
     pub fn forgive_search(&mut self) {
-        let forgiven = self.steps.min(STEPS_PER_SEARCH).min(RESERVE_STEPS - self.forgiven);
-        (self.steps, self.forgiven) = (self.steps - forgiven, self.forgiven + forgiven);
+        let Steps { counted, forgiven } = self.steps;
+        let more = counted.min(STEPS_PER_SEARCH).min(RESERVE_STEPS - forgiven);
+        self.steps = Steps { counted: counted - more, forgiven: forgiven + more };
     }
 
     pub fn begin(&mut self, trust: Trust) {
@@ -136,10 +143,10 @@ impl HookState {
     }
 
     fn is_spent(&mut self) -> bool {
-        self.steps += STEPS_PER_TICK;
+        self.steps.counted += STEPS_PER_TICK;
         let elapsed = self.spent + self.started.get_or_insert_with(Instant::now).elapsed();
         self.trust != Trust::Own
-            && (self.steps > MAX_STEPS || elapsed > MAX_TIME || self.changes.len() > MAX_ROWS_PER_STATEMENT)
+            && (self.steps.counted > MAX_STEPS || elapsed > MAX_TIME || self.changes.len() > MAX_ROWS_PER_STATEMENT)
     }
 
     fn authorize(&mut self, action: AuthAction<'_>) -> Authorization {

@@ -31,6 +31,10 @@ impl HeldMemory {
         Self(bytes)
     }
 
+    pub fn bytes(&self) -> usize {
+        self.0
+    }
+
     /// Takes on more, and fails as a full database does if that was too much.
     pub fn grow(&mut self, bytes: usize) -> rusqlite::Result<()> {
         HELD_BYTES.fetch_add(bytes, Relaxed);

@@ -61,18 +61,24 @@ impl Server<'_> {
         let Some(document) = self.documents.get(&place.text_document.uri) else { return Ok(Value::Null) };
         let source = Arc::clone(&document.source);
         let Some(project) = Project::of(&source.path) else { return Ok(Value::Null) };
-        let knowledge = match &self.knowledge {
-            Some((known, knowledge)) if *known == project => Arc::clone(knowledge),
-            _ => {
-                // The check has already told the user why a mod cannot be opened.
-                let opened = self.opener.open(&project, self.documents.files(), &mut Watched::default());
-                let Ok((workspace, _)) = opened else { return Ok(Value::Null) };
-                Arc::clone(&self.knowledge.insert((project, Arc::new(Knowledge::load(workspace)?))).1)
-            }
-        };
+        let Some(knowledge) = self.knowledge_of(project)? else { return Ok(Value::Null) };
         let (view, cursor) = (knowledge.view(&source), offset(&source, place.position));
         let context = context::at(&source, cursor, &|name| view.table(name).map(|(_, table)| Arc::clone(table)));
         Ok(context.map_or(Value::Null, |context| work(self, &view, &context, cursor)))
+    }
+
+    /// `None` for a mod that cannot be opened. The check tells the user why.
+    fn knowledge_of(&mut self, project: Project) -> Result<Option<Arc<Knowledge>>> {
+        if let Some((_, knowledge)) = self.knowledge.as_ref().filter(|(known, _)| *known == project) {
+            return Ok(Some(Arc::clone(knowledge)));
+        }
+        let checked = self.last_checked.take_if(|(checked, _)| *checked == project).map(|(_, workspace)| workspace);
+        let open = || Some(self.opener.open(&project, self.documents.files(), &mut Watched::default()).ok()?.0);
+        let Some(workspace) = checked.or_else(open) else { return Ok(None) };
+        let knowledge = Arc::new(Knowledge::load(workspace)?);
+        knowledge.workspace.retained.sweep_states();
+        self.knowledge = Some((project, Arc::clone(&knowledge)));
+        Ok(Some(knowledge))
     }
 
     fn completion(&mut self, place: &TextDocumentPositionParams) -> Result<Value> {

@@ -25,7 +25,7 @@ impl Server<'_> {
         if has_extension(path, "modinfo") {
             self.opener.forget_neighbours();
         }
-        (self.knowledge, self.is_stale) = (None, true);
+        (self.knowledge, self.last_checked, self.is_stale) = (None, None, true);
     }
 
     /// Checks whatever has changed. A mod stays checked after its files are closed, and a loose file does not.
@@ -62,8 +62,15 @@ impl Server<'_> {
                 checked.findings = check::run(&workspace, &config, options)?.diagnostics;
                 checked.ages = workspace.game.ages.0.len();
             }
-            Ok(workspace.game.describe())
+            workspace.retained.sweep();
+            let game = workspace.game.describe();
+            self.last_checked = Some((project.clone(), workspace));
+            Ok(game)
         });
+        if outcome.is_err() {
+            // Some of it may rest on the read that failed.
+            self.opener.forget_work();
+        }
         // The first check also opens the game.
         checked.is_slow = started.elapsed() > SLOW_CHECK && !earlier.status.is_empty();
         let (method, kind, status) = match outcome {

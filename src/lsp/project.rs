@@ -9,7 +9,7 @@ use anyhow::Result;
 
 use super::Host;
 use crate::game::{Game, Install};
-use crate::model::load::{Inputs, Workspace, is_data_file, modinfos_under, owning_modinfos};
+use crate::model::load::{Inputs, Retained, Workspace, is_data_file, modinfos_under, owning_modinfos};
 use crate::rules::config::Config;
 use crate::syntax::modinfo::{Database, Module};
 use crate::syntax::ops::{DataFile, Format};
@@ -19,6 +19,9 @@ use crate::tools::watch::Watched;
 
 /// After such a pause the game is opened again, since it may have been patched meanwhile.
 const PAUSE: Duration = Duration::from_secs(30);
+
+/// How many projects keep their work between checks. `docs/editors.md` states the same figure.
+const RETAINING: usize = 4;
 
 /// What is checked as one.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -67,15 +70,22 @@ pub struct Opener<'a> {
     games: BTreeMap<GameKey, (Arc<Game>, Instant)>,
     /// The id and modinfo of each mod under `roots`.
     neighbours: Option<Vec<(String, PathBuf)>>,
+    /// The project that was opened last comes first.
+    retained: Vec<(Project, Retained)>,
 }
 
 impl<'a> Opener<'a> {
     pub fn new(host: &'a Host<'a>, roots: Vec<PathBuf>) -> Self {
-        Self { host, roots, games: BTreeMap::new(), neighbours: None }
+        Self { host, roots, games: BTreeMap::new(), neighbours: None, retained: Vec::new() }
     }
 
     pub fn forget_neighbours(&mut self) {
         self.neighbours = None;
+    }
+
+    /// Makes every project start afresh.
+    pub fn forget_work(&mut self) {
+        self.retained.clear();
     }
 
     /// Adds what it reads to `watched`, also when it fails. For the game's own files, and for XML and SQL that has
@@ -106,7 +116,18 @@ impl<'a> Opener<'a> {
         let neighbours = self.needed_neighbours(&workspace);
         neighbours.iter().for_each(|module| watched.add(&module.folder.root));
         workspace.search_also(neighbours);
+        if is_subject {
+            workspace.retained = self.retained_for(project);
+        }
         Ok((workspace, config))
+    }
+
+    fn retained_for(&mut self, project: &Project) -> Retained {
+        let known = self.retained.iter().position(|(other, _)| other == project);
+        let retained = known.map_or_else(Retained::enabled, |at| self.retained.remove(at).1);
+        self.retained.insert(0, (project.clone(), retained.clone()));
+        self.retained.truncate(RETAINING);
+        retained
     }
 
     fn game(&mut self, config: &Config) -> Result<Arc<Game>> {
@@ -117,7 +138,11 @@ impl<'a> Opener<'a> {
         self.games.retain(|_, (_, used)| used.elapsed() < PAUSE);
         let game = match self.games.get(&key) {
             Some((game, _)) => Arc::clone(game),
-            None => (self.host.open_game)(config)?,
+            None => {
+                // What was loaded on an earlier game would keep its databases in memory.
+                self.forget_work();
+                (self.host.open_game)(config)?
+            }
         };
         self.games.insert(key, (Arc::clone(&game), Instant::now()));
         Ok(game)

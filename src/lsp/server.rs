@@ -19,6 +19,7 @@ use super::documents::Documents;
 use super::knowledge::Knowledge;
 use super::project::{Opener, Project};
 use super::{Host, diagnostics};
+use crate::model::load::Workspace;
 use crate::syntax::Diagnostic;
 use crate::tools::watch::{Watched, Watcher};
 
@@ -41,6 +42,8 @@ pub(super) struct Server<'a> {
     pub checked: BTreeMap<Project, Checked>,
     /// Loaded for the last request, and kept until something changes.
     pub knowledge: Option<(Project, Arc<Knowledge>)>,
+    /// What the last check read, until something changes or a request makes knowledge of it.
+    pub last_checked: Option<(Project, Workspace)>,
     pub watcher: Option<Watcher>,
     pub published: BTreeMap<PathBuf, PublishDiagnosticsParams>,
     /// Something changed since the last `refresh`.
@@ -90,6 +93,7 @@ impl<'a> Server<'a> {
             opener: Opener::new(host, Vec::new()),
             checked: BTreeMap::new(),
             knowledge: None,
+            last_checked: None,
             watcher: None,
             published: BTreeMap::new(),
             is_stale: true,
@@ -190,7 +194,7 @@ impl<'a> Server<'a> {
         }
         self.opener.forget_neighbours();
         self.checked.values_mut().for_each(|checked| checked.is_current = false);
-        (self.knowledge, self.is_stale) = (None, true);
+        (self.knowledge, self.last_checked, self.is_stale) = (None, None, true);
     }
 
     pub(super) fn log(&self, message: String) {

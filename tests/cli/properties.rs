@@ -7,7 +7,7 @@ use fastrand::Rng;
 
 use crate::support::{Sandbox, loads, modinfo, with_load_order};
 
-fn seeds(usual: u64) -> impl Iterator<Item = (u64, Rng)> {
+pub fn seeds(usual: u64) -> impl Iterator<Item = (u64, Rng)> {
     let rounds = std::env::var("CIVMOD_TEST_ROUNDS").map_or(1, |rounds| rounds.parse().unwrap());
     (0..usual * rounds).map(|seed| (seed, Rng::with_seed(seed)))
 }

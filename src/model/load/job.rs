@@ -8,7 +8,7 @@ use itertools::Itertools;
 use rayon::prelude::*;
 
 use super::threads::with_one_each;
-use super::{Batch, LoadedDb};
+use super::{Batch, LoadedDb, Retained};
 use crate::db::{Image, Input, Overlay, Recovery, share_prefixes};
 use crate::game::{BaseRequest, ENGLISH};
 use crate::syntax::modinfo::{Module, Step};
@@ -56,6 +56,7 @@ pub(super) fn run(
     jobs: Vec<Job>,
     bases: &[Image],
     recovery: Recovery,
+    retained: &Retained,
 ) -> Result<Vec<Arc<LoadedDb>>> {
     let same = |a: usize, b: usize| {
         jobs[a].locale == jobs[b].locale
@@ -70,7 +71,7 @@ pub(super) fn run(
     let is_one_of_several = by_base.len() > 1;
     let load = |jobs: Vec<(usize, Job)>| {
         let lists = jobs.iter().map(|(_, job)| &job.inputs[..]).collect_vec();
-        let apply = |overlay: &Overlay, inputs: &[Input]| overlay.apply(inputs, recovery);
+        let apply = |overlay: &Overlay, inputs: &[Input]| retained.apply(overlay, inputs, recovery);
         let overlays = share_prefixes(&Overlay::new(bases[jobs[0].0].clone()), &lists, &apply)?;
         let mut loaded: BTreeMap<usize, Arc<LoadedDb>> = BTreeMap::new();
         for ((index, job), overlay) in jobs.into_iter().zip(overlays) {

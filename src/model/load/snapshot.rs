@@ -133,7 +133,7 @@ impl Workspace {
             _ => self.game.bases(requests),
         };
         let recovery = if purpose == Purpose::Check { Recovery::Repair } else { Recovery::LeaveOut };
-        let mut loaded = run(subjects, jobs, &bases?, recovery)?.into_iter();
+        let mut loaded = run(subjects, jobs, &bases?, recovery, &self.retained)?.into_iter();
         let snapshot = |(configuration, count)| Snapshot {
             subjects: subjects.to_vec(),
             configuration,

@@ -10,7 +10,7 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::discover::{discover, installed_in};
-use super::loose;
+use super::{Retained, loose};
 use crate::db::{Input, OriginFile};
 use crate::game::Game;
 use crate::syntax::modinfo::{INVALID_RULE, Item, Module};
@@ -37,6 +37,8 @@ pub struct Workspace {
     pub subjects: Vec<Arc<Module>>,
     /// The single mods given with `--with`.
     pub companions: Vec<Arc<Module>>,
+    /// What earlier checks of these mods left.
+    pub retained: Retained,
     searched: Vec<Arc<Module>>,
     installed: OnceLock<Vec<Arc<Module>>>,
     data_files: Mutex<FxHashMap<(ModId, PathBuf), Input>>,
@@ -69,6 +71,7 @@ impl Workspace {
             files,
             subjects,
             companions,
+            retained: Retained::default(),
             searched,
             installed: OnceLock::new(),
             data_files: Mutex::default(),
@@ -116,24 +119,18 @@ impl Workspace {
         if let Some(known) = self.data_files().get(&key) {
             return known.clone();
         }
+        let listed_as = item.parts().0.map_or(name.clone(), |holder| format!("{{{holder}}}{name}"));
+        let (listing, blank) = ([lister.id.as_str(), &listed_as], || Source::new(&key.1, ""));
         let data_file = match (!name.is_empty()).then(|| self.files.read(&key.1)) {
-            Some(Ok(source)) => DataFile::parse(source),
-            unread => {
-                let mut data_file = DataFile::empty(Source::new(&key.1, ""));
-                let report = |error| {
-                    Diagnostic::error(
-                        UNREADABLE_RULE,
-                        lister.at(item.written.span),
-                        format!("cannot read `{name}`: {error}"),
-                    )
-                };
-                data_file.problems.extend(unread.and_then(Result::err).map(report));
-                data_file
+            Some(Ok(source)) => self.retained.listed_file(listing, source, DataFile::parse),
+            Some(Err(error)) => {
+                let message = format!("cannot read `{name}`: {error}");
+                let problems = vec![Diagnostic::error(UNREADABLE_RULE, lister.at(item.written.span), message)];
+                Arc::new(DataFile { problems, ..DataFile::empty(blank()) })
             }
+            None => self.retained.listed_file(listing, blank(), DataFile::empty),
         };
-        let name = item.parts().0.map_or(name.clone(), |holder| format!("{{{holder}}}{name}"));
-        let input =
-            Input { file: OriginFile::loaded(&lister.id, &name, &data_file.source), data_file: Arc::new(data_file) };
+        let input = Input { file: OriginFile::loaded(&lister.id, &listed_as, &data_file.source), data_file };
         self.data_files().entry(key).or_insert(input).clone()
     }
 

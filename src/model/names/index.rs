@@ -37,8 +37,10 @@ pub struct NameIndex<'a> {
 #[derive(Default)]
 pub(super) struct Known {
     pub files: Memo<ModId, Vec<String>>,
-    /// By image, column and beginning.
+    /// By image and column.
     pub candidates: Memo<(u64, String), Names>,
+    /// By base, column and beginning.
+    pub shipped_candidates: Memo<(u64, String), Arc<Names>>,
     pub dangling: Memo<String, Names>,
     pub referred_to: Memo<(u64, String), FxHashSet<String>>,
     pub stranded: OnceLock<FxHashSet<String>>,

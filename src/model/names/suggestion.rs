@@ -91,8 +91,9 @@ impl NameIndex<'_> {
             || [written, &upper].into_iter().dedup().map(|name| column.known_prefix(name)).max_by_key(String::len);
         let engine_prefix = ENGINE_PREFIXES.into_iter().find(|prefix| upper.starts_with(prefix));
         let prefix = engine_prefix.map(str::to_owned).or_else(shared)?;
-        let key = (column.image.id(), format!("{}.{} {:?} {prefix}", column.table, column.column, column.within));
-        let names = self.known.candidates.get(key, || column.starting_with(&prefix));
+        let search = format!("{}.{} {:?} {prefix}", column.table, column.column, column.within);
+        let find = || self.workspace.retained.shipped_names(column.image, &search, || column.starting_with(&prefix));
+        let names = self.known.shipped_candidates.get((column.image.id(), search.clone()), find);
         let is_plausible = |meant: &&str| !differs_in_numbers(written, meant) && !swaps_a_word(written, meant);
         let by_word = || engine_prefix.and_then(|_| names.one_word_away(written));
         names.nearest(written).filter(is_plausible).or_else(by_word).map(str::to_owned)

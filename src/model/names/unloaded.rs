@@ -8,7 +8,7 @@ use super::index::{NameIndex, UnlistedFile};
 use super::namespace::Namespace;
 use crate::model::load::{Snapshot, is_data_file};
 use crate::syntax::modinfo::{ActionKind, Condition, Criterion, Group, Module, Setting};
-use crate::syntax::ops::{DataFile, Format};
+use crate::syntax::ops::Format;
 use crate::syntax::{Lookup, is_near};
 
 /// Beyond these, files are not searched for a name.
@@ -118,7 +118,9 @@ impl NameIndex<'_> {
                 for name in self.unlisted_files(module) {
                     let Ok(source) = self.workspace.files.read(&module.folder.root.join(&name)) else { continue };
                     let file = Arc::new(UnlistedFile { name, source: Arc::clone(&source) });
-                    for op in DataFile::parse(source).ops.iter().filter(|op| op.filter().is_empty()) {
+                    for op in
+                        self.workspace.retained.unlisted_file(source).ops.iter().filter(|op| op.filter().is_empty())
+                    {
                         let table =
                             if op.table.eq_ignore_ascii_case("EnglishText") { "LocalizedText" } else { &op.table };
                         for (field, value) in

@@ -199,17 +199,16 @@ impl<'a> Reader<'a> {
     fn parse(&mut self, requests: &[Request]) {
         let keys = requests.iter().map(|request| (request.file.path.clone(), request.goal));
         let new = keys.filter(|key| !self.parsed.contains_key(key)).unique().collect_vec();
-        let files = &self.workspace.files;
+        let Workspace { files, retained, .. } = self.workspace;
         self.parsed.par_extend(new.into_par_iter().with_max_len(1).map(|(path, goal)| {
-            let script = files.read(&path).map_or_else(
-                |error| Script {
-                    source: Source::new(&path, ""),
-                    past_limit: Some(error.to_string()),
-                    ..Script::default()
-                },
-                |source| Script::parse(source, goal),
-            );
-            ((path, goal), Arc::new(script))
+            let script = match files.read(&path) {
+                Ok(source) => retained.script(source, goal),
+                Err(error) => {
+                    let past_limit = Some(error.to_string());
+                    Arc::new(Script { source: Source::new(&path, ""), past_limit, ..Script::default() })
+                }
+            };
+            ((path, goal), script)
         }));
     }
 

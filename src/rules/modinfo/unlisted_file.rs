@@ -104,7 +104,7 @@ fn check(context: &Context<'_>, module: &Arc<Module>, findings: &mut Findings) {
             continue;
         }
         let Ok(source) = context.workspace.files.read(&module.folder.root.join(file)) else { continue };
-        let data_file = DataFile::parse(Arc::clone(&source));
+        let data_file = context.workspace.retained.unlisted_file(Arc::clone(&source));
         let only_reads = |op: &Op| op.verb() == Verb::Select;
         if data_file.ops.iter().all(only_reads) {
             continue;

@@ -3,6 +3,7 @@
 mod answers;
 mod client;
 mod diagnostics;
+mod incremental;
 
 use client::Editor;
 
