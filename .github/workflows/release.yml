@@ -1,4 +1,4 @@
-# A tag such as v0.1.0 makes a draft release, with an archive and a wheel for each system.
+# A tag such as v0.2.0 makes a draft release, with an archive and a wheel for each system.
 name: Release
 
 on:
@@ -42,7 +42,7 @@ jobs:
           docker-options: -e CIVMOD_ACTION
           target: ${{ matrix.target }}
           manylinux: auto
-          args: --release --out wheels
+          args: --profile dist --out wheels
       - name: Pack the wheel's program and try it
         env:
           TARGET: ${{ matrix.target }}

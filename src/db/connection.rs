@@ -68,6 +68,8 @@ impl PooledConnection {
         connection.set_limit(Limit::SQLITE_LIMIT_TRIGGER_DEPTH, 100)?;
         // SQLite 3.40 parses on a stack of fixed size.
         connection.set_limit(Limit::SQLITE_LIMIT_PARSER_DEPTH, 100)?;
+        // Otherwise SQLite plans a prepared statement again whenever it is given other values.
+        connection.set_db_config(rusqlite::config::DbConfig::SQLITE_DBCONFIG_ENABLE_QPSG, true)?;
         functions::install(&mut connection)?;
         let hooks = SqlHooks::install(&mut connection)?;
         // The engine validates foreign keys once, after everything has loaded.
