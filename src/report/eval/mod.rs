@@ -9,10 +9,10 @@ mod svg;
 mod table;
 
 use itertools::Itertools;
-pub use json::{json, number, sites_json, yields as yields_json};
+pub use json::{json, number, yields as yields_json};
 pub use modifiers::Detail;
 pub use sites::write_sites;
-pub use svg::{Area, cells_in, civ6_svg, picture_pieces, svg, yield_color};
+pub use svg::{Area, cells_in, civ6_svg, svg};
 pub use table::write_stages;
 
 use crate::sim::board::{Name, Part, RowRef, Rules, Yields};
