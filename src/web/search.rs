@@ -65,7 +65,10 @@ fn best_layout(playable: &Playable, goal: Goal, limits: &Limits<'_>) -> Result<(
     let (before, age) = (figure(planned.before), Ages::short(&stage.board.rules().age_name()));
     let after = planned.progress.value.map(figure).filter(|&after| after > before);
     let mut layout = planned.scenario.filter(|_| after.is_some());
-    playable.in_age(None, |editor| Ok(layout.iter_mut().for_each(|layout| editor.respell(layout))))?;
+    playable.in_age(None, |editor| {
+        layout.iter_mut().for_each(|layout| editor.respell(layout));
+        Ok(())
+    })?;
     let outcome = match after {
         Some(after) => format!("The layout of {age} rose from {before} to {after}."),
         None => format!("The layout of {age} stays as it is, at {before}."),

@@ -29,8 +29,10 @@ pub(super) fn columns(group: &Comparison) -> &'static [&'static str] {
     }
 }
 
+type Figure = fn(&Measured) -> Option<f64>;
+
 /// The figure by which a group is ranked, its unit, and its range among the shipped ones.
-pub(super) fn yardstick(group: &Comparison) -> (fn(&Measured) -> Option<f64>, &'static str, Option<Range>) {
+pub(super) fn yardstick(group: &Comparison) -> (Figure, &'static str, Option<Range>) {
     match group.kind.is_constructible() {
         true => (Measured::per_100_cost, "per 100 cost", group.norm.and_then(|norm| norm.per_100_cost)),
         false => (Measured::mean, "on average", group.norm.map(|norm| norm.mean)),

@@ -45,7 +45,7 @@ fn each_mistake_is_one_error_and_the_rest_is_read() {
     }
     assert_eq!(read("<D>\n <A>\n  <Row/>\n <C/>\n</D>"), ("D(A(Row) C)".into(), vec![(Error, 2)]));
     assert_eq!(read("<D>\n <A>\n  <Row/>\n <A>\n <C/>\n</D>"), ("D(A(Row) C)".into(), vec![(Error, 4)]));
-    assert_eq!(read("<D>\n <C/>\n<D>"), ("D(C)".into(), vec![(Error, 3)]));
+    assert_eq!(read("<D>\n <C/>\n<D>"), ("D(C)".into(), vec![(Warning, 3)]));
 }
 
 #[test]

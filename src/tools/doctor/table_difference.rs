@@ -49,8 +49,7 @@ pub(super) fn compare(dump: &Connection, built: &Connection, schema: &Schema) ->
             continue;
         };
         let all = dump.prepare(&format!("SELECT * FROM {}", quote(&name)))?;
-        let (shared, extra): (Vec<_>, Vec<_>) =
-            all.column_names().into_iter().partition(|it| table.column(it).is_some());
+        let (shared, extra): (Vec<_>, Vec<_>) = all.column_names().partition(|it| table.column(it).is_some());
         let lacking = table.column_names().filter(|own| !shared.iter().any(|column| column.eq_ignore_ascii_case(own)));
         found.only_built.extend(lacking.map(|column| format!("{name}.{column}")));
         found.only_dumped.extend(extra.iter().map(|column| format!("{name}.{column}")));

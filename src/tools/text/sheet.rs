@@ -140,7 +140,7 @@ impl Header {
         ensure!(
             values
                 .iter()
-                .all(|value| !value.contains(|it: char| it.is_control() || it >= '\u{fffd}' && it <= '\u{ffff}')),
+                .all(|value| !value.contains(|it: char| it.is_control() || ('\u{fffd}'..='\u{ffff}').contains(&it))),
             "it holds a character that is not text. {SAVE_AGAIN}"
         );
         Ok(Some(SheetRow { number, key, english, values, status: cell(self.status).to_lowercase() }))

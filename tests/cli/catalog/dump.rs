@@ -98,7 +98,8 @@ fn another_start_of_the_game_keeps_the_facts_and_the_cache() {
 
 #[test]
 fn a_dump_that_is_not_this_builds_is_left_alone_with_the_reason() {
-    let spoilers: [(fn(&Sandbox), &str); 4] = [
+    type Spoiler = fn(&Sandbox);
+    let spoilers: [(Spoiler, &str); 4] = [
         (|sandbox| set_time(sandbox, DUMP, SystemTime::UNIX_EPOCH), "older than the game's files"),
         (|sandbox| change_dump(sandbox, "DROP TABLE Units"), "another patch"),
         (|sandbox| change_dump(sandbox, "CREATE TABLE HappinessStages (Age)"), "another patch"),

@@ -90,7 +90,8 @@ fn a_refusal_leaves_everything_as_it_was() {
         permissions.set_readonly(true);
         fs::set_permissions(path, permissions).unwrap();
     };
-    let obstacles: [(&dyn Fn(&Sandbox), &str); 6] = [
+    type Obstacle<'a> = &'a dyn Fn(&Sandbox);
+    let obstacles: [(Obstacle<'_>, &str); 6] = [
         (&|sandbox| sandbox.write("mod/text/en_us/building-silo.xml", "mine"), "exists"),
         (&|sandbox| sandbox.write("mod/text", "a file"), "cannot write"),
         (&read_only, "read-only"),
