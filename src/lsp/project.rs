@@ -125,6 +125,7 @@ impl<'a> Opener<'a> {
     fn retained_for(&mut self, project: &Project) -> Retained {
         let known = self.retained.iter().position(|(other, _)| other == project);
         let retained = known.map_or_else(Retained::enabled, |at| self.retained.remove(at).1);
+        self.retained.iter().for_each(|(_, other)| other.set_aside());
         self.retained.insert(0, (project.clone(), retained.clone()));
         self.retained.truncate(RETAINING);
         retained

@@ -12,6 +12,10 @@ use crate::syntax::ops::DataFile;
 use crate::syntax::script::{Goal, Script};
 use crate::syntax::{Names, Source};
 
+/// For the databases of the mod that is being edited, and of each other one. `docs/editors.md` states the same figures.
+const MAX_BYTES: usize = 256 << 20;
+const MAX_IDLE_BYTES: usize = 16 << 20;
+
 /// Parsed files and loaded databases. Clones share them, and the default retains nothing.
 #[derive(Clone, Default)]
 pub struct Retained(Option<Arc<Work>>);
@@ -40,13 +44,21 @@ impl Retained {
             work.scripts.sweep();
             work.shipped_names.sweep();
             work.shipped_examples.sweep();
-            work.states.sweep();
         }
+        self.sweep_states();
     }
 
     /// As `sweep`, after a load on which no rules ran.
     pub fn sweep_states(&self) {
-        self.0.iter().for_each(|work| work.states.sweep());
+        if let Some(work) = &self.0 {
+            work.states.sweep();
+            work.states.shrink_to(MAX_BYTES);
+        }
+    }
+
+    /// Makes room for another mod's work.
+    pub fn set_aside(&self) {
+        self.0.iter().for_each(|work| work.states.shrink_to(MAX_IDLE_BYTES));
     }
 
     pub fn unlisted_file(&self, source: Arc<Source>) -> Arc<DataFile> {

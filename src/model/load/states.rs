@@ -4,9 +4,6 @@ use std::sync::{Mutex, MutexGuard};
 
 use crate::db::{Input, Overlay, Recovery, Resumable};
 
-/// What the states of one mod may hold between loads. `docs/editors.md` states the same figure.
-const MAX_BYTES: usize = 64 << 20;
-
 /// In the order in which they were made.
 #[derive(Default)]
 pub(super) struct States(Mutex<Vec<State>>);
@@ -61,14 +58,17 @@ impl States {
         }));
     }
 
-    /// Drops the states that no load passed through since the last sweep, then the oldest beyond the limit.
+    /// Drops the states that no load passed through since the last sweep.
     pub fn sweep(&self) {
-        let mut states = self.states();
-        states.retain_mut(|state| std::mem::take(&mut state.was_used));
-        let mut bytes = 0;
+        self.states().retain_mut(|state| std::mem::take(&mut state.was_used));
+    }
+
+    /// Drops the oldest states until the rest fit. Pages that they share count for each.
+    pub fn shrink_to(&self, max_bytes: usize) {
+        let (mut states, mut bytes) = (self.states(), 0);
         let fitting = states.iter().rev().take_while(|state| {
             bytes += state.overlay.bytes_beyond_base();
-            bytes <= MAX_BYTES
+            bytes <= max_bytes
         });
         let excess = states.len() - fitting.count();
         states.drain(..excess);
@@ -115,10 +115,11 @@ mod tests {
     #[test]
     fn a_state_beyond_the_limit_is_not_kept() {
         let (states, start) = (States::default(), Overlay::new(Image::default()));
-        let rows = "INSERT INTO T SELECT zeroblob(14000000);".repeat(5);
-        states.apply(&start, &[file(&format!("CREATE TABLE T (A); {rows}"))], Recovery::Repair).unwrap();
+        let files = [file("CREATE TABLE T (A); INSERT INTO T SELECT zeroblob(1500000);")];
+        states.apply(&start, &files, Recovery::Repair).unwrap();
+        states.shrink_to(2 << 20);
         assert_eq!(states.states().len(), 1);
-        states.sweep();
+        states.shrink_to(1 << 20);
         assert!(states.states().is_empty());
     }
 }
