@@ -108,8 +108,10 @@ fn the_builtin_catalog_agrees_with_the_install() {
         found.iter().filter(|found| wanted(found)).map(brief).collect::<BTreeSet<_>>()
     };
     let is_error = |found: &Value| found["severity"] == "error";
+    // A column that only the live game requires is an error under `builtin`, and a warning on an older install.
+    let is_refused = |found: &Value| is_error(found) || found["rule"] == "missing-column";
     let false_errors: Vec<String> =
-        places(&builtin, &is_error).difference(&places(&install, &is_error)).cloned().collect();
+        places(&builtin, &is_error).difference(&places(&install, &is_refused)).cloned().collect();
     assert_eq!(false_errors, [""; 0]);
 
     let is_later_addition =

@@ -52,7 +52,8 @@ impl Planner<'_> {
         let (movable, added) = (draft.movable(settlement), kinds_named(&brief.builds, rules)?);
         let is_relayout = brief.builds.is_empty();
         let count = if is_relayout { movable.len() } else { added.len() };
-        ensure!(count > 0, "{name} has no building or wonder to lay out; name some with --build");
+        let age = Ages::short(&rules.age_name());
+        ensure!(count > 0, "{name} has no building or wonder to lay out in {age}; name some with --build");
         ensure!(count <= MOST_BUILDS, "a plan may have at most {MOST_BUILDS} builds");
         let starts = if is_relayout { draft.lifting(&movable)? } else { vec![draft.adding(&added)?] };
 

@@ -33,11 +33,14 @@ fn the_tables_and_columns_that_look_ups_name_are_the_games() {
     let (mut seen, mut unknown) = (0, Vec::new());
     for path in Folder::walk(&repository("src"), false).filter(|path| has_extension(path, "rs")) {
         let text = std::fs::read_to_string(&path).unwrap();
-        for rest in calls.iter().flat_map(|call| text.split(&format!(".{call}(\"")).skip(1).collect::<Vec<_>>()) {
+        let uses = |call| text.split(&format!(".{call}(\"")).skip(1).map(|rest| (call, rest)).collect::<Vec<_>>();
+        for (call, rest) in calls.into_iter().flat_map(uses) {
             let [table, between, next] = rest.splitn(4, '"').take(3).collect::<Vec<_>>()[..] else { continue };
             let column = (between.trim_end_matches("&[") == ", ").then_some(next).filter(|name| !name.contains(' '));
-            // With one argument it may be a search in some text.
-            if !table.starts_with(char::is_uppercase) || between.starts_with(')') && !table.ends_with('s') {
+            // With one argument it may be a search in some text, or among a modifier's arguments.
+            if !table.starts_with(char::is_uppercase)
+                || between.starts_with(')') && (call == "has" || !table.ends_with('s'))
+            {
                 continue;
             }
             seen += 1;

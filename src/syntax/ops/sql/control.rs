@@ -15,9 +15,8 @@ pub const SWITCHES: [&str; 5] = [
 ];
 
 /// Setting one of these can damage the database, lock it or move its files. Other pragmas leave the rows alone.
-const HARMFUL_PRAGMAS: [&str; 7] = [
+const HARMFUL_PRAGMAS: [&str; 6] = [
     "writable_schema",
-    "schema_version",
     "query_only",
     "max_page_count",
     "hard_heap_limit",
