@@ -35,6 +35,11 @@ fn default_game() -> PathBuf {
     if is_newer { newer_game() } else { repository("fixtures/game") }
 }
 
+/// `CIVMOD_TEST_ROUNDS`, which multiplies the cases of seeded tests.
+pub fn rounds() -> usize {
+    std::env::var("CIVMOD_TEST_ROUNDS").map_or(1, |rounds| rounds.parse().unwrap())
+}
+
 fn copy_folder(from: &Path, to: &Path) {
     for file in walkdir::WalkDir::new(from).into_iter().flatten().filter(|entry| entry.file_type().is_file()) {
         let path = to.join(file.path().strip_prefix(from).unwrap());

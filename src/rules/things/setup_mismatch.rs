@@ -32,6 +32,8 @@ const ITEM_TABLES: [(&str, &str); 4] = [
     ("UniqueQuarters", "KIND_QUARTER"),
     ("Constructibles", "KIND_CONSTRUCTIBLE"),
 ];
+/// The attribute whose points may be spent on any other.
+const WILDCARD: &str = "ATTRIBUTE_WILDCARD";
 
 fn check(context: &Context<'_>, findings: &mut Findings) {
     if context.subjects.iter().any(|module| module.loose) {
@@ -173,7 +175,10 @@ fn check_attribute(context: &Context<'_>, owner: &str, row: &ModRow<'_>, finding
         (format!("TRAIT_{}{ending}", if is_leader { "LEADER_" } else { "" }), context.find(&links, &key, holder));
     let gives_it = |link: &Row| {
         link.text("TraitType").is_some_and(|name| {
-            name == wanted || name.contains("ATTRIBUTE_WILDCARD") || !is_leader && name.contains(&ending)
+            name == wanted
+                || name.contains(WILDCARD)
+                || !is_leader && name.contains(&ending)
+                || is_leader && grants_point(context, name, &ending)
         })
     };
     if !traits.is_empty()
@@ -187,6 +192,14 @@ fn check_attribute(context: &Context<'_>, owner: &str, row: &ModRow<'_>, finding
         let finding = RULE.at(row.at("TagType"), message).help(help).cause(format!("{holder} attributes"));
         findings.push(if is_leader { finding } else { finding.at_most(Severity::Note) });
     }
+}
+
+/// Whether an ability gives points that can be spent on an attribute, in place of the usual trait.
+fn grants_point(context: &Context<'_>, ability: &str, attribute: &str) -> bool {
+    let links = context.find("TraitModifiers", "TraitType", ability);
+    let modifiers = links.iter().filter_map(|link| link.text("ModifierId"));
+    let mut arguments = modifiers.flat_map(|id| context.find("ModifierArguments", "ModifierId", id));
+    arguments.any(|argument| argument.text("Value").is_some_and(|value| [attribute, WILDCARD].contains(&value)))
 }
 
 fn check_legacy_ages(context: &Context<'_>, findings: &mut Findings) {
@@ -221,7 +234,9 @@ fn check_unlisted(context: &Context<'_>, findings: &mut Findings) {
         let (row, name) = tiers[0];
         let is_upgrade = context.columns_with(name).any(|(_, column)| column == "UpgradeUnit");
         let is_built = ["CanTrain", "CityBuildable", "TownBuildable"].iter().any(|column| row.flag(column));
-        if is_upgrade || !is_built && ["Units", "Improvements"].contains(&row.table.name.as_str()) {
+        // What a tile gets when a settlement grows onto it is part of the civilization's ability.
+        let is_free = context.columns_with(name).any(|(other, _)| other.table.name == "District_FreeConstructibles");
+        if is_upgrade || is_free || !is_built && ["Units", "Improvements"].contains(&row.table.name.as_str()) {
             continue;
         }
         let Some(needed) = row.name("TraitType").filter(|_| !tiers.iter().any(|(_, name)| listed(name))) else {

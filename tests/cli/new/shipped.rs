@@ -1,42 +1,86 @@
-//! A copy of each of the real game's civilizations, leaders, units, buildings and wonders.
+//! Copies of the real game's civilizations, leaders, units, buildings and wonders.
+//! Each test takes a seeded sample, or all of them with `CIVMOD_TEST_ROUNDS=100`.
 
 use std::sync::Arc;
 
 use civmod::game::{Cache, Choice, Game};
-use civmod::syntax::modinfo::Database;
+use civmod::syntax::modinfo::{AgeId, Database};
 use civmod::tools::new::{Kind, Maker, NewRequest};
 use itertools::Itertools;
 use serde_json::Value;
 
-use super::{assert_clean, findings};
-use crate::support::{Sandbox, real_data};
+use super::findings;
+use crate::support::{Sandbox, real_data, rounds};
+
+/// The slips of the game's own things, which a faithful copy has too: words of the finding, and the originals.
+const INHERITED: [(&str, &[&str]); 6] = [
+    ("no row in `UnitReplaces`", &["CIVILIZATION_PRUSSIA", "CIVILIZATION_RUSSIA"]),
+    ("no row in `UnitReplaces`", &["UNIT_HUSSAR", "UNIT_HUSSAR_2", "UNIT_HUSSAR_3"]),
+    ("no row in `UnitReplaces`", &["UNIT_COSSACK", "UNIT_COSSACK_2", "UNIT_COSSACK_3"]),
+    ("but the setup screen does not say so", &["CIVILIZATION_KHMER", "CIVILIZATION_MEIJI"]),
+    ("URBAN_GOLD_WITH_WALLS` does nothing", &["CIVILIZATION_MUGHAL"]),
+    ("no row in `Constructible_GreatWorks`", &["BUILDING_ACADEMY_EX"]),
+];
 
 /// A copy that was made, in a mod of its own.
 struct Copied {
     original: String,
+    name: String,
     folder: String,
     age: String,
 }
 
-fn copy_all(kind: Kind, sql: &str) -> (Sandbox, Vec<Copied>) {
-    let sandbox = Sandbox::new("").on(real_data().join("game"));
-    let choice = Choice::parse(&sandbox.game, &sandbox.root);
-    let game = Arc::new(Game::open(&choice, &Cache { folder: sandbox.cache.clone() }, false).unwrap());
-    let maker = Maker::new(Arc::clone(&game), Default::default());
-    let in_age =
-        |age| game.base(Database::Gameplay, Some(age)).unwrap().strings(sql, &[]).into_iter().map(move |it| (it, age));
-    let originals = game.ages.iter().flat_map(in_age).unique_by(|(name, _)| name.clone());
-    let copies = originals.enumerate().map(|(index, (original, age))| {
-        let (folder, name) = (format!("copy{index}"), format!("Copy{index}"));
-        let request = NewRequest { kind, name: &name, like: Some(&original), age: None };
-        maker.add(&request, &sandbox.root.join(&folder)).unwrap_or_else(|error| panic!("{original}: {error:#}"));
-        Copied { original, folder, age: age.to_string() }
-    });
-    let copies = copies.collect_vec();
-    assert!(copies.len() > 20);
-    assert_clean(&sandbox);
-    assert_eq!(findings(&sandbox, &["conflicts", "."]), [""; 0]);
-    (sandbox, copies)
+/// The things of one kind that are copied.
+struct Sample<'a> {
+    kind: Kind,
+    /// Lists them all.
+    sql: &'a str,
+    /// Those that are always taken. The first is copied twice, for two copies must load together.
+    always: &'a [&'a str],
+    /// How many more are drawn in each round.
+    drawn: usize,
+}
+
+impl Sample<'_> {
+    /// Each original with the first age that has it.
+    fn originals(&self, game: &Game) -> Vec<(String, AgeId)> {
+        let in_age = |age| {
+            let names = game.base(Database::Gameplay, Some(age)).unwrap().strings(self.sql, &[]);
+            names.into_iter().map(move |name| (name, age))
+        };
+        let all = game.ages.iter().flat_map(in_age).unique_by(|(name, _)| name.clone());
+        let (always, mut others): (Vec<_>, Vec<_>) = all.partition(|(name, _)| self.always.contains(&name.as_str()));
+        assert!(always.len() == self.always.len() && others.len() > 20, "{always:?} {others:?}");
+        fastrand::Rng::with_seed(0).shuffle(&mut others);
+        others.truncate(self.drawn * rounds());
+        let again = always.iter().find(|(name, _)| name == self.always[0]).cloned();
+        always.into_iter().chain(again).chain(others).collect()
+    }
+
+    /// Makes the copies, and sees that they are clean and have no conflict.
+    fn copy(&self) -> (Sandbox, Vec<Copied>) {
+        let sandbox = Sandbox::new("").on(real_data().join("game"));
+        let choice = Choice::parse(&sandbox.game, &sandbox.root);
+        let game = Arc::new(Game::open(&choice, &Cache { folder: sandbox.cache.clone() }, false).unwrap());
+        let maker = Maker::new(Arc::clone(&game), Default::default());
+        let copies = self.originals(&game).into_iter().enumerate().map(|(index, (original, age))| {
+            let folder = format!("copy{index}");
+            let request = NewRequest { kind: self.kind, name: &folder, like: Some(&original), age: None };
+            let added = maker.add(&request, &sandbox.root.join(&folder));
+            let name = added.unwrap_or_else(|error| panic!("{original}: {error:#}")).name;
+            Copied { original, name, folder, age: age.to_string() }
+        });
+        let copies = copies.collect_vec();
+        let is_inherited = |finding: &String| {
+            let copy = copies.iter().find(|copy| finding.contains(&format!(" {}/", copy.folder)));
+            copy.is_some_and(|copy| {
+                INHERITED.iter().any(|(words, names)| names.contains(&&*copy.original) && finding.contains(words))
+            })
+        };
+        assert_eq!(findings(&sandbox, &["check"]).iter().filter(|it| !is_inherited(it)).collect_vec(), [""; 0]);
+        assert_eq!(findings(&sandbox, &["conflicts", "."]), [""; 0]);
+        (sandbox, copies)
+    }
 }
 
 /// A settlement with mountains, water, woods and resources around it, and these builds.
@@ -63,7 +107,7 @@ fn figures(sandbox: &Sandbox, folders: &[&str], scenario: &str) -> Vec<String> {
     let with = folders.iter().flat_map(|folder| ["--with", folder]);
     let result = sandbox.json(&["eval", ".try.scenario.toml"].into_iter().chain(with).collect_vec());
     let fields = |list: &str, names: &[&str]| {
-        let describe = |item: &Value| names.iter().map(|name| &item[name]).join(" ");
+        let describe = |item: &Value| names.iter().map(|name| item.get(name).expect(name)).join(" ");
         result[list].as_array().unwrap_or_else(|| panic!("{result}")).iter().map(describe).collect_vec()
     };
     [fields("builds", &["at", "valid", "yields", "upkeep"]), fields("settlements", &["yields", "net"])].concat()
@@ -77,32 +121,31 @@ fn constructibles(sandbox: &Sandbox, folder: &str) -> (Vec<String>, Vec<String>)
     values("<From>").into_iter().zip(values("<To>")).filter(|(copy, _)| !copy.starts_with("UNIT_")).unzip()
 }
 
-fn players_have_the_same_yields(kind: Kind, key: &str, sql: &str) {
-    let (sandbox, copies) = copy_all(kind, sql);
-    let differs = |Copied { original, folder, age }: &&Copied| {
+fn players_have_the_same_yields(key: &str, sample: &Sample<'_>) -> (Sandbox, Vec<Copied>) {
+    let (sandbox, copies) = sample.copy();
+    for Copied { original, name, folder, age } in copies.iter().unique_by(|copy| &copy.original) {
         let played = |player: &str, unique: Vec<String>| {
             let builds = unique.into_iter().take(3).chain(["BUILDING_GRANARY".into(), "BUILDING_BRICKYARD".into()]);
             let scenario = format!("age = '{age}'\n{key} = '{player}'\n{}", settlement(0, &builds.collect_vec()));
             figures(&sandbox, &[folder], &scenario)
         };
         let (own, shipped) = constructibles(&sandbox, folder);
-        played(&format!("{key}_{folder}").to_uppercase(), own) != played(original, shipped)
-    };
-    assert_eq!(copies.iter().filter(differs).map(|copy| &copy.original).collect_vec(), [""; 0]);
+        assert_eq!(played(name, own), played(original, shipped), "{original}");
+    }
+    (sandbox, copies)
 }
 
-fn constructibles_have_the_same_yields(kind: Kind, class: &str) {
+fn constructibles_have_the_same_yields(kind: Kind, always: &[&str]) {
+    let class = kind.word().to_uppercase();
     let sql = format!("SELECT ConstructibleType FROM Constructibles WHERE ConstructibleClass = '{class}'");
-    let (sandbox, copies) = copy_all(kind, &sql);
-    for (age, copies) in copies.iter().into_group_map_by(|copy| &copy.age) {
+    let (sandbox, copies) = Sample { kind, sql: &sql, always, drawn: 2 }.copy();
+    for (age, copies) in copies.iter().unique_by(|copy| &copy.original).into_group_map_by(|copy| &copy.age) {
         let folders = copies.iter().map(|copy| copy.folder.as_str()).collect_vec();
-        let built = |name: &dyn Fn(&Copied) -> String| {
+        let built = |name: fn(&Copied) -> String| {
             let settlements = copies.iter().enumerate().map(|(index, copy)| settlement(index, &[name(copy)]));
             figures(&sandbox, &folders, &format!("age = '{age}'\n{}", settlements.format("")))
         };
-        let own = built(&|copy| constructibles(&sandbox, &copy.folder).0.remove(0));
-        let pairs = own.into_iter().zip_eq(built(&|copy| copy.original.clone()));
-        assert_eq!(pairs.filter(|(own, shipped)| own != shipped).collect_vec(), []);
+        assert_eq!(built(|copy| copy.name.clone()), built(|copy| copy.original.clone()), "{age}");
     }
 }
 
@@ -110,30 +153,48 @@ fn constructibles_have_the_same_yields(kind: Kind, class: &str) {
 #[ignore = "needs CIVMOD_TEST_DATA"]
 fn civilizations() {
     let sql = "SELECT CivilizationType FROM Civilizations WHERE StartingCivilizationLevelType LIKE '%FULL_CIV'";
-    players_have_the_same_yields(Kind::Civ, "civilization", sql);
+    let sample = Sample { kind: Kind::Civ, sql, always: &["CIVILIZATION_INCA"], drawn: 1 };
+    let (sandbox, _) = players_have_the_same_yields("civilization", &sample);
+    // Its mountains get an improvement of its own.
+    assert!(sandbox.read("copy0/data/civ-copy0-exploration-modern.xml").contains("<District_FreeConstructibles>"));
+    // `LOC_CITY_NAME_COPY01` could be a city of another mod's too.
+    assert!(sandbox.read("copy0/text/en_us/civ-copy0.xml").contains("\"LOC_CITY_NAME_COPY0_1\""));
 }
 
+/// Ibn Battuta gets his attribute points from his ability.
 #[test]
 #[ignore = "needs CIVMOD_TEST_DATA"]
 fn leaders() {
-    players_have_the_same_yields(Kind::Leader, "leader", "SELECT LeaderType FROM Leaders WHERE IsMajorLeader");
+    let sql = "SELECT LeaderType FROM Leaders WHERE IsMajorLeader";
+    players_have_the_same_yields(
+        "leader",
+        &Sample { kind: Kind::Leader, sql, always: &["LEADER_IBN_BATTUTA"], drawn: 1 },
+    );
 }
 
+/// No tree unlocks the Plague Hospital.
 #[test]
 #[ignore = "needs CIVMOD_TEST_DATA"]
 fn buildings() {
-    constructibles_have_the_same_yields(Kind::Building, "BUILDING");
+    constructibles_have_the_same_yields(Kind::Building, &["BUILDING_LIBRARY", "BUILDING_PLAGUE_HOSPITAL"]);
 }
 
+/// No tree unlocks the World's Fair.
 #[test]
 #[ignore = "needs CIVMOD_TEST_DATA"]
 fn wonders() {
-    constructibles_have_the_same_yields(Kind::Wonder, "WONDER");
+    constructibles_have_the_same_yields(Kind::Wonder, &["WONDER_WORLDS_FAIR"]);
 }
 
-/// A unit has no yields.
+/// A unit has no yields. The setup screen does not list the Hoplite's second tier, and the Cossack has a slip.
 #[test]
 #[ignore = "needs CIVMOD_TEST_DATA"]
 fn units() {
-    copy_all(Kind::Unit, "SELECT UnitType FROM Units");
+    Sample {
+        kind: Kind::Unit,
+        sql: "SELECT UnitType FROM Units",
+        always: &["UNIT_HOPLITE_2", "UNIT_COSSACK"],
+        drawn: 4,
+    }
+    .copy();
 }

@@ -21,8 +21,8 @@ pub fn gather<'a>(reader: &Reader<'a>, root: Thing<'a>) -> (IndexMap<String, Str
     // A modifier or the like is taken once a piece names it. That which reveals a tree is named only by a shared node.
     let reveals = |member: &Thing<'_>| member.holders().iter().any(|holder| holder.table == "ProgressionTrees");
     let first = members.iter().copied().filter(|member| !member.is_serving() || reveals(member));
-    let first = [root].into_iter().chain(first).chain(unlocking_sets(reader, root));
-    let mut round = first.map(|thing| (thing, Links::All)).collect_vec();
+    let first = first.chain(unlocking_sets(reader, root)).map(|thing| (thing, Links::Owned));
+    let mut round = [(root, Links::Harmless)].into_iter().chain(first).collect_vec();
     let mut judged: FxHashSet<&str> = round.iter().map(|(thing, _)| thing.name).collect();
     let (mut things, mut pieces) = (IndexMap::new(), Vec::new());
     while !round.is_empty() {

@@ -5,6 +5,7 @@ mod gather;
 mod lookup;
 mod pieces;
 mod renaming;
+mod stand_ins;
 
 use std::sync::Arc;
 
@@ -57,6 +58,7 @@ impl Original {
         lookup::ensure_age(root, age)?;
         let dlc = reader.dlc_of(root);
         let (things, mut pieces) = gather::gather(&reader, root);
+        pieces.extend(stand_ins::stand_ins(&reader, root, &pieces));
         pieces.iter_mut().for_each(|piece| piece.entry.needs.retain(|id| Some(id) != dlc.as_ref()));
         let sources =
             game.situations().map(|(_, place)| game.base(Database::Text, place)).collect::<Result<Vec<_>>>()?;
@@ -91,7 +93,7 @@ impl Original {
             dependency: self.dlc.clone(),
             ..Draft::default()
         };
-        for Piece { entry, places, unique_numbers, .. } in &self.pieces {
+        for Piece { entry, places, unique_numbers, why_borrowed, .. } in &self.pieces {
             let mut node = entry.node.map(&|value| renaming.apply(value));
             // A number drawn from the names is free of other mods' too.
             let free =
@@ -99,7 +101,8 @@ impl Original {
             for (_, value) in node.attributes.iter_mut().filter(|(column, _)| unique_numbers.contains(column)) {
                 *value = free().to_string();
             }
-            draft.add(Entry { node, ..entry.clone() }, places.iter().copied()).comment = self.comment(entry, &renaming);
+            draft.add(Entry { node, ..entry.clone() }, places.iter().copied()).comment =
+                why_borrowed.clone().or_else(|| self.comment(entry, &renaming));
         }
         let places = draft.shown_in(self.ages.iter().copied());
         for (tag, text) in texts {
@@ -140,6 +143,7 @@ impl Original {
         });
         let dlc = self.dlc.iter().map(|id| format!("It borrows from the DLC `{id}`, so players of the mod need that."));
         let text = "The name is yours. Its other text is the game's, so rewrite that before you publish.".to_owned();
-        [text].into_iter().chain(unique).chain(dlc).collect()
+        let borrowed = self.pieces.iter().filter_map(|piece| piece.why_borrowed.clone()).unique();
+        [text].into_iter().chain(unique).chain(borrowed).chain(dlc).collect()
     }
 }

@@ -15,8 +15,10 @@ use crate::tools::new::draft::{Entry, Node, can_be_repeated};
 
 /// By the start of their names, the tables that `check` counts as no part, and that a thing works by all the same.
 const MACHINERY: [&str; 4] = ["Types", "Modifier", "Requirement", "Ai"];
+/// The table of the improvement that each sort of tile gets.
+const FREE_IMPROVEMENTS: &str = "District_FreeConstructibles";
 /// The tables in which something else chooses one thing above the rest.
-const OF_OTHERS: [&str; 2] = ["CivilizationFavoredWonders", "District_FreeConstructibles"];
+const OF_OTHERS: [&str; 2] = ["CivilizationFavoredWonders", FREE_IMPROVEMENTS];
 
 /// One row or effect of the original.
 #[derive(Clone)]
@@ -30,19 +32,24 @@ pub struct Piece {
     pub owns_text: bool,
     /// The columns whose number no other row may have.
     pub unique_numbers: Vec<String>,
+    /// For a row that the original does not have.
+    pub why_borrowed: Option<String>,
 }
 
 /// Which of the rows that are about something else, and name the thing, to take.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Links {
-    All,
+    /// For the thing that was asked for: those that leave shipped things as they are.
+    Harmless,
+    /// For what belongs to it: also the tiles that get an improvement, since only the copy's players have its trait.
+    Owned,
     /// For a thing that others use too: only those that do nothing until a modifier asks for them.
     Dormant,
 }
 
 /// The unmodded game, read thing by thing.
 pub struct Reader<'a> {
-    game: &'a Game,
+    pub game: &'a Game,
     pub things: &'a Things,
     /// The gameplay databases.
     pub ages: Vec<(AgeId, Image)>,
@@ -63,7 +70,10 @@ impl<'a> Reader<'a> {
         let rows = if effects.is_some() && links == Links::Dormant { Vec::new() } else { thing.rows() };
         let is_taken = |found: &ThingRow| match (found.is_about_it, links) {
             (true, _) => effects.is_none() || may_hold_parts(&found.row.table),
-            (false, Links::All) => may_hold_parts(&found.row.table) && !self.changes_another(thing, found),
+            (false, Links::Owned) if found.row.table.name == FREE_IMPROVEMENTS => true,
+            (false, Links::Harmless | Links::Owned) => {
+                may_hold_parts(&found.row.table) && !self.changes_another(thing, found)
+            }
             (false, Links::Dormant) => found.row.flag("RequiresActivation"),
         };
         // Text and art are not copied row by row.
@@ -99,6 +109,7 @@ impl<'a> Reader<'a> {
                 is_about_it: true,
                 owns_text: true,
                 unique_numbers: Vec::new(),
+                why_borrowed: None,
             })
         };
         self.ages.iter().filter(|(age, _)| ages.contains(age)).map(element).collect()
@@ -134,7 +145,7 @@ impl<'a> Reader<'a> {
         !can_be_repeated(row, thing.name) || is_peer || OF_OTHERS.contains(&row.table.name.as_str())
     }
 
-    fn piece(&self, thing: Thing<'_>, found: &ThingRow) -> Piece {
+    pub fn piece(&self, thing: Thing<'_>, found: &ThingRow) -> Piece {
         let ThingRow { database, row, ages, in_shell, is_about_it } = found;
         let (node, defines) = (Node::of_row(row), row.table.name == thing.table);
         let names_another = node.names().into_iter().any(|name| name != thing.name && self.things.get(name).is_some());
@@ -150,6 +161,7 @@ impl<'a> Reader<'a> {
             is_about_it: *is_about_it,
             owns_text,
             unique_numbers: unique_numbers.cloned().collect(),
+            why_borrowed: None,
         }
     }
 

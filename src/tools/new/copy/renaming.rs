@@ -73,5 +73,8 @@ fn replace_word(text: &str, word: &str, new: &str) -> Option<String> {
     let (at, _) = text.match_indices(word).find(|&(at, _)| {
         !text[..at].ends_with(char::is_alphanumeric) && !text[at + word.len()..].starts_with(char::is_alphabetic)
     })?;
-    Some([&text[..at], new, &text[at + word.len()..]].concat())
+    let rest = &text[at + word.len()..];
+    // Else city 21 of `FOLK` and city 1 of another mod's `FOLK2` would have one key.
+    let gap = if rest.starts_with(char::is_numeric) { "_" } else { "" };
+    Some([&text[..at], new, gap, rest].concat())
 }
