@@ -5,11 +5,10 @@ use civmod::syntax::modinfo::Module;
 use civmod::syntax::ops::DataFile;
 use fastrand::Rng;
 
-use crate::support::{Sandbox, loads, modinfo, with_load_order};
+use crate::support::{Sandbox, loads, modinfo, rounds, with_load_order};
 
 pub fn seeds(usual: u64) -> impl Iterator<Item = (u64, Rng)> {
-    let rounds = std::env::var("CIVMOD_TEST_ROUNDS").map_or(1, |rounds| rounds.parse().unwrap());
-    (0..usual * rounds).map(|seed| (seed, Rng::with_seed(seed)))
+    (0..usual * rounds() as u64).map(|seed| (seed, Rng::with_seed(seed)))
 }
 
 fn pick<T: Copy>(rng: &mut Rng, choices: &[T]) -> T {
