@@ -1,11 +1,9 @@
 //! Which things are pieces of which.
 
-use std::collections::BTreeSet;
-
 use indexmap::IndexSet;
 use itertools::Itertools;
 use rayon::prelude::*;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::{FxBuildHasher, FxHashSet};
 
 use crate::db::{Image, Table};
 use crate::game::Conventions;
@@ -47,52 +45,92 @@ const FOR_ONE_TRAIT: &str = "SELECT RequiredTraitType, TargetType FROM Progressi
 /// Every thing of some gameplay databases, with what holds it.
 #[derive(Default)]
 pub(super) struct Holdings {
-    /// The tables that define each name.
-    tables: FxHashMap<String, Vec<String>>,
-    holders: FxHashMap<String, BTreeSet<String>>,
-    held: FxHashMap<String, BTreeSet<String>>,
+    names: Names,
+    /// From each name to the tables that define it.
+    tables: Links,
+    holders: Links,
+    held: Links,
+    /// The tables that a foreign key points at.
+    parents: FxHashSet<String>,
 }
 
-/// What one database says: each name with its table, and each holder with what it holds.
-type Facts = (Vec<(String, String)>, Vec<(String, String)>);
+/// The names of things and tables. There are so many that everything else has only their numbers.
+#[derive(Default)]
+struct Names(IndexSet<Box<str>, FxBuildHasher>);
+
+/// Pairs of numbers, in order of the first.
+#[derive(Default)]
+struct Links(Vec<(u32, u32)>);
+
+/// What one database says.
+#[derive(Default)]
+struct Facts {
+    names: Names,
+    /// Each name with its table.
+    definitions: Vec<(u32, u32)>,
+    /// Each holder with what it holds.
+    holds: Vec<(u32, u32)>,
+}
+
+impl Names {
+    fn number(&self, name: &str) -> Option<u32> {
+        self.0.get_index_of(name).map(|number| number as u32)
+    }
+
+    fn add(&mut self, name: &str) -> u32 {
+        self.number(name).unwrap_or_else(|| self.0.insert_full(name.into()).0 as u32)
+    }
+
+    fn name(&self, number: u32) -> &str {
+        &self.0[number as usize]
+    }
+}
+
+impl Links {
+    fn new(mut pairs: Vec<(u32, u32)>) -> Self {
+        pairs.sort_by_key(|&(from, _)| from);
+        Self(pairs)
+    }
+
+    fn of(&self, number: u32) -> impl Iterator<Item = u32> {
+        let from_first = &self.0[self.0.partition_point(|&(from, _)| from < number)..];
+        from_first.iter().take_while(move |&&(from, _)| from == number).map(|&(_, to)| to)
+    }
+}
 
 impl Holdings {
     pub fn of<'a>(images: impl Iterator<Item = &'a Image>, conventions: &Conventions) -> Self {
         let images = images.collect_vec();
-        let facts: Vec<Facts> = images.par_iter().map(|image| read(image, conventions)).collect();
-        let mut holdings = Self::default();
-        for (definitions, holds) in facts {
-            for (name, table) in definitions {
-                let tables = holdings.tables.entry(name).or_default();
-                tables.extend((!tables.contains(&table)).then_some(table));
-            }
-            for (holder, held) in holds {
-                holdings.holders.entry(held.clone()).or_default().insert(holder.clone());
-                holdings.held.entry(holder).or_default().insert(held);
-            }
-        }
-        // `TypeQuotes` only adds to what other tables define, and `LegacyCivilizations` remembers it.
+        let facts: Vec<Facts> = images.par_iter().map(|image| Facts::read(image, conventions)).collect();
+        let Facts { names, definitions, holds } = facts.into_iter().reduce(Facts::joined).unwrap_or_default();
         let keys = images.iter().flat_map(|image| image.schema().tables()).flat_map(|table| &table.foreign_keys);
-        let parents: FxHashSet<&str> = keys.map(|key| key.parent.as_str()).collect();
-        for tables in holdings.tables.values_mut() {
-            tables.sort_by_key(|table| (!parents.contains(table.as_str()), table.len()));
-        }
-        holdings
+        let holders = holds.iter().map(|&(holder, held)| (held, holder)).collect();
+        let (holders, (held, tables)) =
+            rayon::join(|| Links::new(holders), || (Links::new(holds), Links::new(definitions)));
+        Self { names, tables, holders, held, parents: keys.map(|key| key.parent.clone()).collect() }
     }
 
-    pub fn definition(&self, name: &str) -> Option<(&str, &[String])> {
-        self.tables.get_key_value(name).map(|(name, tables)| (name.as_str(), &tables[..]))
+    /// A name, with the table that best defines it.
+    pub fn definition(&self, name: &str) -> Option<(&str, &str)> {
+        // `TypeQuotes` only adds to what other tables define, and `LegacyCivilizations` remembers it.
+        let table = self.tables(name).min_by_key(|&table| (!self.parents.contains(table), table.len()))?;
+        Some((self.names.name(self.names.number(name)?), table))
+    }
+
+    /// The tables that define a name, once for each database.
+    pub fn tables(&self, name: &str) -> impl Iterator<Item = &str> + use<'_> {
+        self.linked(&self.tables, name)
     }
 
     pub fn holders(&self, name: &str) -> impl Iterator<Item = &str> + use<'_> {
-        self.holders.get(name).into_iter().flatten().map(String::as_str)
+        self.linked(&self.holders, name).sorted().dedup()
     }
 
     pub fn members<'a>(&'a self, name: &'a str) -> Vec<&'a str> {
         let (mut members, mut next) = (IndexSet::from([name]), 0);
         while let Some(&holder) = members.get_index(next) {
-            for held in self.held.get(holder).into_iter().flatten() {
-                if self.holders(held).all(|holder| members.contains(holder)) {
+            for held in self.linked(&self.held, holder).sorted().dedup() {
+                if self.linked(&self.holders, held).all(|holder| members.contains(holder)) {
                     members.insert(held);
                 }
             }
@@ -100,32 +138,57 @@ impl Holdings {
         }
         members.into_iter().skip(1).collect()
     }
+
+    fn linked<'a>(&'a self, links: &'a Links, name: &str) -> impl Iterator<Item = &'a str> + use<'a> {
+        self.names.number(name).into_iter().flat_map(|number| links.of(number)).map(|other| self.names.name(other))
+    }
 }
 
-fn read(image: &Image, conventions: &Conventions) -> Facts {
-    let tables = image.schema().tables().filter(|table| !table.view).collect_vec();
-    let mut definitions = Vec::new();
-    for (table, key) in tables.iter().filter_map(|table| Some((table, conventions.defining_column(table)?))) {
-        definitions.extend(image.distinct(&table.name, key).into_iter().map(|name| (name, table.name.clone())));
-    }
-    let serving = definitions.iter().filter(|(_, table)| SERVING.contains(&table.as_str()));
-    let serving: FxHashSet<&str> = serving.map(|(name, _)| name.as_str()).collect();
-    let has = |table, column| image.schema().column(table, column).is_some();
-    let narrower = [
-        (REVEALS, has("DynamicModifiers", "EffectType") && has("ModifierArguments", "Value")),
-        (FOR_ONE_TRAIT, has("ProgressionTreeNodeUnlocks", "RequiredTraitType")),
-    ];
-    let mut holds =
-        narrower.iter().filter(|(_, can_ask)| *can_ask).flat_map(|(sql, _)| pairs(image, sql)).collect_vec();
-    let settled: FxHashSet<String> = holds.iter().map(|(_, held)| held.clone()).collect();
-    for table in tables {
-        for (holder, held, holds_anything) in holding_columns(table, conventions) {
-            let sql = format!("SELECT {}, {} FROM {}", quote(holder), quote(held), quote(&table.name));
-            let counts = |held: &str| !settled.contains(held) && (holds_anything || serving.contains(held));
-            holds.extend(pairs(image, &sql).into_iter().filter(|(holder, held)| holder != held && counts(held)));
+impl Facts {
+    fn read(image: &Image, conventions: &Conventions) -> Self {
+        let Self { mut names, mut definitions, mut holds } = Self::default();
+        let tables = image.schema().tables().filter(|table| !table.view).collect_vec();
+        let mut serving = FxHashSet::default();
+        for (table, key) in tables.iter().filter_map(|table| Some((table, conventions.defining_column(table)?))) {
+            let (home, serves) = (names.add(&table.name), SERVING.contains(&table.name.as_str()));
+            image.visit_text(&format!("SELECT {} FROM {}", quote(key), quote(&table.name)), &[], |name| {
+                let name = names.add(name);
+                definitions.push((name, home));
+                serving.extend(serves.then_some(name));
+            });
         }
+        let has = |table, column| image.schema().column(table, column).is_some();
+        let narrower = [
+            (REVEALS, has("DynamicModifiers", "EffectType") && has("ModifierArguments", "Value")),
+            (FOR_ONE_TRAIT, has("ProgressionTreeNodeUnlocks", "RequiredTraitType")),
+        ];
+        for (sql, _) in narrower.iter().filter(|(_, can_ask)| *can_ask) {
+            each_pair(image, sql, |holder, held| holds.push((names.add(holder), names.add(held))));
+        }
+        let settled: FxHashSet<u32> = holds.iter().map(|&(_, held)| held).collect();
+        for table in tables {
+            for (holder, held, holds_anything) in holding_columns(table, conventions) {
+                let sql = format!("SELECT {}, {} FROM {}", quote(holder), quote(held), quote(&table.name));
+                each_pair(image, &sql, |holder, held| {
+                    let number = match holds_anything {
+                        true => Some(names.add(held)),
+                        false => names.number(held).filter(|number| serving.contains(number)),
+                    };
+                    let number = number.filter(|number| holder != held && !settled.contains(number));
+                    holds.extend(number.map(|held| (names.add(holder), held)));
+                });
+            }
+        }
+        Self { names, definitions, holds }
     }
-    (definitions, holds)
+
+    fn joined(mut self, other: Self) -> Self {
+        let numbers = other.names.0.into_iter().map(|name| self.names.0.insert_full(name).0 as u32).collect_vec();
+        let renumbered = |(a, b): (u32, u32)| (numbers[a as usize], numbers[b as usize]);
+        self.definitions.extend(other.definitions.into_iter().map(renumbered));
+        self.holds.extend(other.holds.into_iter().map(renumbered));
+        self
+    }
 }
 
 /// Each holder's column with a held thing's, and whether that may be any thing or only a serving one.
@@ -144,14 +207,14 @@ fn holding_columns<'a>(table: &'a Table, conventions: &Conventions) -> Vec<(&'a 
     columns
 }
 
-/// The text in a query's first column, with each name that its second lists.
-fn pairs(image: &Image, sql: &str) -> Vec<(String, String)> {
-    let mut pairs = Vec::new();
+/// Visits the text in a query's first column, with each name that its second lists.
+fn each_pair(image: &Image, sql: &str, mut visit: impl FnMut(&str, &str)) {
     image.each(sql, [[]], |row| {
-        if let (Ok(holder), Ok(list)) = (row.get_ref(0)?.as_str(), row.get_ref(1)?.as_str()) {
-            pairs.extend(list.split(',').map(|held| (holder.to_owned(), held.trim().to_owned())));
+        if let Ok(list) = row.get_ref(1)?.as_str()
+            && let Ok(holder) = row.get_ref(0)?.as_str()
+        {
+            list.split(',').for_each(|held| visit(holder, held.trim()));
         }
         Ok(())
     });
-    pairs
 }

@@ -77,8 +77,8 @@ impl Things {
 
     /// The thing of this name. The first call reads the keys of every table.
     pub fn get(&self, name: &str) -> Option<Thing<'_>> {
-        let (name, tables) = self.holdings().definition(name)?;
-        Some(self.in_table(tables.first()?, name))
+        let (name, table) = self.holdings().definition(name)?;
+        Some(self.in_table(table, name))
     }
 
     /// A thing whose table is known, which costs nothing.

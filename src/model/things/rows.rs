@@ -47,12 +47,12 @@ impl Thing<'_> {
     /// Its members' rows are theirs, and so are the definitions and arguments that merely name it.
     pub fn rows(self) -> Vec<ThingRow> {
         let (things, mut gathered) = (self.things, Gathered::default());
-        let defined_in = things.holdings().definition(self.name).map_or(&[][..], |(_, tables)| tables);
+        let defined_in = things.holdings().tables(self.name).collect_vec();
         // Only the gameplay database knows modifiers and requirements.
         let is_shown = !["Modifier", "Requirement"].iter().any(|word| self.table.contains(word));
         let is_searched = |database| database == Database::Gameplay || is_shown && database != Database::Text;
         for source in things.sources.iter().filter(|source| is_searched(source.database)) {
-            for (table, column) in things.columns_naming(source, defined_in) {
+            for (table, column) in things.columns_naming(source, &defined_in) {
                 for row in source.image.find(&table.name, column, self.name) {
                     let is_about_it = things.conventions.subject_of(source.database, &row) == Some(self.name);
                     let defines =
@@ -76,8 +76,8 @@ impl Thing<'_> {
 
 impl super::Things {
     /// The columns of one database in which a key of these gameplay tables may stand.
-    fn columns_naming<'a>(&self, source: &'a Source, defined_in: &[String]) -> Vec<(&'a Table, &'a str)> {
-        let is_home = |table: &String| table == "Types" || defined_in.contains(table);
+    fn columns_naming<'a>(&self, source: &'a Source, defined_in: &[&str]) -> Vec<(&'a Table, &'a str)> {
+        let is_home = |table: &String| table == "Types" || defined_in.contains(&table.as_str());
         let may_name = |it: &&NamingColumn| source.database != Database::Gameplay || it.homes.iter().any(is_home);
         let columns = source.naming.get_or_init(|| self.naming_columns(source));
         columns.iter().filter(may_name).map(|it| (&*it.table, it.column.as_str())).collect()
