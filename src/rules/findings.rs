@@ -105,11 +105,12 @@ impl Outcome {
                 withheld.entry(place(&location)).or_insert(reason);
             }
         }
-        let mut outcome = Self::default();
+        let (mut outcome, mut loaders_of) = (Self::default(), rustc_hash::FxHashMap::default());
         for ((_, place, _), (mut diagnostic, extent, mut found_in)) in merged {
             let file = Path::new(&place.0);
             let loads_file = |snapshot: &Snapshot| snapshot.databases.iter().any(|loaded| loaded.has_own_file(file));
-            let loaders = snapshots.iter().positions(loads_file).collect_vec();
+            let find_loaders = || snapshots.iter().positions(loads_file).collect_vec();
+            let loaders = &*loaders_of.entry(place.0.clone()).or_insert_with(find_loaders);
             if extent == Extent::Everywhere && found_in.len() < loaders.len() {
                 continue;
             }

@@ -292,12 +292,15 @@ impl NameIndex<'_> {
         names: &Namespace<'_>,
         name: &str,
     ) -> Option<Elsewhere> {
-        let others = self.every(names.database).filter(|(_, loaded)| loaded.id() != lacking.id());
-        let holders =
-            others.filter_map(|(snapshot, loaded)| Some((&snapshot.configuration, loaded, names.row(loaded, name)?)));
-        let holders = holders.collect_vec();
-        let (there, loaded, row) =
-            holders.iter().min_by_key(|(there, ..)| (there.scope != here.scope, there.age() != here.age()))?;
+        // Many setups share a database, which is searched once.
+        let others = self.versions(names.database).filter(|loaded| loaded.id() != lacking.id());
+        let others = others.unique_by(|loaded| loaded.id());
+        let having = others.filter(|loaded| names.has(loaded, name)).map(|loaded| loaded.id()).collect_vec();
+        let holders = self.every(names.database).filter(|(_, loaded)| having.contains(&loaded.id()));
+        let holders = holders.map(|(snapshot, loaded)| (&snapshot.configuration, loaded)).collect_vec();
+        let (there, loaded) =
+            holders.iter().min_by_key(|(there, _)| (there.scope != here.scope, there.age() != here.age()))?;
+        let row = &names.row(loaded, name)?;
         let writer = loaded.overlay.origin(&row.table.name, row.rowid).and_then(|origin| origin.op);
         let is_off = |id: &ArcStr| !here.setting.mods.contains_key(id);
         let place = if let Some(id) = writer.map(|op| loaded.step(op).module().id.clone()).filter(is_off) {

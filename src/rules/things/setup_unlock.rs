@@ -1,6 +1,7 @@
 use rustc_hash::FxHashSet;
 
 use super::{new_things, offered_ages, shell_rows, surely_lacks};
+use crate::db::Row;
 use crate::model::load::LoadedDb;
 use crate::model::modifiers::Modifiers;
 use crate::model::names::ModRow;
@@ -107,7 +108,15 @@ fn check_promise(
     if traits.is_empty() || context.find("UnlockRequirements", "UnlockType", unlock).is_empty() || !is_sound {
         return;
     }
-    if !context.versions(Database::Gameplay).any(|loaded| may_test(loaded, unlock, &names)) {
+    // The row that keeps the promise is nearly always the mods' own, and the game's are slow to follow.
+    let mut own = context.rows("UnlockRequirements").filter(|row| row.name("UnlockType") == Some(unlock));
+    let is_in = |loaded: &LoadedDb| {
+        let modifiers = Modifiers::new(loaded);
+        loaded.find("UnlockRequirements", "UnlockType", unlock).iter().any(|row| may_test(&modifiers, row, &names))
+    };
+    let is_kept = own.any(|row| may_test(&context.modifiers(row.loaded), row.row.row, &names))
+        || context.versions(Database::Gameplay).any(is_in);
+    if !is_kept {
         let message =
             format!("the setup screen says that `{source}` unlocks `{target}`, but the game has no such unlock");
         let help = format!(
@@ -117,22 +126,19 @@ fn check_promise(
     }
 }
 
-/// Whether a requirement of the unlock has one of `names`, or is too broken to tell.
-fn may_test(loaded: &LoadedDb, unlock: &str, names: &[&str]) -> bool {
-    let modifiers = Modifiers::new(loaded);
-    loaded.find("UnlockRequirements", "UnlockType", unlock).iter().any(|row| {
-        let Some(set) = row.text("RequirementSetId").and_then(|id| modifiers.set(id)) else { return true };
-        modifiers.with_inner_sets(set).iter().any(|set| {
-            set.members.is_empty()
-                || set.members.iter().any(|member| member.requirement.is_none())
-                || set.requirements().any(|requirement| {
-                    requirement.test() == "REQUIREMENT_ALWAYS_MET"
-                        || requirement
-                            .arguments
-                            .iter()
-                            .flat_map(|argument| argument.names())
-                            .any(|name| names.contains(&name))
-                })
-        })
+/// Whether a requirement of an unlock's row has one of `names`, or is too broken to tell.
+fn may_test(modifiers: &Modifiers<'_>, row: &Row, names: &[&str]) -> bool {
+    let Some(set) = row.text("RequirementSetId").and_then(|id| modifiers.set(id)) else { return true };
+    modifiers.with_inner_sets(set).iter().any(|set| {
+        set.members.is_empty()
+            || set.members.iter().any(|member| member.requirement.is_none())
+            || set.requirements().any(|requirement| {
+                requirement.test() == "REQUIREMENT_ALWAYS_MET"
+                    || requirement
+                        .arguments
+                        .iter()
+                        .flat_map(|argument| argument.names())
+                        .any(|name| names.contains(&name))
+            })
     })
 }

@@ -4,6 +4,8 @@ mod excuses;
 
 use std::iter::once;
 
+use rustc_hash::FxHashMap;
+
 use self::equalities::{Equality, NEEDS_LIKE, conditions, has_match, may_mean_others};
 use self::excuses::Excuses;
 use super::truth_of;
@@ -47,6 +49,7 @@ fn check(context: &Context<'_>, snapshot: &Snapshot, loaded: &LoadedDb, findings
     let explained = compared::check(context, snapshot, loaded, findings);
     let journal = loaded.journal();
     let excuses = Excuses::new(context, snapshot, loaded);
+    let mut is_somewhere = FxHashMap::default();
     for &id in journal.matched_nothing.iter().filter(|&&id| loaded.is_own(id) && !explained.contains(&id)) {
         let (op, conditions) = (journal.op(id), conditions(loaded, id));
         let Some(table) = loaded.target(op).filter(|table| {
@@ -68,7 +71,9 @@ fn check(context: &Context<'_>, snapshot: &Snapshot, loaded: &LoadedDb, findings
         let message = format!("this {what} matches no row of `{}`", table.name);
         let is_nowhere = |(column, value, _): &&Equality| {
             table.column(column).is_some_and(|column| !column.unknown)
-                && !context.every(loaded.database).any(|(_, other)| other.has(&table.name, column, value.as_str()))
+                && !*is_somewhere.entry((table.name.as_str(), column.clone(), value.clone())).or_insert_with(|| {
+                    context.versions(loaded.database).any(|other| other.has(&table.name, column, value.as_str()))
+                })
         };
         let (finding, is_typo) = match conditions.iter().find(is_nowhere) {
             Some((column, value, span)) => {
@@ -77,9 +82,10 @@ fn check(context: &Context<'_>, snapshot: &Snapshot, loaded: &LoadedDb, findings
                     "LocalizedText" => Namespace::text(),
                     name => Namespace::of(loaded.database, name, known),
                 };
-                let in_any_age = context.versions(loaded.database).map(|it| context.suggest(it, &names, value));
+                let others = context.versions(loaded.database).filter(|other| other.id() != loaded.id());
+                let in_other_ages = others.map(|other| context.suggest(other, &names, value));
                 let meant = once(context.suggest(loaded, &names, value))
-                    .chain(in_any_age)
+                    .chain(in_other_ages)
                     .flatten()
                     .min_by_key(|it| it.likeness);
                 let finding =
