@@ -1,6 +1,6 @@
-//! `cargo bench`: whole-process times as ratios to the baseline loader, measured in the same run.
+//! `cargo bench --bench speed`: whole-process times as ratios to the baseline loader, measured in the same run.
 //!
-//! `CIVMOD_TEST_DATA` names the folder with `game/`, `mods/` and `tools/refload.py`.
+//! `CIVMOD_TEST_DATA` names the folder with `game/`, `mods/`, `engine/`, `examples/` and `tools/refload.py`.
 //! Words after `--` choose the rows whose names have them.
 
 mod editor;
@@ -11,7 +11,7 @@ mod synthetic;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use measure::{Bench, Sample, median};
 
@@ -37,7 +37,11 @@ fn baseline(data: &Path) -> Duration {
     let load = |age| {
         let mut python = Command::new("python3");
         python.arg("-B").arg(data.join("tools/refload.py")).arg(data.join("game")).arg(age);
-        Sample::of(&mut python).time
+        // A loader that fails ends early, which would make every ratio wrong.
+        let started = Instant::now();
+        let run = python.output().expect("python3 starts");
+        assert!(run.status.success(), "the baseline loader failed: {}", String::from_utf8_lossy(&run.stderr));
+        started.elapsed()
     };
     let mut totals: Vec<Duration> =
         (0..3).map(|_| ["AGE_ANTIQUITY", "AGE_EXPLORATION", "AGE_MODERN"].map(load).iter().sum()).collect();
